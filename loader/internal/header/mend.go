@@ -1,0 +1,173 @@
+package header
+
+import (
+	"fmt"
+	"regexp"
+	"slices"
+	"strings"
+	"unicode/utf8"
+)
+
+// SlipKind sorts slips for agents that forgive some of them.
+type SlipKind uint8
+
+// The kinds of slip.
+const (
+	OtherSlip SlipKind = iota
+	UnquotedColon
+	LeadingBracketOrSign
+)
+
+// Slip is a common mistake in one entry of a header, with its correction.
+type Slip struct {
+	Kind SlipKind
+	// Line and Column count from 1 within the header, in characters.
+	Line, Column int
+	Reason       string
+	// Advice introduces Corrected, the lines to write instead.
+	Advice    string
+	Corrected []string
+}
+
+// Mending tries each entry on its own, so it is kept to headers of ordinary size.
+const (
+	maxMendLines = 2000
+	maxMendBytes = 64 << 10
+)
+
+var (
+	keyLine    = regexp.MustCompile(`^( *(?:- +)?)([\pL\pN_.$-]+|"[^"]*"|'[^']*') *:(?: +(.*))?$`)
+	itemLine   = regexp.MustCompile(`^( *)- +(.*)$`)
+	gluedKey   = regexp.MustCompile(`^([A-Za-z][\w-]*) *(：|:| =) *([^/].*)$`)
+	blockStart = regexp.MustCompile(`^[|>][-+0-9]{0,2} *(#.*)?$`)
+	topKey     = regexp.MustCompile(`^ +(name|description|license|compatibility|metadata|allowed-tools):( |$)`)
+)
+
+// Mend finds the slips in a header that does not parse, and returns the header with them corrected.
+func (d Dialect) Mend(text string) (mended string, slips []Slip) {
+	if len(text) > maxMendBytes || strings.Count(text, "\n") > maxMendLines {
+		return text, nil
+	}
+	m := mender{Dialect: d, whole: text, lines: strings.Split(strings.ReplaceAll(text+"\n", "\r\n", "\n"), "\n")}
+	m.lines = m.lines[:len(m.lines)-1]
+	for at := 0; at < len(m.lines); {
+		at = m.entry(at)
+	}
+	return strings.Join(m.out, "\n"), m.slips
+}
+
+type mender struct {
+	Dialect
+	whole      string
+	lines, out []string
+	slips      []Slip
+}
+
+// entry mends the entry that starts at a line, and returns the line after it.
+func (m *mender) entry(at int) int {
+	m.mendLine(at)
+	line := m.lines[at]
+	value := ""
+	if match := keyLine.FindStringSubmatch(line); match != nil {
+		value = match[3]
+	} else if match := itemLine.FindStringSubmatch(line); match != nil {
+		value = match[2]
+	}
+	lead := line[:len(line)-len(value)]
+	if value == "" && !m.textFollows(at) || strings.HasPrefix(value, "#") {
+		m.out = append(m.out, line)
+		return at + 1
+	}
+	end := m.endOfValue(at, value)
+	unit := slices.Clone(m.lines[at:end])
+	if !m.parses(unit) {
+		slip := explainValue(lead, value, unit)
+		if slip.Line += at + 1; m.parses(slip.Corrected) {
+			m.slips, unit = append(m.slips, slip), slip.Corrected
+		}
+	}
+	m.out = append(m.out, unit...)
+	return end
+}
+
+// mendLine corrects the slips that keep a line from being read as an entry at all.
+func (m *mender) mendLine(at int) {
+	line := m.lines[at]
+	correct := func(offset int, reason, advice, corrected string) {
+		m.slips = append(m.slips, Slip{Line: at + 1, Column: utf8.RuneCountInString(line[:offset]) + 1,
+			Reason: reason, Advice: advice, Corrected: []string{corrected}})
+		line = corrected
+	}
+	if i := strings.IndexFunc(line, isControl); i >= 0 && !m.Controls {
+		r, _ := utf8.DecodeRuneInString(line[i:])
+		correct(i, fmt.Sprintf("YAML allows no control character, and U+%04X stands here", r), "Remove it:",
+			strings.Join(strings.FieldsFunc(line, isControl), ""))
+	}
+	indent := line[:len(line)-len(strings.TrimLeft(line, " \t"))]
+	if i := strings.IndexByte(line, '\t'); i >= 0 && (i < len(indent) || !m.parses([]string{line})) {
+		correct(i, "a tab stands where YAML needs spaces", "Use spaces:",
+			strings.ReplaceAll(indent, "\t", "  ")+strings.ReplaceAll(line[len(indent):], "\t", " "))
+	}
+	if match := gluedKey.FindStringSubmatch(line); match != nil && !keyLine.MatchString(line) {
+		correct(len(match[1]), `a key needs an ASCII colon and a space after it`, "Write:", match[1]+": "+match[3])
+	}
+	if topKey.MatchString(line) && at > 0 && hasValueInColumnZero(m.lines[at-1]) {
+		correct(0, "this key is indented, so it runs on from the value above", "Start it in column 1:", strings.TrimLeft(line, " "))
+	}
+	m.lines[at] = line
+}
+
+func hasValueInColumnZero(line string) bool {
+	match := keyLine.FindStringSubmatch(line)
+	return match != nil && match[1] == "" && match[3] != "" && !strings.ContainsAny(match[3][:1], "|>{[&#")
+}
+
+// textFollows reports whether a bare "key:" has text below it, and not a mapping or list.
+func (m *mender) textFollows(at int) bool {
+	if at+1 == len(m.lines) || !keyLine.MatchString(m.lines[at]) {
+		return false
+	}
+	next := strings.ReplaceAll(m.lines[at+1], "\t", " ")
+	return !isEntry(next) && !isBlankOrComment(next) && !itemLine.MatchString(next) && strings.TrimSpace(next) != "-"
+}
+
+func isEntry(line string) bool { return keyLine.MatchString(line) || gluedKey.MatchString(line) }
+
+func isBlankOrComment(line string) bool {
+	line = strings.TrimSpace(line)
+	return line == "" || line[0] == '#'
+}
+
+func indentOf(line string) int { return len(line) - len(strings.TrimLeft(line, " \t")) }
+
+// endOfValue takes in the lines that the author meant as part of a value.
+func (m *mender) endOfValue(at int, value string) int {
+	indent, end := indentOf(m.lines[at]), at+1
+	if match := keyLine.FindStringSubmatch(m.lines[at]); match != nil {
+		indent = len(match[1])
+	}
+	if end < len(m.lines) && hasValueInColumnZero(m.lines[at]) && topKey.MatchString(m.lines[end]) {
+		return end
+	}
+	for next := end; next < len(m.lines); next++ {
+		line := strings.ReplaceAll(m.lines[next], "\t", " ")
+		if isBlankOrComment(line) {
+			continue
+		}
+		if indentOf(line) <= indent && (isEntry(line) || itemLine.MatchString(line) && (indent > 0 || value == "" || m.lines[at][0] == '-')) {
+			break
+		}
+		end = next + 1
+	}
+	return end
+}
+
+func (m *mender) parses(unit []string) bool {
+	_, err := m.Parse(strings.Join(unit, "\n"))
+	if err == nil {
+		return true
+	}
+	// An alias is fine when another entry defines its anchor.
+	anchor, isAlias := strings.CutPrefix(err.Reason, "unknown anchor '")
+	return isAlias && strings.Contains(m.whole, "&"+strings.TrimSuffix(anchor, "' referenced"))
+}
