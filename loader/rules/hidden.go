@@ -1,6 +1,7 @@
 package rules
 
 import (
+	"encoding/binary"
 	"unicode"
 	"unicode/utf8"
 )
@@ -11,19 +12,43 @@ const (
 	cancelTag = 0xe007f
 )
 
-// Hidden reports whether the character at byte offset i is one that a model
-// reads and a person does not see. The joiners and marks that ordinary emoji
-// and scripts need are not hidden, nor are tabs and line ends.
-func Hidden(text string, i int) bool {
-	r, size := utf8.DecodeRuneInString(text[i:])
+// NextHidden returns the offset of the first character at or after from that
+// a model reads and a person does not see, or -1. The joiners and marks that
+// ordinary emoji and scripts need are not hidden, nor are tabs and line ends.
+func NextHidden(text []byte, from int) int {
+	for i := from; i < len(text); {
+		if i+8 <= len(text) && ordinaryASCII(binary.LittleEndian.Uint64(text[i:])) {
+			i += 8
+			continue
+		}
+		for end := min(i+8, len(text)); i < end; {
+			r, size := utf8.DecodeRune(text[i:])
+			if (r < ' ' || r > '~') && hidden(text, i, r, size) {
+				return i
+			}
+			i += size
+		}
+	}
+	return -1
+}
+
+// ordinaryASCII reports whether each of eight bytes is printable or a line feed.
+func ordinaryASCII(word uint64) bool {
+	const ones, tops = 0x0101010101010101, 0x8080808080808080
+	notControl := word + (0x80-' ')*ones
+	lineFeed := ^((word ^ '\n'*ones) + 0x7f*ones)
+	return (word|(word+ones))&tops == 0 && (notControl|lineFeed)&tops == tops
+}
+
+func hidden(text []byte, i int, r rune, size int) bool {
 	switch {
 	case r < 0xa0:
 		return unicode.IsControl(r) && r != '\t' && r != '\n' && r != '\r'
 	case !mayHide(r):
 		return false
 	}
-	before, _ := utf8.DecodeLastRuneInString(text[:i])
-	after, _ := utf8.DecodeRuneInString(text[i+size:])
+	before, _ := utf8.DecodeLastRune(text[:i])
+	after, _ := utf8.DecodeRune(text[i+size:])
 	switch {
 	case r == 0x200d:
 		return !joinsScript(before) && (!isEmojiPart(before) || !isEmojiPart(after))
@@ -57,13 +82,13 @@ func joinsScript(r rune) bool {
 func isRightToLeft(r rune) bool { return r >= 0x590 && r <= 0x8ff }
 
 // inFlag recognises the tags of a subdivision's flag, such as Scotland's.
-func inFlag(text string, i int) bool {
+func inFlag(text []byte, i int) bool {
 	const tagSize, maxTags = 4, 6
 	for n := 0; n < maxTags && i >= tagSize; n++ {
 		i -= tagSize
-		if r, _ := utf8.DecodeRuneInString(text[i:]); r == blackFlag {
+		if r, _ := utf8.DecodeRune(text[i:]); r == blackFlag {
 			for end := i + tagSize; end <= i+maxTags*tagSize && end < len(text); end += tagSize {
-				if r, _ := utf8.DecodeRuneInString(text[end:]); r == cancelTag {
+				if r, _ := utf8.DecodeRune(text[end:]); r == cancelTag {
 					return end >= i+(n+1)*tagSize
 				}
 			}

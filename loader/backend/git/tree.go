@@ -1,0 +1,246 @@
+package git
+
+import (
+	"bufio"
+	"bytes"
+	"context"
+	"encoding/hex"
+	"errors"
+	"fmt"
+	"io"
+	"io/fs"
+	"maps"
+	"os/exec"
+	"path"
+	"slices"
+	"strings"
+	"sync"
+
+	"github.com/skillscope/skillscope/loader"
+	"github.com/skillscope/skillscope/loader/backend/internal/folder"
+)
+
+// treeTop is where a commit's files appear. It is not "/", so that a link which climbs out of the repository leaves the root.
+const treeTop = "/repository"
+
+// tree is a folder.Tree whose objects are read on demand through one "git cat-file --batch".
+type tree struct {
+	dir, root string
+	env []string
+
+	mutex   sync.Mutex
+	folders map[string]map[string]node
+	batch   *exec.Cmd
+	in      io.WriteCloser
+	out     *bufio.Reader
+	closed  bool
+}
+
+type node struct {
+	mode fs.FileMode
+	// id is empty for a submodule, whose files are in another repository.
+	id string
+}
+
+func (t *tree) start() (err error) {
+	if t.closed {
+		return errors.New("the repository is closed")
+	}
+	batch := command(context.Background(), t.dir, t.env, "cat-file", "--batch")
+	if t.in, err = batch.StdinPipe(); err != nil {
+		return err
+	}
+	out, err := batch.StdoutPipe()
+	if err == nil {
+		err = batch.Start()
+	}
+	if err == nil {
+		t.batch, t.out = batch, bufio.NewReaderSize(out, 64<<10)
+	}
+	return err
+}
+
+func (t *tree) stop() {
+	if t.batch != nil {
+		_ = t.batch.Process.Kill() // it holds no lock and writes nothing
+		_ = t.batch.Wait()
+		t.batch = nil
+	}
+}
+
+func (t *tree) close() error {
+	t.mutex.Lock()
+	defer t.mutex.Unlock()
+	t.stop()
+	t.closed = true
+	return nil
+}
+
+// object reads one object. Of one that is too large, it returns only the size.
+func (t *tree) object(ctx context.Context, id string) (data []byte, size int64, err error) {
+	if err = ctx.Err(); err == nil && t.batch == nil {
+		err = t.start()
+	}
+	if err != nil {
+		return nil, 0, err
+	}
+	var line, echoed, kind string
+	if _, err = fmt.Fprintln(t.in, id); err == nil {
+		line, err = t.out.ReadString('\n')
+	}
+	if err == nil {
+		_, err = fmt.Sscan(line, &echoed, &kind, &size)
+	}
+	if err == nil && size <= loader.MaxFileBytes {
+		data = make([]byte, size+1) // a line feed follows
+		if _, err = io.ReadFull(t.out, data); err == nil {
+			return data[:size], size, nil
+		}
+	}
+	t.stop() // cheaper than draining it
+	if err != nil {
+		return nil, 0, fmt.Errorf("git cannot read the object %s; the clone may be partial or damaged", id)
+	}
+	return nil, size, nil
+}
+
+func (t *tree) children(ctx context.Context, id string) (map[string]node, error) {
+	if children, known := t.folders[id]; known || id == "" {
+		return children, nil
+	}
+	data, _, err := t.object(ctx, id)
+	children := map[string]node{}
+	// Each entry is "MODE NAME", a zero byte, and the id in binary.
+	for idSize := len(id) / 2; len(data) > 0; {
+		label, rest, _ := bytes.Cut(data, []byte{0})
+		if len(rest) < idSize {
+			return nil, fmt.Errorf("the git tree %s is damaged", id)
+		}
+		mode, name, _ := strings.Cut(string(label), " ")
+		child := node{id: hex.EncodeToString(rest[:idSize])}
+		switch mode {
+		case "40000", "040000":
+			child.mode = fs.ModeDir
+		case "160000":
+			child = node{mode: fs.ModeDir}
+		case "120000":
+			child.mode = fs.ModeSymlink
+		}
+		if data = rest[idSize:]; name != "" && name != "." && name != ".." && !strings.Contains(name, "/") {
+			children[name] = child
+		}
+	}
+	if t.folders == nil {
+		t.folders = map[string]map[string]node{}
+	}
+	if err == nil {
+		t.folders[id] = children
+	}
+	return children, err
+}
+
+// find must be called with the mutex held.
+func (t *tree) find(ctx context.Context, name string) (node, error) {
+	at := node{fs.ModeDir, t.root}
+	below, inside := strings.CutPrefix(name+"/", treeTop+"/")
+	if !inside && name != "/" {
+		return node{}, fs.ErrNotExist
+	}
+	for part := range strings.FieldsFuncSeq(below, func(r rune) bool { return r == '/' }) {
+		if !at.mode.IsDir() {
+			return node{}, fs.ErrNotExist
+		}
+		children, err := t.children(ctx, at.id)
+		if err != nil {
+			return node{}, err
+		}
+		var exists bool
+		if at, exists = children[part]; !exists {
+			return node{}, fs.ErrNotExist
+		}
+	}
+	return at, nil
+}
+
+func (t *tree) Stat(ctx context.Context, name string) (fs.FileMode, error) {
+	t.mutex.Lock()
+	defer t.mutex.Unlock()
+	found, err := t.find(ctx, name)
+	return found.mode, err
+}
+
+func (t *tree) ReadDir(ctx context.Context, name string) (entries []loader.Entry, err error) {
+	t.mutex.Lock()
+	defer t.mutex.Unlock()
+	found, err := t.find(ctx, name)
+	if err != nil {
+		return nil, err
+	}
+	children, err := t.children(ctx, found.id)
+	for _, child := range slices.Sorted(maps.Keys(children)) {
+		entries = append(entries, folder.Entry(child, children[child].mode))
+	}
+	return entries, err
+}
+
+func (t *tree) read(ctx context.Context, name string) ([]byte, int64, error) {
+	t.mutex.Lock()
+	defer t.mutex.Unlock()
+	found, err := t.find(ctx, name)
+	if err != nil {
+		return nil, 0, err
+	}
+	return t.object(ctx, found.id)
+}
+
+func (t *tree) Readlink(ctx context.Context, name string) (string, error) {
+	target, _, err := t.read(ctx, name)
+	return string(target), err
+}
+
+func (t *tree) Open(ctx context.Context, name string) (loader.File, error) {
+	data, size, err := t.read(ctx, name)
+	return loader.File{ReadCloser: io.NopCloser(bytes.NewReader(data)), Size: size}, err
+}
+
+// checkout is the disk with a commit in place of one working tree.
+type checkout struct {
+	commit *tree
+	top    string
+}
+
+func (c checkout) pick(ctx context.Context, name string) (folder.Tree, string) {
+	below, inside := strings.CutPrefix(name+"/", c.top+"/")
+	if !inside {
+		return folder.Disk{}, name
+	}
+	c.commit.mutex.Lock()
+	defer c.commit.mutex.Unlock()
+	// A submodule is another repository, so like any other it counts as unchanged.
+	for above := path.Join(treeTop, below); above != treeTop && above != "/"; above = path.Dir(above) {
+		if found, err := c.commit.find(ctx, above); err == nil && found.id == "" {
+			return folder.Disk{}, name
+		}
+	}
+	return c.commit, path.Join(treeTop, below)
+}
+
+func (c checkout) Stat(ctx context.Context, name string) (fs.FileMode, error) {
+	t, name := c.pick(ctx, name)
+	return t.Stat(ctx, name)
+}
+
+func (c checkout) Readlink(ctx context.Context, name string) (string, error) {
+	t, name := c.pick(ctx, name)
+	return t.Readlink(ctx, name)
+}
+
+func (c checkout) ReadDir(ctx context.Context, name string) ([]loader.Entry, error) {
+	t, name := c.pick(ctx, name)
+	return t.ReadDir(ctx, name)
+}
+
+func (c checkout) Open(ctx context.Context, name string) (loader.File, error) {
+	t, name := c.pick(ctx, name)
+	return t.Open(ctx, name)
+}

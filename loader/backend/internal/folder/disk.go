@@ -1,0 +1,81 @@
+package folder
+
+import (
+	"context"
+	"errors"
+	"io/fs"
+	"os"
+	"path/filepath"
+	"syscall"
+
+	"github.com/skillscope/skillscope/loader"
+)
+
+// Disk is the Tree of this machine's files.
+type Disk struct{}
+
+// Resolved makes a host path absolute and slash-separated, with its links followed where it exists.
+func Resolved(name string) (string, error) {
+	absolute, err := filepath.Abs(name)
+	if resolved, missing := filepath.EvalSymlinks(absolute); missing == nil {
+		absolute = resolved
+	}
+	return filepath.ToSlash(absolute), err
+}
+
+// fact turns the system's ways of saying "no such path" into one.
+func fact(err error) error {
+	if errors.Is(err, syscall.ENOTDIR) || errors.Is(err, syscall.ENAMETOOLONG) || errors.Is(err, syscall.EINVAL) {
+		return fs.ErrNotExist
+	}
+	return err
+}
+
+// Stat implements Tree.
+func (Disk) Stat(_ context.Context, name string) (fs.FileMode, error) {
+	info, err := os.Lstat(name)
+	if err != nil {
+		return 0, fact(err)
+	}
+	return info.Mode().Type(), nil
+}
+
+// Readlink implements Tree.
+func (Disk) Readlink(_ context.Context, name string) (string, error) {
+	target, err := os.Readlink(name)
+	return filepath.ToSlash(target), fact(err)
+}
+
+// ReadDir implements Tree.
+func (Disk) ReadDir(_ context.Context, name string) ([]loader.Entry, error) {
+	children, err := os.ReadDir(name)
+	entries := make([]loader.Entry, len(children))
+	for i, child := range children {
+		entries[i] = Entry(child.Name(), child.Type())
+	}
+	return entries, fact(err)
+}
+
+// Entry is a child as ReadDir reports it.
+func Entry(name string, mode fs.FileMode) loader.Entry {
+	if mode&fs.ModeSymlink != 0 {
+		return loader.Entry{Name: name, Link: &loader.Link{}}
+	}
+	return loader.Entry{Name: name, IsDir: mode.IsDir()}
+}
+
+// Open implements Tree. It does not block if the file has just become a pipe.
+func (Disk) Open(_ context.Context, name string) (loader.File, error) {
+	file, err := os.OpenFile(name, os.O_RDONLY|syscall.O_NONBLOCK, 0)
+	if err != nil {
+		return loader.File{}, fact(err)
+	}
+	info, err := file.Stat()
+	if err == nil && !info.Mode().IsRegular() {
+		err = loader.ErrSpecial
+	}
+	if err != nil {
+		return loader.File{}, errors.Join(err, file.Close())
+	}
+	return loader.File{ReadCloser: file, Size: info.Size()}, nil
+}

@@ -1,0 +1,159 @@
+package loader
+
+import (
+	"cmp"
+	"errors"
+	"fmt"
+	"iter"
+	"slices"
+
+	"github.com/skillscope/skillscope/loader/rules"
+)
+
+// Snapshot is a library at one moment. It holds no bodies, and must not be modified.
+type Snapshot struct {
+	Agent   Agent
+	Sources []SourceState
+	// Copies has every file found, in the order that the agent meets them.
+	Copies []Copy
+	// Groups has the copies by name, in the order that the names were first met.
+	Groups []Group
+	// Listed has the skills of the prompt, in its order.
+	Listed []*Copy
+	// Warnings are the source errors that the agent would pass to the model.
+	Warnings []string
+
+	library *Library
+	layers  []*layer
+	byName  map[string]int
+}
+
+// SourceState is a source and what became of it.
+type SourceState struct {
+	// Source has its Label filled in.
+	Source
+	// PromptLabel is the label that the agent prints; some ignore the one that was given.
+	PromptLabel string
+	// Error says why the source, or a part of it, could not be read.
+	Error string
+	// Missing is true if the folder does not exist.
+	Missing bool
+	// Incomplete is true if our own access failed or was cancelled, so that the agent may see more.
+	Incomplete bool
+	// Loading is true while the source is being read. Read counts its children so far, out of Children.
+	Loading        bool
+	Read, Children int
+	Counts
+
+	findings []Finding
+}
+
+// Counts has the number of copies with each status.
+type Counts struct{ Active, Shadowed, Dropped, Ignored int }
+
+func (c *Counts) add(status Status) {
+	switch status {
+	case Active:
+		c.Active++
+	case Shadowed:
+		c.Shadowed++
+	case Dropped:
+		c.Dropped++
+	case Ignored:
+		c.Ignored++
+	}
+}
+
+// Copy is a skill in its place among the sources.
+type Copy struct {
+	*Skill
+	// Source is an index into Snapshot.Sources.
+	Source int
+	Status Status
+	// ShadowedBy is the copy that wins over a shadowed one.
+	ShadowedBy *Copy
+
+	slot   *slot
+	merged []Finding
+}
+
+// Findings returns what is wrong with the file and with its place, gravest first.
+func (c *Copy) Findings() []Finding {
+	all := slices.Concat(c.findings, c.merged)
+	slices.SortStableFunc(all, func(a, b Finding) int { return b.Severity.Rank() - a.Severity.Rank() })
+	return all
+}
+
+// SameFile reports whether two copies are one file, reached by two paths.
+func (c *Copy) SameFile(other *Copy) bool { return c.real == other.real }
+
+// Group is every copy of one name.
+type Group struct {
+	Name   string
+	Copies []*Copy
+	// Winner is the last active copy, or nil if none loads.
+	Winner *Copy
+}
+
+// Lead is the copy that stands for the name: the winner, or else the last.
+func (g *Group) Lead() *Copy { return cmp.Or(g.Winner, g.Copies[len(g.Copies)-1]) }
+
+// Group returns the copies of a name, or nil.
+func (s *Snapshot) Group(name string) *Group {
+	if at, ok := s.byName[name]; ok {
+		return &s.Groups[at]
+	}
+	return nil
+}
+
+// Counts sums the sources' counts.
+func (s *Snapshot) Counts() (total Counts) {
+	for _, source := range s.Sources {
+		total = Counts{total.Active + source.Active, total.Shadowed + source.Shadowed, total.Dropped + source.Dropped, total.Ignored + source.Ignored}
+	}
+	return total
+}
+
+// Findings yields every finding with the copy that it is about, which is nil
+// for one about a source. The findings must not be modified.
+func (s *Snapshot) Findings() iter.Seq2[*Finding, *Copy] {
+	return func(yield func(*Finding, *Copy) bool) {
+		each := func(findings []Finding, about *Copy) bool {
+			for i := range findings {
+				if !yield(&findings[i], about) {
+					return false
+				}
+			}
+			return true
+		}
+		for _, source := range s.Sources {
+			if !each(source.findings, nil) {
+				return
+			}
+		}
+		for i := range s.Copies {
+			if c := &s.Copies[i]; !each(c.findings, c) || !each(c.merged, c) {
+				return
+			}
+		}
+	}
+}
+
+// ErrIncomplete marks a snapshot that lacks a part of a source.
+var ErrIncomplete = errors.New("the load is incomplete")
+
+// Err is not nil where the snapshot cannot tell what the agent would send: a
+// source is incomplete, a file crashes the agent, or one is past our limits.
+func (s *Snapshot) Err() error {
+	for _, source := range s.Sources {
+		if source.Incomplete || source.Loading {
+			return fmt.Errorf("%w: %s: %s", ErrIncomplete, source.Path, cmp.Or(source.Error, "still loading"))
+		}
+	}
+	for f, about := range s.Findings() {
+		if f.Rule == rules.CrashesAgent || f.Rule == rules.TooLarge && about.unjudged {
+			return fmt.Errorf("%s: %s: %s", f.Path, f.Rule, f.Message)
+		}
+	}
+	return nil
+}

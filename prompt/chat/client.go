@@ -1,0 +1,168 @@
+// Package chat runs a small agent loop against an OpenAI-compatible endpoint.
+package chat
+
+import (
+	"bytes"
+	"cmp"
+	"context"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"io"
+	"net/http"
+	"net/url"
+	"strings"
+	"time"
+
+	"github.com/skillscope/skillscope/prompt"
+)
+
+const (
+	replyTimeout = 3 * time.Minute
+	maxReply     = 8 << 20
+)
+
+// Client calls one model through the chat completions API.
+type Client struct {
+	// BaseURL ends before "/chat/completions", as in https://api.openai.com/v1.
+	BaseURL string
+	APIKey  string
+	Model   string
+}
+
+type wireMessage struct {
+	Role       string     `json:"role"`
+	Content    string     `json:"content"`
+	Refusal    string     `json:"refusal,omitempty"`
+	ToolCalls  []wireTool `json:"tool_calls,omitempty"`
+	ToolCallID string     `json:"tool_call_id,omitempty"`
+}
+
+// wireTool is both a tool's description and a call to it.
+type wireTool struct {
+	ID       string `json:"id,omitempty"`
+	Type     string `json:"type"`
+	Function struct {
+		Name        string          `json:"name"`
+		Arguments   string          `json:"arguments,omitempty"`
+		Description string          `json:"description,omitempty"`
+		Parameters  json.RawMessage `json:"parameters,omitempty"`
+	} `json:"function"`
+}
+
+func (c Client) encode(request prompt.Request) ([]byte, error) {
+	body := struct {
+		Model    string        `json:"model"`
+		Messages []wireMessage `json:"messages"`
+		Tools    []wireTool    `json:"tools,omitempty"`
+	}{Model: c.Model}
+	if request.System != "" {
+		body.Messages = []wireMessage{{Role: "system", Content: request.System}}
+	}
+	for _, message := range request.Messages {
+		wire := wireMessage{Role: message.Role, Content: message.Content, ToolCallID: message.ToolCallID}
+		for _, call := range message.ToolCalls {
+			tool := wireTool{ID: call.ID, Type: "function"}
+			tool.Function.Name, tool.Function.Arguments = call.Name, cmp.Or(call.Arguments, "{}")
+			wire.ToolCalls = append(wire.ToolCalls, tool)
+		}
+		body.Messages = append(body.Messages, wire)
+	}
+	for _, described := range request.Tools {
+		tool := wireTool{Type: "function"}
+		tool.Function.Name, tool.Function.Description, tool.Function.Parameters = described.Name, described.Description, described.Parameters
+		body.Tools = append(body.Tools, tool)
+	}
+	return json.Marshal(body)
+}
+
+// Complete is a prompt.Handler. Its errors never hold the key, or a credential from the URL.
+func (c Client) Complete(ctx context.Context, request prompt.Request) (prompt.Message, error) {
+	endpoint, err := url.Parse(c.BaseURL)
+	if err != nil || endpoint.Host == "" || endpoint.Scheme != "http" && endpoint.Scheme != "https" {
+		return prompt.Message{}, errors.New("the endpoint must be a URL that starts with http:// or https://")
+	}
+	body, err := c.encode(request)
+	if err != nil {
+		return prompt.Message{}, err
+	}
+	ctx, cancel := context.WithTimeout(ctx, replyTimeout)
+	defer cancel()
+	post, err := http.NewRequestWithContext(ctx, http.MethodPost, endpoint.JoinPath("chat/completions").String(), bytes.NewReader(body))
+	if err != nil {
+		return prompt.Message{}, err
+	}
+	post.Header.Set("Content-Type", "application/json")
+	if c.APIKey != "" {
+		post.Header.Set("Authorization", "Bearer "+c.APIKey)
+	}
+	// A redirect would send the prompt somewhere that the user did not name.
+	client := http.Client{CheckRedirect: func(*http.Request, []*http.Request) error { return http.ErrUseLastResponse }}
+	response, err := client.Do(post)
+	if err != nil {
+		return prompt.Message{}, fmt.Errorf("cannot reach %s: %w", endpoint.Host, errors.Unwrap(err))
+	}
+	defer response.Body.Close()
+	reply, err := io.ReadAll(io.LimitReader(response.Body, maxReply))
+	if err != nil {
+		return prompt.Message{}, fmt.Errorf("the reply was cut off: %w", err)
+	}
+	message, err := decode(response, reply)
+	if err != nil {
+		err = c.redact(err, endpoint)
+	}
+	return message, err
+}
+
+// redact removes secrets that a server has echoed.
+func (c Client) redact(err error, endpoint *url.URL) error {
+	password, _ := endpoint.User.Password()
+	text := err.Error()
+	for _, secret := range []string{c.APIKey, password, endpoint.RawQuery} {
+		if secret != "" {
+			text = strings.ReplaceAll(text, secret, "***")
+		}
+	}
+	return fmt.Errorf("%.600s", text)
+}
+
+func decode(response *http.Response, reply []byte) (prompt.Message, error) {
+	var body struct {
+		Choices []struct {
+			Message      wireMessage
+			FinishReason string `json:"finish_reason"`
+		}
+		Error struct{ Message string }
+	}
+	malformed := json.Unmarshal(reply, &body)
+	detail := cmp.Or(body.Error.Message, strings.TrimSpace(string(reply)), "no details")
+	switch status := response.StatusCode; {
+	case status == http.StatusTooManyRequests:
+		return prompt.Message{}, fmt.Errorf("the endpoint's rate limit was reached; try again %s: %s", retryAdvice(response), detail)
+	case status == http.StatusUnauthorized || status == http.StatusForbidden:
+		return prompt.Message{}, fmt.Errorf("the endpoint refused the API key (%s): %s", response.Status, detail)
+	case status != http.StatusOK:
+		return prompt.Message{}, fmt.Errorf("the endpoint answered %s: %s", response.Status, detail)
+	case malformed != nil || len(body.Choices) == 0:
+		return prompt.Message{}, fmt.Errorf("the reply is malformed, not a chat completion: %s", detail)
+	}
+	choice := body.Choices[0]
+	switch wire := choice.Message; {
+	case wire.Refusal != "" || choice.FinishReason == "content_filter":
+		return prompt.Message{}, fmt.Errorf("the model refused: %s", cmp.Or(wire.Refusal, "a content filter stopped the reply"))
+	case wire.Content == "" && len(wire.ToolCalls) == 0:
+		return prompt.Message{}, fmt.Errorf("the reply has neither text nor a tool call (finish reason %q)", choice.FinishReason)
+	}
+	message := prompt.Message{Role: "assistant", Content: choice.Message.Content}
+	for _, call := range choice.Message.ToolCalls {
+		message.ToolCalls = append(message.ToolCalls, prompt.ToolCall{ID: call.ID, Name: call.Function.Name, Arguments: call.Function.Arguments})
+	}
+	return message, nil
+}
+
+func retryAdvice(response *http.Response) string {
+	if wait, err := time.ParseDuration(response.Header.Get("Retry-After") + "s"); err == nil {
+		return "in " + wait.String()
+	}
+	return "later"
+}
