@@ -22,9 +22,7 @@ type Agent struct {
 	Package Package
 	// Python is the interpreter's version, such as "3.13", where it is known. One load warning depends on it.
 	Python string
-	// VirtualByDefault is true if the agent's disk backend serves paths below its root unless told otherwise.
-	VirtualByDefault bool
-	// BackendCall is a format for the call that creates that backend, given a quoted root and whether it is virtual.
+	// BackendCall, if set, words the call that creates the agent's disk backend.
 	BackendCall func(root string, virtual bool) string
 
 	search

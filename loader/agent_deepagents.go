@@ -26,8 +26,7 @@ func deepagents() family {
 
 func describeDeepagents(v version) Agent {
 	agent := Agent{
-		Package:          Package{"pypi", "deepagents"},
-		VirtualByDefault: v.from("0.7.0"),
+		Package: Package{"pypi", "deepagents"},
 		BackendCall: func(root string, virtual bool) string {
 			return fmt.Sprintf("FilesystemBackend(root_dir=%q, virtual_mode=%s)", root, capitalize(strconv.FormatBool(virtual)))
 		},

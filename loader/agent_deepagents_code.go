@@ -11,7 +11,7 @@ import (
 func deepagentsCode() family {
 	return family{"deepagents-code", []string{"0.1.88"}, func(version) Agent {
 		agent := describeDeepagents(parseVersion("0.7.30")) // the SDK that it pins
-		agent.Package.Name, agent.VirtualByDefault = "deepagents-code", false
+		agent.Package.Name = "deepagents-code"
 		agent.folders = deepagentsCodeFolders
 		return agent
 	}}

@@ -13,6 +13,8 @@ type Environment struct {
 	Dir    string
 	Home   string
 	Getenv func(string) string
+	// Root stands in for the project's root where no repository holds Dir. Most agents have none then.
+	Root string
 	// SitePackages is the Python folder where the agent is installed, if it is.
 	SitePackages string
 }
@@ -45,14 +47,14 @@ func (env Environment) expandHome(path string) string {
 	return path
 }
 
-// repositoryRoot is the nearest folder with .git, or "".
+// repositoryRoot is the nearest folder with .git, or Root.
 func (env Environment) repositoryRoot() string {
 	for dir := env.Dir; ; dir = filepath.Dir(dir) {
 		if isGitMarker(filepath.Join(dir, ".git")) {
 			return dir
 		}
 		if dir == filepath.Dir(dir) {
-			return ""
+			return env.Root
 		}
 	}
 }

@@ -73,6 +73,9 @@ type Skill struct {
 // Folder is the name of the folder that holds the file.
 func (s *Skill) Folder() string { return s.folder }
 
+// RealPath is Path with every link resolved.
+func (s *Skill) RealPath() string { return s.real }
+
 // Dir is the path of the folder that holds the file.
 func (s *Skill) Dir() string { return parent(s.Path) }
 

@@ -26,7 +26,7 @@ const treeTop = "/repository"
 // tree is a folder.Tree whose objects are read on demand through one "git cat-file --batch".
 type tree struct {
 	dir, root string
-	env []string
+	env       []string
 
 	mutex   sync.Mutex
 	folders map[string]map[string]node

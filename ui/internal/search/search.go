@@ -1,0 +1,299 @@
+// Package search ranks the names of a library against what a user types.
+package search
+
+import (
+	"bytes"
+	"context"
+	"slices"
+	"strings"
+	"sync"
+	"unicode"
+	"unicode/utf8"
+
+	"github.com/sahilm/fuzzy"
+
+	"github.com/skillscope/skillscope/loader"
+	"github.com/skillscope/skillscope/loader/rules"
+)
+
+// Trait is something that is true of a name, for marks and for is: filters.
+type Trait uint16
+
+// The traits.
+const (
+	Active Trait = 1 << iota
+	Shadowed
+	Dropped
+	Ignored
+	Error
+	Warning
+	Hidden
+	Changed
+)
+
+var traitNames = map[string]Trait{"active": Active, "shadowed": Shadowed, "dropped": Dropped, "ignored": Ignored,
+	"error": Error, "warning": Warning, "hidden": Hidden, "changed": Changed}
+
+// Row is one name.
+type Row struct {
+	*loader.Group
+	Traits Trait
+	// Overrides counts the other files that its winner hides.
+	Overrides int
+
+	lower string
+}
+
+// Index holds a snapshot's names in alphabetical order.
+type Index struct {
+	Rows     []Row
+	snapshot *loader.Snapshot
+	// descriptions are in lower case, and made on first use.
+	descriptions func() []string
+}
+
+// NewIndex marks each name by the rules that are switched on, and by whether it changed.
+func NewIndex(snapshot *loader.Snapshot, reports func(rules.Rule) bool, changed func(name string) bool) *Index {
+	problems := map[string]Trait{}
+	for f, about := range snapshot.Findings() {
+		if about != nil && f.Severity == rules.Error && reports(f.Rule) {
+			problems[about.Name] |= Error
+		} else if about != nil && f.Severity == rules.Warning && reports(f.Rule) {
+			problems[about.Name] |= Warning
+		}
+	}
+	index := &Index{snapshot: snapshot, Rows: make([]Row, len(snapshot.Groups))}
+	for i := range snapshot.Groups {
+		group := &snapshot.Groups[i]
+		row := Row{Group: group, Traits: problems[group.Name], lower: strings.ToLower(group.Name)}
+		for _, c := range group.Copies {
+			if row.Traits |= traitNames[string(c.Status)]; c.Status == loader.Shadowed && !c.SameFile(c.ShadowedBy) {
+				row.Overrides++
+			}
+		}
+		if group.Lead().Hidden {
+			row.Traits |= Hidden
+		}
+		if changed(group.Name) {
+			row.Traits |= Changed
+		}
+		index.Rows[i] = row
+	}
+	slices.SortStableFunc(index.Rows, func(a, b Row) int { return strings.Compare(a.lower, b.lower) })
+	index.descriptions = sync.OnceValue(func() []string {
+		lower := make([]string, len(index.Rows))
+		for i, row := range index.Rows {
+			lower[i] = strings.ToLower(row.Lead().Description)
+		}
+		return lower
+	})
+	return index
+}
+
+// Prepare does ahead of time the work that the first search would.
+func (x *Index) Prepare() { x.descriptions() }
+
+// Query is a parsed search.
+type Query struct {
+	// Words must all match. They are in lower case.
+	Words []string
+	// InBodies searches the files and not the names and descriptions.
+	InBodies bool
+	// Problem says what is wrong with a filter, if anything.
+	Problem string
+
+	traits  []Trait
+	sources []string
+}
+
+// Parse reads words and the filters is:TRAIT, source:LABEL and in:body. A filter may be half typed.
+func Parse(typed string) (q Query) {
+	quoted := false // what is quoted stays together, as in source:"user claude"
+	for word := range strings.FieldsFuncSeq(strings.ToLower(typed), func(r rune) bool {
+		quoted = quoted != (r == '"')
+		return unicode.IsSpace(r) && !quoted
+	}) {
+		word = strings.ReplaceAll(word, `"`, "")
+		switch filter, value, isFilter := strings.Cut(word, ":"); {
+		case isFilter && filter == "is":
+			q.addTrait(value)
+		case isFilter && filter == "source":
+			q.sources = append(q.sources, value)
+		case isFilter && filter == "in" && strings.HasPrefix("body", value):
+			q.InBodies = true
+		case word != "":
+			q.Words = append(q.Words, word)
+		}
+	}
+	return q
+}
+
+func (q *Query) addTrait(prefix string) {
+	var traits Trait
+	for name, trait := range traitNames {
+		if strings.HasPrefix(name, prefix) {
+			traits |= trait
+		}
+	}
+	if q.traits = append(q.traits, traits); traits == 0 {
+		q.Problem = "is: takes active, shadowed, dropped, ignored, error, warning, hidden or changed"
+	}
+}
+
+// Hit is a row that matched. For a search in bodies, it has the first matching line.
+type Hit struct {
+	*Row
+	Match *Match
+}
+
+// Match is a line of a SKILL.md.
+type Match struct {
+	Line int
+	Text string
+}
+
+// filter returns the test for a query's filters. A label that is typed in full matches only itself.
+func (x *Index) filter(q Query) func(*Row) bool {
+	wanted := make([]bool, len(x.snapshot.Sources))
+	for _, label := range q.sources {
+		exact := slices.ContainsFunc(x.snapshot.Sources, func(s loader.SourceState) bool { return strings.EqualFold(s.Label, label) })
+		for i, source := range x.snapshot.Sources {
+			wanted[i] = wanted[i] || strings.EqualFold(source.Label, label) || !exact && strings.Contains(strings.ToLower(source.Label), label)
+		}
+	}
+	return func(row *Row) bool {
+		return !slices.ContainsFunc(q.traits, func(t Trait) bool { return row.Traits&t == 0 }) &&
+			(q.sources == nil || slices.ContainsFunc(row.Copies, func(c *loader.Copy) bool { return wanted[c.Source] }))
+	}
+}
+
+// Search ranks: the exact name, names that start with the words, names that hold them, then descriptions.
+// If nothing does, it falls back on names that hold the letters in order.
+func (x *Index) Search(ctx context.Context, q Query) []Hit {
+	const exact, prefix, inName, inDescription = 0, 1, 2, 3
+	var tiers [inDescription + 1][]Hit
+	passes, whole, spaced := x.filter(q), strings.Join(q.Words, "-"), strings.Join(q.Words, " ")
+	for i := range x.Rows {
+		row := &x.Rows[i]
+		if i%4096 == 0 && ctx.Err() != nil {
+			return nil
+		}
+		tier := inName
+		switch {
+		case !passes(row):
+			continue
+		case len(q.Words) == 0, row.lower == whole, row.lower == spaced:
+			tier = exact
+		case strings.HasPrefix(row.lower, whole):
+			tier = prefix
+		case slices.ContainsFunc(q.Words, func(word string) bool {
+			if strings.Contains(row.lower, word) {
+				return false
+			}
+			tier = inDescription
+			return !strings.Contains(x.descriptions()[i], word)
+		}):
+			continue
+		}
+		tiers[tier] = append(tiers[tier], Hit{Row: row})
+	}
+	if hits := slices.Concat(tiers[:]...); len(hits) > 0 || len(q.Words) == 0 {
+		return hits
+	}
+	return x.scattered(strings.Join(q.Words, ""), passes)
+}
+
+func (x *Index) scattered(letters string, passes func(*Row) bool) (hits []Hit) {
+	const mostScored = 3000
+	var names []string
+	var rows []*Row
+	for i := 0; i < len(x.Rows) && len(rows) < mostScored; i++ {
+		if row := &x.Rows[i]; holdsInOrder(row.lower, letters) && passes(row) && !strings.Contains(row.lower, "\x00") {
+			names, rows = append(names, row.lower), append(rows, row)
+		}
+	}
+	for _, match := range fuzzy.Find(letters, names) {
+		hits = append(hits, Hit{Row: rows[match.Index]})
+	}
+	return hits
+}
+
+func holdsInOrder(name, letters string) bool {
+	for _, letter := range letters {
+		at := strings.IndexRune(name, letter)
+		if at < 0 {
+			return false
+		}
+		name = name[at+1:]
+	}
+	return true
+}
+
+// Bodies is a search within files, done a part at a time so that its progress can be shown.
+type Bodies struct {
+	Hits []Hit
+	// Done counts the files read, out of Total.
+	Done, Total int
+
+	words      []string
+	candidates []*Row
+}
+
+// Bodies prepares a search of the file that stands for each name.
+func (x *Index) Bodies(q Query) Bodies {
+	b, passes := Bodies{words: q.Words}, x.filter(q)
+	for i := range x.Rows {
+		if passes(&x.Rows[i]) {
+			b.candidates = append(b.candidates, &x.Rows[i])
+		}
+	}
+	b.Total = len(b.candidates)
+	return b
+}
+
+// Advance reads files until enough says to stop or all are read, and returns the search as it then stands.
+func (b Bodies) Advance(ctx context.Context, backend loader.Backend, enough func() bool) Bodies {
+	b.Hits = slices.Clip(b.Hits)
+	for b.Done < b.Total && ctx.Err() == nil {
+		row := b.candidates[b.Done]
+		b.Done++
+		data, _ := loader.ReadFile(ctx, backend, row.Lead().Path, loader.MaxFileBytes) // an unreadable file has its finding, and no match
+		if match := firstMatch(data, b.words); match != nil {
+			b.Hits = append(b.Hits, Hit{row, match})
+		}
+		if enough() {
+			break
+		}
+	}
+	return b
+}
+
+// firstMatch needs every word in the file, and prefers a line that has them side by side.
+func firstMatch(data []byte, words []string) *Match {
+	const before, longest = 20, 240
+	if len(words) == 0 {
+		return nil
+	} else if !utf8.Valid(data) {
+		data = []byte(loader.Decode(data))
+	}
+	lower := bytes.ToLower(data)
+	if slices.ContainsFunc(words, func(word string) bool { return !bytes.Contains(lower, []byte(word)) }) {
+		return nil
+	}
+	at := bytes.Index(lower, []byte(strings.Join(words, " ")))
+	if at < 0 {
+		at = bytes.Index(lower, []byte(words[0]))
+	}
+	match := &Match{Line: bytes.Count(lower[:at], []byte("\n")) + 1}
+	column := utf8.RuneCount(lower[bytes.LastIndexByte(lower[:at], '\n')+1 : at])
+	for range match.Line - 1 {
+		data = data[bytes.IndexByte(data, '\n')+1:]
+	}
+	line, _, _ := bytes.Cut(data, []byte("\n"))
+	for ; column > before; column-- {
+		_, size := utf8.DecodeRune(line)
+		line, match.Text = line[size:], "…"
+	}
+	match.Text += strings.ToValidUTF8(string(bytes.TrimSpace(line[:min(len(line), longest)])), "")
+	return match
+}

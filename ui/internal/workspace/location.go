@@ -1,0 +1,196 @@
+package workspace
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"os"
+	"path/filepath"
+	"regexp"
+	"strings"
+	"sync"
+
+	"github.com/skillscope/skillscope/examples"
+	"github.com/skillscope/skillscope/loader"
+	"github.com/skillscope/skillscope/loader/backend"
+	"github.com/skillscope/skillscope/loader/backend/git"
+	"github.com/skillscope/skillscope/loader/backend/s3"
+)
+
+// location is a folder or a URL, with where it was written.
+type location struct {
+	spec string
+	// dir is where a relative path starts.
+	dir string
+	// trusted is false for a file that was merely found, perhaps in someone else's checkout.
+	trusted bool
+}
+
+type mountSpec struct {
+	prefix string
+	location
+}
+
+var urlStart = regexp.MustCompile(`^(state:|git:|git\+|[A-Za-z][\w+]+://)`)
+
+func isURL(spec string) bool { return urlStart.MatchString(spec) }
+
+// Redact removes the credentials from any URL in spec.
+func Redact(spec string) string {
+	if !strings.Contains(spec, "://") {
+		return spec
+	}
+	return git.Redact(spec)
+}
+
+func (l location) path(name string) string {
+	if filepath.IsAbs(name) {
+		return name
+	}
+	return filepath.Join(l.dir, name)
+}
+
+func (w *Workspace) chooseBackend(ctx context.Context) (err error) {
+	root, paths := w.settings.root, w.settings.paths
+	switch {
+	case w.Options.Demo && root.spec != "":
+		return errors.New("--demo brings its own root, so it cannot go with --root")
+	case w.Options.Demo:
+		w.Library.Backend, w.BackendCall = backend.NewMemory(examples.Demo()), "StateBackend, holding the demo library"
+	case isURL(root.spec) && paths == "real":
+		return errors.New("--paths real needs a folder as the root")
+	case isURL(root.spec):
+		w.Library.Backend, err = w.openLocation(ctx, root)
+		w.BackendCall = "a backend that serves " + Redact(root.spec) + " under virtual paths"
+		if strings.HasPrefix(root.spec, "state:") {
+			w.BackendCall = "StateBackend, holding " + root.spec
+		}
+	default:
+		virtual := paths == "virtual" || paths == "" && root.spec != ""
+		if root.spec == "" {
+			root = location{spec: ".", dir: w.settings.base}
+		}
+		w.Library.Backend, err = w.openFolder(root, virtual)
+		w.BackendCall = "the host's own paths"
+		if call := w.Library.Agent.BackendCall; call != nil {
+			w.BackendCall = call(root.spec, virtual)
+		} else if virtual {
+			w.BackendCall = "paths below " + root.spec
+		}
+	}
+	return err
+}
+
+func (w *Workspace) openFolder(l location, virtual bool) (loader.Backend, error) {
+	dir := l.path(l.spec)
+	if info, err := os.Stat(dir); err != nil || !info.IsDir() {
+		return nil, fmt.Errorf("%s is not a folder", dir)
+	}
+	switch {
+	case w.checkout != nil:
+		return w.checkout(dir, virtual)
+	case virtual:
+		return backend.Root(dir)
+	}
+	return backend.Disk(dir)
+}
+
+func (w *Workspace) openLocation(ctx context.Context, l location) (loader.Backend, error) {
+	switch scheme := strings.ToLower(urlStart.FindString(l.spec)); {
+	case scheme == "":
+		return w.openFolder(l, true)
+	case scheme == "state:":
+		return w.openState(l.path(l.spec[len(scheme):]))
+	case scheme == "s3://":
+		return w.openBucket(l.spec[len(scheme):])
+	case scheme == "git:" && !strings.HasPrefix(l.spec, "git://"):
+		commit, err := git.Open(ctx, l.dir, l.spec[len(scheme):])
+		if err != nil {
+			return nil, err
+		}
+		w.closers = append(w.closers, commit)
+		return commit, nil
+	}
+	address, ref, _ := strings.Cut(strings.TrimPrefix(l.spec, "git+"), "#")
+	if address != "" && !strings.Contains(address, ":") && !strings.HasPrefix(address, "-") {
+		address = l.path(address)
+	}
+	cache, err := os.UserCacheDir()
+	if cache = cmp.Or(w.Env.Getenv("XDG_CACHE_HOME"), cache); cache == "" {
+		return nil, err
+	}
+	clone := &lazyClone{remote: git.Remote{URL: address, Ref: ref, CacheDir: filepath.Join(cache, "skillscope", "git"), Anonymous: !l.trusted}}
+	w.closers, w.Remote = append(w.closers, clone), true
+	return clone, nil
+}
+
+func (w *Workspace) openState(file string) (loader.Backend, error) {
+	data, err := w.readInput(file)
+	if err != nil {
+		return nil, err
+	}
+	state, err := backend.ParseState(data)
+	if err != nil {
+		return nil, fmt.Errorf("%s: %w", file, err)
+	}
+	if state.Cached != nil {
+		w.Cached = state.Cached
+	}
+	return state.Files, nil
+}
+
+func (w *Workspace) openBucket(address string) (loader.Backend, error) {
+	bucket, prefix, _ := strings.Cut(address, "/")
+	if strings.ContainsAny(bucket, "@:") || strings.Contains(address, "?") {
+		return nil, errors.New("write s3://BUCKET/PREFIX; credentials and the endpoint come only from the AWS variables and profiles")
+	}
+	config, err := s3.FromEnvironment(w.Env.Getenv)
+	if err != nil {
+		return nil, err
+	}
+	w.Remote = true
+	return s3.New(bucket, prefix, config)
+}
+
+// lazyClone fetches on first use, so that the wait is a part of loading: visible, and cancellable.
+type lazyClone struct {
+	remote git.Remote
+	once   sync.Once
+	commit *git.Commit
+	err    error
+}
+
+func (l *lazyClone) fetch(ctx context.Context) error {
+	l.once.Do(func() {
+		if l.commit, l.err = git.Fetch(ctx, l.remote); l.err != nil && ctx.Err() == nil {
+			// Whatever the cause, it is not a fact about the library.
+			l.err = errors.New(l.err.Error())
+			if l.remote.Anonymous {
+				l.err = fmt.Errorf("%w (a URL from a %s that was merely found is fetched without credentials; name the file with --config to use yours)", l.err, configName)
+			}
+		}
+	})
+	return l.err
+}
+
+func (l *lazyClone) List(ctx context.Context, dir string) (loader.Dir, error) {
+	if err := l.fetch(ctx); err != nil {
+		return loader.Dir{}, err
+	}
+	return l.commit.List(ctx, dir)
+}
+
+func (l *lazyClone) Open(ctx context.Context, path string) (loader.File, error) {
+	if err := l.fetch(ctx); err != nil {
+		return loader.File{}, err
+	}
+	return l.commit.Open(ctx, path)
+}
+
+func (l *lazyClone) Close() error {
+	if l.once.Do(func() { l.err = context.Canceled }); l.commit == nil {
+		return nil
+	}
+	return l.commit.Close()
+}

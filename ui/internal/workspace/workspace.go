@@ -1,0 +1,222 @@
+// Package workspace turns flags, configuration and the surroundings into a
+// library to load and the wording to render it with.
+package workspace
+
+import (
+	"cmp"
+	"context"
+	"fmt"
+	"io"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"github.com/skillscope/skillscope/loader"
+	"github.com/skillscope/skillscope/loader/backend"
+	"github.com/skillscope/skillscope/loader/rules"
+	"github.com/skillscope/skillscope/prompt"
+)
+
+// Options are the user's choices, as typed.
+type Options struct {
+	Sources, Mounts, Disable []string
+	Root, Paths              string
+	Agent, Install           string
+	Template, System         string
+	Config, Theme            string
+	Against                  string
+	MaxTokens                int
+	Demo                     bool
+	// MayBeEmpty makes it a notice, and not an error, when no source can be guessed.
+	MayBeEmpty bool
+}
+
+// Workspace is everything that a command or the explorer starts from.
+type Workspace struct {
+	Options Options
+	Env     loader.Environment
+	Library loader.Library
+	Wording prompt.Wording
+	// System is the user's own system prompt.
+	System   string
+	Fidelity Fidelity
+	// BackendCall names the backend that the preview assumes.
+	BackendCall string
+	// Notices are one line each on what was assumed.
+	Notices []string
+	// Cached is a state dump's own list of skills, or nil.
+	Cached []backend.CachedSkill
+	Theme  string
+	Budget int
+	// Remote is true if loading opens a connection.
+	Remote bool
+
+	settings settings
+	disabled []rules.Rule
+	// specs are the sources as they would be typed, without credentials.
+	specs []string
+	// ownFolders is true if the sources are the agent's own, or were guessed.
+	ownFolders bool
+	// checkout, if set, stands in for the disk.
+	checkout   func(root string, virtual bool) (loader.Backend, error)
+	closers    []io.Closer
+	realDir    string
+	repository func() string
+}
+
+// Surroundings returns the environment of this process.
+func Surroundings() loader.Environment {
+	dir, _ := os.Getwd() // without one, relative paths fail where they are used
+	home, _ := os.UserHomeDir()
+	return loader.Environment{Dir: dir, Home: home, Getenv: os.Getenv}
+}
+
+// Open resolves the options. It reads no skill and makes no connection. Close the result.
+func Open(ctx context.Context, options Options, env loader.Environment) (*Workspace, error) {
+	return open(ctx, &Workspace{Options: options, Env: env})
+}
+
+func open(ctx context.Context, w *Workspace) (_ *Workspace, err error) {
+	if w.settings, err = resolveSettings(w.Options, w.Env); err != nil {
+		return nil, err
+	}
+	w.findPlaces()
+	w.Theme, w.Budget = w.settings.theme, w.settings.budget
+	for _, step := range []func(context.Context) error{w.chooseRules, w.chooseAgent, w.readTexts, w.chooseBackend, w.chooseSources} {
+		if err := step(ctx); err != nil {
+			w.Close()
+			return nil, err
+		}
+	}
+	return w, nil
+}
+
+// Close ends any git process.
+func (w *Workspace) Close() {
+	for _, closer := range w.closers {
+		_ = closer.Close() // nothing was written
+	}
+}
+
+func (w *Workspace) chooseRules(context.Context) error {
+	for _, name := range w.settings.disable {
+		if rules.Rule(name).Severity() == "" {
+			return fmt.Errorf("there is no rule %q; skillscope rules lists them", name)
+		}
+		w.disabled = append(w.disabled, rules.Rule(name))
+	}
+	return nil
+}
+
+// Reports says whether a rule is switched on.
+func (w *Workspace) Reports(rule rules.Rule) bool { return !slices.Contains(w.disabled, rule) }
+
+// Findings returns a copy's findings under the rules that are switched on.
+func (w *Workspace) Findings(c *loader.Copy) []loader.Finding {
+	return slices.DeleteFunc(c.Findings(), func(f loader.Finding) bool { return !w.Reports(f.Rule) })
+}
+
+func (w *Workspace) readTexts(context.Context) error {
+	if file := w.settings.template; file != "" {
+		data, err := w.readInput(file)
+		if err == nil {
+			w.Wording, err = w.Wording.WithTemplate(loader.Decode(data))
+		}
+		if err != nil {
+			return fmt.Errorf("template %s: %w", file, err)
+		}
+		w.Fidelity.Short, w.Fidelity.Long = strings.Replace(w.Fidelity.Short, "built-in wording", "catalogue exact", 1)+" · own template",
+			"the template is "+file+"; otherwise "+w.Fidelity.Long
+	}
+	if file := w.Options.System; file != "" {
+		data, err := w.readInput(file)
+		if err != nil {
+			return fmt.Errorf("system prompt: %w", err)
+		}
+		w.System = loader.Decode(data)
+	}
+	return nil
+}
+
+// maxInput bounds a template, system prompt, state dump or saved list.
+const maxInput = 256 << 20
+
+// readInput reads a file that the user named. One named by a configuration file must be a regular one.
+func (w *Workspace) readInput(name string) ([]byte, error) {
+	typed := slices.Contains([]string{w.Options.Template, w.Options.System, w.Options.Against}, name)
+	return readFile(w.absolute(name), maxInput, typed)
+}
+
+func readFile(name string, limit int64, allowPipe bool) ([]byte, error) {
+	info, err := os.Stat(name)
+	switch {
+	case err != nil:
+		return nil, err
+	case !info.Mode().IsRegular() && (!allowPipe || info.Mode()&os.ModeNamedPipe == 0):
+		return nil, fmt.Errorf("%s is not a regular file", name)
+	case info.Size() > limit:
+		return nil, fmt.Errorf("%s is over the limit of %d MB", name, limit>>20)
+	}
+	file, err := os.Open(name)
+	if err != nil {
+		return nil, err
+	}
+	defer file.Close()
+	return io.ReadAll(io.LimitReader(file, limit))
+}
+
+func (w *Workspace) absolute(name string) string {
+	if filepath.IsAbs(name) {
+		return name
+	}
+	return filepath.Join(w.Env.Dir, name)
+}
+
+// Section renders a snapshot with the workspace's wording, after its system prompt.
+func (w *Workspace) Section(snapshot *loader.Snapshot) prompt.Section {
+	return prompt.Render(snapshot, w.Wording).After(w.System, snapshot.Agent)
+}
+
+// CommandLine is the command that opens these sources in the given order.
+func (w *Workspace) CommandLine(order []int) string {
+	words := []string{"skillscope"}
+	flag := func(name, value string) {
+		if value != "" {
+			words = append(words, name, shellQuote(Redact(value)))
+		}
+	}
+	if w.Options.Demo {
+		words = append(words, "--demo")
+	}
+	root := w.Options.Root
+	if root == "" && w.settings.root.spec == "" && w.settings.base != w.Env.Dir {
+		root = w.settings.base
+		flag("--paths", cmp.Or(w.settings.paths, "real"))
+	} else {
+		flag("--paths", w.Options.Paths)
+	}
+	flag("--config", w.Options.Config)
+	flag("--agent", w.Options.Agent)
+	flag("--install", w.Options.Install)
+	flag("--template", w.Options.Template)
+	flag("--root", root)
+	for _, mount := range w.Options.Mounts {
+		flag("--mount", mount)
+	}
+	if slices.ContainsFunc(w.specs, func(spec string) bool { return strings.HasPrefix(spec, "-") }) {
+		words = append(words, "--")
+	}
+	for _, i := range order {
+		words = append(words, shellQuote(w.specs[i]))
+	}
+	return strings.Join(words, " ")
+}
+
+func shellQuote(word string) string {
+	const plain = "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789_-./=:@+,"
+	if word != "" && strings.Trim(word, plain) == "" {
+		return word
+	}
+	return "'" + strings.ReplaceAll(word, "'", `'\''`) + "'"
+}
