@@ -3,6 +3,7 @@ package loader
 import (
 	"cmp"
 	"context"
+	"fmt"
 	"path"
 	"runtime"
 	"slices"
@@ -84,6 +85,7 @@ func (s *scan) run(publish *atomic.Pointer[layer]) {
 	s.layer = &layer{source: s.source, location: s.location}
 	s.ctx, s.cancel = context.WithCancel(s.ctx)
 	defer s.cancel()
+	defer s.contain(publish)
 	dir, err := s.backend.List(s.ctx, s.source.Path)
 	if err != nil {
 		s.explainSource(err)
@@ -145,6 +147,7 @@ func (s *scan) visitAll() {
 	slots := s.layer.slots
 	for range min(workers, len(slots)) {
 		running.Go(func() {
+			defer s.contain(nil)
 			v := visitor{scan: s}
 			for i := next.Add(1) - 1; i < int64(len(slots)); i = next.Add(1) - 1 {
 				if slots[i].skills.Load() != nil {
@@ -165,6 +168,16 @@ func (s *scan) visitAll() {
 func (s *scan) fail(err error) {
 	s.layer.failure.CompareAndSwap(nil, &err)
 	s.cancel()
+}
+
+// contain turns a panic, perhaps a backend's, into a failure of this source. The caller could not recover it from our goroutine.
+func (s *scan) contain(publish *atomic.Pointer[layer]) {
+	if cause := recover(); cause != nil {
+		s.fail(fmt.Errorf("internal error: %v", cause))
+		if publish != nil {
+			publish.Store(s.layer)
+		}
+	}
 }
 
 // place is a file or folder by its three paths.

@@ -135,9 +135,12 @@ func (w Writer) Problems(snapshot *loader.Snapshot, c *loader.Copy) []string {
 	var lines []string
 	others := 0
 	for _, other := range snapshot.Group(c.Name).Copies {
+		if other == c || other.Status == loader.Active || other.Status == loader.Shadowed || others == mostOthers {
+			continue
+		}
 		findings := w.Workspace.Findings(other)
 		at := slices.IndexFunc(findings, func(f loader.Finding) bool { return f.Rule == rules.BrokenOverride })
-		if other == c || at < 0 || others == mostOthers {
+		if at < 0 {
 			continue
 		}
 		others++

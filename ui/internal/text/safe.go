@@ -78,26 +78,6 @@ func boundary(s string, at int) int {
 	return at
 }
 
-// longestPiece bounds the work that drawing any one line takes.
-const longestPiece = 4096
-
-// Index returns the offset of each line of s, and its length last. A very long line counts as several.
-func Index(s string) []int {
-	starts := make([]int, 0, strings.Count(s, "\n")+2)
-	for at := 0; at < len(s); {
-		starts = append(starts, at)
-		piece := s[at:min(len(s), at+longestPiece+1)]
-		if end := strings.IndexByte(piece, '\n'); end >= 0 {
-			at += end + 1
-		} else if len(piece) > longestPiece {
-			at = boundary(s, at+longestPiece)
-		} else {
-			at = len(s)
-		}
-	}
-	return append(starts, len(s))
-}
-
 // IsBinary reports whether data is not worth showing as text.
 func IsBinary(data []byte) bool {
 	utf16Marked := bytes.HasPrefix(data, []byte{0xff, 0xfe}) || bytes.HasPrefix(data, []byte{0xfe, 0xff})

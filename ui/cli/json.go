@@ -1,0 +1,57 @@
+package cli
+
+import (
+	"bytes"
+	"encoding/json"
+	"fmt"
+	"unicode/utf8"
+
+	"github.com/skillscope/skillscope/ui/internal/compare"
+	"github.com/skillscope/skillscope/ui/internal/text"
+)
+
+// encode returns indented JSON in which skill text cannot act on a terminal or a CI log.
+func encode[T any](value T, prefix string) []byte {
+	var out bytes.Buffer
+	encoder := json.NewEncoder(&out)
+	encoder.SetEscapeHTML(false)
+	encoder.SetIndent(prefix, "  ")
+	if err := encoder.Encode(value); err != nil {
+		panic(err) // our own types always encode
+	}
+	return bytes.ReplaceAll(text.SafeJSON(bytes.TrimSuffix(out.Bytes(), []byte("\n"))), []byte("##["), []byte(`##\u005b`))
+}
+
+func printJSON[T any](a *app, value T) { fmt.Fprintf(a.out, "%s\n", encode(value, "")) }
+
+// printList writes a piece at a time, so that a large library is never in memory as JSON.
+func (a *app) printList(list *compare.List) {
+	fmt.Fprintf(a.out, "{\n  \"schema\": %d,\n  \"agent\": %s,\n  \"incomplete\": %t,\n", list.Schema, encode(list.Agent, ""), list.Incomplete)
+	printArray(a, "sources", list.Sources)
+	printArray(a, "skills", list.Skills)
+	printArray(a, "findings", list.Findings)
+	fmt.Fprint(a.out, `  "prompt": "`)
+	for rest := *list.Prompt; rest != ""; {
+		end := min(len(rest), 64<<10)
+		for end < len(rest) && (!utf8.RuneStart(rest[end]) || rest[end-1] == '#') {
+			end++
+		}
+		piece := encode(rest[:end], "")
+		fmt.Fprintf(a.out, "%s", piece[1:len(piece)-1])
+		rest = rest[end:]
+	}
+	fmt.Fprint(a.out, "\"\n}\n")
+}
+
+func printArray[T any](a *app, key string, items []T) {
+	fmt.Fprintf(a.out, "  %q: [", key)
+	separator := ""
+	for _, item := range items {
+		fmt.Fprintf(a.out, "%s\n    %s", separator, encode(item, "    "))
+		separator = ","
+	}
+	if len(items) > 0 {
+		fmt.Fprint(a.out, "\n  ")
+	}
+	fmt.Fprint(a.out, "],\n")
+}

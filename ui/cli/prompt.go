@@ -1,0 +1,65 @@
+package cli
+
+import (
+	"cmp"
+	"context"
+	"fmt"
+	"io"
+
+	"github.com/spf13/cobra"
+
+	"github.com/skillscope/skillscope/prompt/tokens"
+	"github.com/skillscope/skillscope/ui/internal/report"
+	"github.com/skillscope/skillscope/ui/internal/text"
+)
+
+func (a *app) promptCommand() *cobra.Command {
+	var stats bool
+	cmd := &cobra.Command{
+		Use: "prompt [SOURCE...]", Short: "Print the skills section of the system prompt",
+		Long:              "Print the skills section of the system prompt.\nInto a pipe or file it writes the exact bytes, with no line feed added.",
+		Example:           "  skillscope prompt --demo\n  skillscope prompt --stats --install .venv --root . /skills",
+		ValidArgsFunction: completeFolders,
+		RunE:              func(cmd *cobra.Command, sources []string) error { return a.prompt(cmd.Context(), sources, stats) },
+	}
+	cmd.Flags().BoolVar(&stats, "stats", false, "print its cost and how exact it is, in place of the text")
+	return cmd
+}
+
+func (a *app) prompt(ctx context.Context, sources []string, stats bool) error {
+	w, err := a.open(ctx, sources)
+	if err != nil {
+		return err
+	}
+	library := w.Library
+	library.VerdictsOnly = true
+	snapshot, err := a.load(ctx, w, library)
+	if err != nil {
+		return err
+	}
+	section := w.Section(snapshot)
+	if err := cmp.Or(snapshot.Err(), section.Err); err != nil {
+		return fmt.Errorf("cannot tell what the agent would send: %s", text.Line(err.Error()))
+	}
+	switch {
+	case stats:
+		breakdown, err := report.Measure(ctx, &tokens.Counter{}, snapshot, section)
+		if err != nil {
+			return err
+		}
+		writer := a.writer(w)
+		a.print(writer.Preview()...)
+		a.print(writer.Field("skills", writer.Counts(snapshot.Counts())), writer.Field("size", text.Count(len(section.Text), "byte")))
+		a.print(writer.Cost(breakdown, snapshot, 10, cmp.Or(a.width, 100))...)
+	case a.terminal != nil:
+		fmt.Fprintln(a.out, text.Safe(section.Text))
+		a.notice(w.Fidelity.Long)
+	default:
+		if _, err := io.WriteString(a.stdout, section.Text); err != nil {
+			return err
+		}
+	}
+	a.noteLosses(snapshot)
+	a.noteStaleness(w, snapshot)
+	return nil
+}
