@@ -118,7 +118,7 @@ func (m *model) refreshDetail() {
 	if place.hidden || wanted == d.requested && !fresh {
 		return
 	}
-	builder := pageBuilder{m.Writer, wanted, d.target}
+	builder := pageBuilder{m.In(wanted.width), wanted, d.target}
 	if d.subject, d.requested = now, wanted; fresh {
 		d.page, d.pager = builder.preview(), pager{}
 	}

@@ -119,7 +119,7 @@ func (m *model) allNotices() (lines []string) {
 		}
 		if m.layers.trial() != nil {
 			lines = append(lines, m.Warning.Bold(true).Render("⇅ trial order")+m.Warning.Render(": "+text.Count(len(t.upsets), "winner")+" changed")+
-				m.Muted.Render(" · 0 resets · Y copies it as a command"))
+				m.Muted.Render(" · press 0 to reset, Y to copy the command"))
 		}
 		if t.diff != nil {
 			line := text.Count(len(t.diff.Changes), "change") + " against " + text.Line(m.Workspace.Options.Against)

@@ -94,7 +94,7 @@ func (m *model) upsetLines() []string {
 	return lines
 }
 
-const countWidth = 9
+const countWidth = 10
 
 func (m *model) sourcesPane() pane {
 	l, order := &m.layers, m.sourceOrder()
@@ -170,7 +170,8 @@ func (m *model) gridPane() pane {
 				head += text.Fit(label, column-1) + " "
 			}
 			rows := l.grid.window(len(t.grid), max(in.height-1, 1), func(i int, selected bool) string {
-				return m.row(text.Fit(report.Name(t.grid[i].Name), nameWidth-1)+" "+m.gridCells(t.grid[i], min(len(t.Sources), in.width), column), selected, in.width)
+				return m.row(text.Fit(report.Name(t.grid[i].Name), nameWidth-1)+" "+m.gridCells(t.grid[i], min(len(t.Sources), in.width), column),
+					selected && m.focus[layersScreen] == 1, in.width)
 			})
 			return append([]string{m.Muted.Render(head)}, rows...), l.grid.position(len(t.grid))
 		},

@@ -116,7 +116,7 @@ func (m *model) problemsPane() pane {
 			if count == 0 {
 				return []string{m.Good.Render("✓") + " No problems."}, ""
 			}
-			rows := l.window(count, in.height, func(i int, selected bool) string { return m.row(m.problemRow(i), selected, in.width) })
+			rows := l.window(count, in.height, func(i int, selected bool) string { return m.row(m.problemRow(i, in.width), selected, in.width) })
 			return rows, l.position(count)
 		},
 		move: func(delta int, _ size) { l.move(delta, count); l.pager = pager{} },
@@ -129,7 +129,7 @@ func (m *model) problemsPane() pane {
 	}
 }
 
-func (m *model) problemRow(row int) string {
+func (m *model) problemRow(row, width int) string {
 	group, p := m.problemAt(row)
 	mark, style := m.Severity(group.severity)
 	if p == nil {
@@ -146,14 +146,14 @@ func (m *model) problemRow(row int) string {
 	if p.Line > 0 {
 		place += ":" + strconv.Itoa(p.Line)
 	}
-	return "    " + text.Brief(place, 300) + "  " + m.Muted.Render(text.Brief(p.Message, 300))
+	return "    " + text.Fit(text.Brief(place, 300), min(width/2, 44)) + " " + m.Muted.Render(text.Brief(p.Message, 300))
 }
 
 func (m *model) findingPane() pane {
 	group, p := m.problemAt(m.problems.at)
 	title, lines := "", []string{}
 	if p != nil {
-		lines = append(append(lines, m.Strong.Render(text.Line(m.Workspace.Openable(p.Path))), ""), m.Finding(p.Finding, "")...)
+		lines = append(append(lines, m.Strong.Render(text.Line(m.Workspace.Openable(p.Path))), ""), m.In(m.rects()[1].inside().width).Finding(p.Finding, "")...)
 		lines = append(lines, "", m.Muted.Render(group.rule.Summary()))
 	} else if group != nil {
 		lines = append(lines, group.rule.Summary(), "", m.Good.Render("fix")+" "+text.Hang+group.rule.Remedy())

@@ -80,7 +80,7 @@ func newTally(base *loader.Snapshot, in tallyInput, complete bool) *tally {
 	t.grid = make([]*search.Row, 0, len(t.index.Rows))
 	for _, contested := range []bool{true, false} {
 		for i := range t.index.Rows {
-			if row := &t.index.Rows[i]; len(row.Copies) > 1 == contested {
+			if row := &t.index.Rows[i]; (row.Copies[0].Source != row.Copies[len(row.Copies)-1].Source) == contested {
 				t.grid = append(t.grid, row)
 			}
 		}

@@ -257,7 +257,7 @@ func (a *app) writer(w *workspace.Workspace) report.Writer {
 	} else if a.theme == nil {
 		a.theme = themes.Auto(a.env.Getenv("NO_COLOR") != "" || lipgloss.HasDarkBackground(os.Stdin, a.terminal), a.env.Getenv)
 	}
-	return report.Writer{Theme: a.theme, Workspace: w}
+	return report.Writer{Theme: a.theme, Workspace: w, Room: a.width}
 }
 
 // print writes styled lines: wrapped and in colour on a terminal, and plain anywhere else.

@@ -66,8 +66,8 @@ func (w Writer) Bars(shares []Share, total, width int) (lines []string) {
 	nameWidth = min(nameWidth, (width-numberWidth)/2)
 	barWidth := max(min(width-nameWidth-numberWidth-8, 30), 1)
 	for _, share := range shares {
-		eighths := share.Tokens * barWidth * 8 / most
-		bar := strings.Repeat("█", eighths/8) + []string{"", "▏", "▎", "▍", "▌", "▋", "▊", "▉"}[eighths%8]
+		halves := max(share.Tokens*barWidth*2/most, min(share.Tokens, 1))
+		bar := strings.Repeat("━", halves/2) + strings.Repeat("╸", halves%2)
 		percent := float64(share.Tokens) * 100 / float64(max(total, 1))
 		figure := fmt.Sprintf("%.0f%%", percent)
 		if percent < 9.95 {

@@ -3,6 +3,7 @@
 package report
 
 import (
+	"cmp"
 	"fmt"
 	"maps"
 	"slices"
@@ -22,6 +23,14 @@ import (
 type Writer struct {
 	*themes.Theme
 	Workspace *workspace.Workspace
+	// Room is the width that lines will be wrapped to, or 0 if they will not be.
+	Room int
+}
+
+// In returns the writer for a width.
+func (w Writer) In(room int) Writer {
+	w.Room = room
+	return w
 }
 
 // Shown values are cut at these sizes. The Source view has them whole.
@@ -95,8 +104,8 @@ func (w Writer) Finding(f *loader.Finding, place string) []string {
 
 // excerpt shows so little of a line that it is not wrapped, which would part it from its caret.
 func (w Writer) excerpt(f *loader.Finding, style lipgloss.Style) []string {
-	const before, width = 30, 46
 	number := strconv.Itoa(f.Line)
+	width := max(cmp.Or(w.Room, longestValue)-len(number)-5, 8)
 	gutter := func(label string) string {
 		return "  " + w.Muted.Render(text.Right(label, max(len(number), 1))) + w.Border.Render(" │ ")
 	}
@@ -106,25 +115,19 @@ func (w Writer) excerpt(f *loader.Finding, style lipgloss.Style) []string {
 	}
 	at := min(f.Caret-1, len(runes))
 	lead := text.Line(string(runes[:at]))
-	for skip := 1; text.Width(lead) > before; skip++ {
+	for skip := 1; text.Width(lead) > width*3/4; skip++ {
 		lead = "…" + text.Line(string(runes[skip:at]))
 	}
 	return []string{gutter(number) + text.Clip(lead+text.Line(string(runes[at:])), width),
 		gutter("") + strings.Repeat(" ", text.Width(lead)) + style.Render("^")}
 }
 
-// Findings shows a copy's findings. Unless asked for, notes take one line together.
+// Findings shows a copy's findings. A note is left out unless asked for, or unless it is why the copy is ignored.
 func (w Writer) Findings(c *loader.Copy, notes bool) (lines []string) {
-	var folded []string
 	for _, f := range w.Workspace.Findings(c) {
-		if f.Severity == rules.Note && !notes {
-			folded = append(folded, string(f.Rule))
-		} else {
+		if f.Severity != rules.Note || notes || c.Status == loader.Ignored {
 			lines = append(lines, w.Finding(&f, "")...)
 		}
-	}
-	if folded != nil {
-		lines = append(lines, w.Muted.Render("· notes: "+strings.Join(folded, ", ")))
 	}
 	return lines
 }
@@ -162,7 +165,7 @@ func (w Writer) Field(label, styled string) string {
 // Fields shows a copy's description and the rest of its frontmatter.
 func (w Writer) Fields(snapshot *loader.Snapshot, c *loader.Copy) (lines []string) {
 	for line := range strings.Lines(c.Description) {
-		lines = append(lines, w.Strong.Render(text.Brief(strings.TrimSuffix(line, "\n"), longestValue)))
+		lines = append(lines, text.Brief(strings.TrimSuffix(line, "\n"), longestValue))
 	}
 	mark, style := w.Status(c.Status)
 	lines = append(lines, "", w.Field("status", style.Render(mark+" "+string(c.Status))+" "+w.Muted.Render(w.Reason(snapshot, c))))
@@ -173,7 +176,7 @@ func (w Writer) Fields(snapshot *loader.Snapshot, c *loader.Copy) (lines []strin
 	}
 	add("path", c.Path)
 	add("license", c.License)
-	add("needs", c.Compatibility)
+	add("compat", c.Compatibility)
 	add("tools", strings.Join(c.AllowedTools, ", "))
 	add("module", c.Module)
 	keys, label := slices.Sorted(maps.Keys(c.Metadata)), "metadata"
@@ -184,6 +187,13 @@ func (w Writer) Fields(snapshot *loader.Snapshot, c *loader.Copy) (lines []strin
 	if len(keys) > mostMetadata {
 		add("", fmt.Sprintf("and %d more", len(keys)-mostMetadata))
 	}
+	var notes []string
+	for _, f := range w.Workspace.Findings(c) {
+		if f.Severity == rules.Note {
+			notes = append(notes, string(f.Rule))
+		}
+	}
+	add("notes", strings.Join(notes, ", "))
 	return lines
 }
 

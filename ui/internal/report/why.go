@@ -84,7 +84,7 @@ func (w Writer) copyLines(snapshot *loader.Snapshot, group *loader.Group, c *loa
 	mark, style := w.Status(c.Status)
 	lines := []string{style.Render(mark+" "+text.Fit(string(c.Status), 8)) + " " + text.Hang + w.Strong.Render(text.Line(c.Path))}
 	indented := []string{w.Muted.Render(w.Reason(snapshot, c))}
-	indented = append(indented, w.Findings(c, true)...)
+	indented = append(indented, w.In(max(w.Room-2, 0)).Findings(c, true)...)
 	if group.Winner != nil && c != group.Winner && !c.SameFile(group.Winner) {
 		indented = append(indented, w.Field("differs", differences(c, group.Winner)))
 	}

@@ -75,6 +75,9 @@ func Wrap(s string, width int) []string {
 		indent = len(plain) - len(strings.TrimLeft(plain, " "))
 	}
 	w := wrapper{text: s, width: width, room: width, indent: min(indent, width/2)}
+	if marked {
+		w.firstBreak = len(lead)
+	}
 	for at := 0; at < len(s); {
 		at = w.step(at)
 	}
@@ -87,7 +90,9 @@ func Wrap(s string, width int) []string {
 type wrapper struct {
 	text          string
 	width, indent int
-	rows          []string
+	// firstBreak keeps a label on the row of its value.
+	firstBreak int
+	rows       []string
 	// The row being filled: what precedes its text, where that starts, and its free cells.
 	lead        string
 	start, room int
@@ -110,7 +115,7 @@ func (w *wrapper) step(at int) int {
 	if rest[0] >= 0x80 || len(rest) > 1 && rest[1] >= 0x80 {
 		cluster, cells = ansi.FirstGraphemeCluster(rest, ansi.GraphemeWidth)
 	}
-	if w.hasText && (cluster == " " || cells > 1 && !strings.Contains("，。、；：！？）」』", cluster)) {
+	if w.hasText && at > w.firstBreak && (cluster == " " || cells > 1 && !strings.Contains("，。、；：！？）」』", cluster)) {
 		w.breakAt, w.breakStyles = at, w.styles
 	}
 	switch {
