@@ -1,0 +1,22 @@
+version: "2"
+run:
+  build-tags: [conformance]
+linters:
+  default: standard
+  enable: [bodyclose, depguard, errorlint, misspell, nilerr, nolintlint, unconvert, unparam, usestdlibvars]
+  settings:
+    errcheck:
+      # Output goes through a buffer whose error is reported once, at the end; the rest close what was only read.
+      exclude-functions: [fmt.Fprint, fmt.Fprintf, fmt.Fprintln]
+    misspell:
+      ignore-rules: [misspelt]
+    depguard:
+      rules:
+        everywhere:
+          deny:
+            - pkg: charm.land/lipgloss/v2/compat
+              desc: it queries the terminal at start-up, which stalls every command
+  exclusions:
+    rules:
+      - linters: [errcheck]
+        source: 'defer .*\.(Close|RemoveAll)\('
