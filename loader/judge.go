@@ -237,12 +237,13 @@ func (t *trial) mendHeader(err *header.Error) *header.Value {
 	}
 	mended, slips := t.agent.dialect.Mend(t.header)
 	fields, still := t.agent.dialect.Parse(mended)
+	unexplained := len(slips) == 0
 	slips = slices.DeleteFunc(slips, func(s header.Slip) bool { return slices.Contains(t.agent.forgives, s.Kind) })
 	for _, slip := range slips {
 		t.reject(t.at(rules.InvalidYAML, t.headerLine+slip.Line-1, slip.Column, slip.Reason,
 			slip.Advice+"\n"+strings.Join(slip.Corrected, "\n")))
 	}
-	if still != nil && len(slips) == 0 {
+	if unexplained || still != nil && len(slips) == 0 {
 		line := t.headerLine + min(max(err.Line, 1)-1, strings.Count(t.header, "\n"))
 		t.reject(t.at(rules.InvalidYAML, line, len(t.line(line))-len(bytes.TrimLeft(t.line(line), " "))+1, "the frontmatter is not valid YAML: "+brief(err.Reason),
 			cmp.Or(err.Fix, `Write each field as "key: value", align the keys of one level, and quote values with punctuation.`)))

@@ -5,6 +5,7 @@ import (
 	"context"
 	"fmt"
 	"path"
+	"path/filepath"
 	"runtime"
 	"slices"
 	"strings"
@@ -193,7 +194,9 @@ func (s *scan) top() place {
 	case asTyped:
 		top.shown = s.source.Path
 	case cleaned:
-		top.shown = path.Clean(dir.Path)
+		if top.shown = path.Clean(dir.Path); s.location.RealPaths {
+			top.shown = path.Clean(filepath.ToSlash(s.location.Host))
+		}
 	case resolved:
 		top.shown = dir.Real
 	}

@@ -9,6 +9,7 @@ import (
 	"path/filepath"
 	"slices"
 	"strings"
+	"syscall"
 
 	"github.com/skillscope/skillscope/loader/rules"
 )
@@ -49,8 +50,8 @@ func (s *scan) explainSource(err error) {
 			rule = rules.CrashesAgent
 		} else if resolves {
 			cause = fmt.Sprintf("Cannot list '%s': %s", inner, s.loopText(s.location.Host))
-		} else if traits.reportsMissing {
-			cause = fmt.Sprintf("Path '%s': path_not_found", inner)
+		} else {
+			cause = fmt.Sprintf("Cannot list '%s': %s", inner, systemLoopText(s.location.Host))
 		}
 		s.report(rule, "the source is "+ErrLinkLoop.Error(), rules.Symlink.Remedy())
 	case errors.Is(err, fs.ErrPermission):
@@ -143,7 +144,11 @@ func (s *scan) explainLoops(entries []Entry) {
 
 func (s *scan) loopText(host string) string {
 	if parseVersion(s.agent.Python).from("3.13") {
-		return fmt.Sprintf("[Errno 40] Too many levels of symbolic links: '%s'", host)
+		return systemLoopText(host)
 	}
 	return fmt.Sprintf("Symlink loop from '%s'", host)
+}
+
+func systemLoopText(host string) string {
+	return fmt.Sprintf("[Errno %d] Too many levels of symbolic links: '%s'", int(syscall.ELOOP), host)
 }

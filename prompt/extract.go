@@ -106,7 +106,7 @@ func javaScriptWording(source string, _ loader.Listing) (w Wording, err error) {
 	}
 	w.empty = w.empty[:strings.Index(w.empty, "${")] + "{paths}" + w.empty[strings.LastIndex(w.empty, ")}")+2:]
 	w.template, err = javaScriptTemplate(dedent(raw), func(expression string) (string, bool) {
-		if constant, err := find(source, `\bconst `+regexp.QuoteMeta(expression)+` = ([\d.e]+);`, ""); err == nil {
+		if constant, err := find(source, `const `+regexp.QuoteMeta(expression)+` = ([\d.e]+);`, ""); err == nil {
 			expression = constant
 		}
 		number, err := strconv.ParseFloat(expression, 64)

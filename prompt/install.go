@@ -93,7 +93,8 @@ func installIn(pkg loader.Package, place string) (Install, bool) {
 	case pkg.Registry == "npm":
 		for _, dir := range []string{filepath.Join(place, pkg.Name), place} {
 			var manifest struct{ Name, Version string }
-			if text, err := readText(filepath.Join(dir, "package.json")); err == nil && json.Unmarshal([]byte(text), &manifest) == nil && manifest.Name == pkg.Name {
+			if text, err := readText(filepath.Join(dir, "package.json")); err == nil &&
+				json.Unmarshal([]byte(loader.Decode([]byte(text))), &manifest) == nil && manifest.Name == pkg.Name {
 				return Install{Dir: dir, Version: manifest.Version}, true
 			}
 		}
@@ -129,5 +130,5 @@ func readText(path string) (string, error) {
 		return "", fmt.Errorf("%s is not a regular file of under 16 MB", path)
 	}
 	data, err := os.ReadFile(path)
-	return loader.Decode(data), err
+	return strings.ReplaceAll(string(data), "\r\n", "\n"), err
 }

@@ -3,8 +3,8 @@
 package acceptance
 
 import (
-	"bytes"
 	"encoding/json"
+	"fmt"
 	"os"
 	"os/exec"
 	"path/filepath"
@@ -56,7 +56,7 @@ type result struct{ Prompt, Raised string }
 func (a realAgent) run(t *testing.T, home string, jobs []job) (results []result) {
 	input, err := json.Marshal(jobs)
 	fixture.Must(t, err)
-	output := filepath.Join(t.TempDir(), "results.json")
+	output := fixture.Dir(t, map[string]string{"jobs.json": string(input)}) + "/jobs.json"
 	driver, program := "python_agents.py", filepath.Join(a.dir, "bin", "python")
 	if a.registry == "npm" {
 		driver, program = "node_agents.mjs", "node"
@@ -65,7 +65,7 @@ func (a realAgent) run(t *testing.T, home string, jobs []job) (results []result)
 	fixture.Must(t, err)
 	fixture.Write(t, a.dir, map[string]string{driver: string(script)}) // beside node_modules, for its imports
 	cmd := exec.Command(program, filepath.Join(a.dir, driver), a.name, output)
-	cmd.Stdin, cmd.Dir = bytes.NewReader(input), home
+	cmd.Dir = home
 	cmd.Env = []string{"PATH=" + os.Getenv("PATH"), "HOME=" + home, "LANG=C.UTF-8", "LANGSMITH_TRACING=false", "LANGCHAIN_TRACING_V2=false",
 		"OTEL_SDK_DISABLED=true", "GEMINI_TELEMETRY_ENABLED=false", "DO_NOT_TRACK=1", "DEEPAGENTS_CODE_NO_UPDATE_CHECK=1"}
 	if out, err := cmd.CombinedOutput(); err != nil {
@@ -113,6 +113,5 @@ func firstDifference(want, got string) string {
 		at++
 	}
 	around := func(s string) string { return s[max(at-40, 0):min(len(s), at+100)] }
-	encoded, _ := json.MarshalIndent(map[string]string{"agent": around(want), "ours ": around(got)}, "", " ")
-	return string(encoded)
+	return fmt.Sprintf("want %q\ngot  %q", around(want), around(got))
 }

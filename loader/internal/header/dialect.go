@@ -38,6 +38,8 @@ type Dialect struct {
 	MustIndent bool
 	// FinalNewline ends the input with a line feed, which a last block scalar keeps.
 	FinalNewline bool
+	// FinalReturnIsText takes a carriage return at the very end, which is how a CRLF header ends, as a character.
+	FinalReturnIsText bool
 }
 
 // PyYAML is yaml.safe_load.
@@ -46,7 +48,7 @@ func PyYAML() Dialect { return Dialect{Language: Python, MergeKeys: true} }
 // NodeYAML is the npm package "yaml".
 func NodeYAML() Dialect {
 	return Dialect{Language: JavaScript, TabsSeparate: true, Version12: true, Controls: true,
-		UniqueKeys: true, AnyTag: true, MustIndent: true, FinalNewline: true}
+		UniqueKeys: true, AnyTag: true, MustIndent: true, FinalNewline: true, FinalReturnIsText: true}
 }
 
 // JSYAML is the npm package "js-yaml".

@@ -21,8 +21,8 @@ const (
 func disguise(r rune) rune { return disguiseBase + r }
 
 var (
-	// go-yaml rejects surrogate escapes, which JSON encoders write, and accepts \', which no other library does.
-	disputedEscape  = regexp.MustCompile(`\\(\\|'|u[dD][89a-fA-F][0-9a-fA-F]{2})`)
+	// go-yaml rejects \/ and surrogate escapes, which JSON encoders write, and accepts \', which no other library does.
+	disputedEscape  = regexp.MustCompile(`\\(\\|'|/|u[dD][89a-fA-F][0-9a-fA-F]{2})`)
 	markedSurrogate = regexp.MustCompile(escapeMarkOut + `u(....)(?:` + escapeMarkOut + `u([dD][c-fC-F]..))?`)
 )
 
@@ -58,6 +58,9 @@ func unmask(scalar string) (string, bool) {
 	if strings.Contains(scalar, escapeMarkOut+"'") {
 		return "", false
 	}
+	if !strings.ContainsFunc(scalar, func(r rune) bool { return r == '\\' || r >= 0xffff0 }) {
+		return scalar, true
+	}
 	scalar = markedSurrogate.ReplaceAllStringFunc(scalar, func(escapes string) string {
 		halves := markedSurrogate.FindStringSubmatch(escapes)
 		high, _ := strconv.ParseInt(halves[1], 16, 32)
@@ -69,5 +72,5 @@ func unmask(scalar string) (string, bool) {
 			return r - disguiseBase
 		}
 		return r
-	}, strings.ReplaceAll(scalar, escapeMark, `\`)), true
+	}, strings.NewReplacer(escapeMarkOut+"/", "/", escapeMark, `\`).Replace(scalar)), true
 }

@@ -20,6 +20,9 @@ const (
 
 // Parse reads one YAML document. An empty one is Null.
 func (d Dialect) Parse(text string) (*Value, *Error) {
+	if rest, ok := strings.CutSuffix(text, "\r"); ok && d.FinalReturnIsText {
+		return d.parseWithFinalReturn(rest)
+	}
 	if d.FinalNewline && !strings.HasSuffix(text, "\n") {
 		text += "\n"
 	}
@@ -27,6 +30,34 @@ func (d Dialect) Parse(text string) (*Value, *Error) {
 		return v, nil
 	}
 	return d.parseGeneral(text)
+}
+
+func (d Dialect) parseWithFinalReturn(text string) (*Value, *Error) {
+	d.FinalReturnIsText = false
+	plain, err := d.Parse(text)
+	if err != nil || endsInBlankLineOfBlock(text, plain) {
+		return plain, err
+	}
+	if strings.HasSuffix(text, ":") || strings.HasSuffix(text, " -") {
+		text += " "
+	}
+	v, err := d.Parse(text + string(disguise('\r')))
+	if err != nil {
+		return nil, invalid(strings.Count(text, "\n")+1, "with CRLF line ends, this parser takes the last carriage return for text after the value",
+			"Save the file with LF line ends.")
+	}
+	return v, nil
+}
+
+var blockOpening = regexp.MustCompile(`[|>][-+0-9]*\s*(#.*)?$`)
+
+func endsInBlankLineOfBlock(text string, root *Value) bool {
+	last := root
+	for len(last.Fields) > 0 {
+		last = last.Fields[len(last.Fields)-1].Value
+	}
+	lines := strings.Split(text, "\n")
+	return lines[len(lines)-1] == "" && last.Kind == String && !last.Plain && last.Line <= len(lines) && blockOpening.MatchString(lines[last.Line-1])
 }
 
 func (d Dialect) parseGeneral(text string) (*Value, *Error) {
@@ -51,7 +82,7 @@ func (d Dialect) parseGeneral(text string) (*Value, *Error) {
 			return nil, err
 		}
 	}
-	b := builder{Dialect: d, masked: masked != text || strings.Contains(text, "\t"),
+	b := builder{Dialect: d, masked: masked != text || strings.ContainsAny(text, "\t"+string(disguise('\r'))),
 		shared: map[*yaml.Node]*Value{}, anchors: map[string]bool{}}
 	return b.build(root, 0)
 }
@@ -135,7 +166,7 @@ func checkIndentation(text string, root *yaml.Node) *Error {
 	}
 	for i, line := range strings.Split(text, "\n") {
 		bare := strings.TrimSpace(line)
-		if bare != "" && !starts[i+1] && !strings.ContainsRune(" #]}", rune(line[0])) && bare != "-" && bare != "..." {
+		if bare != "" && !starts[i+1] && !strings.ContainsRune(" #]}", rune(line[0])) && bare != "-" && bare != "..." && i+1 >= root.Line {
 			return invalid(i+1, "this line continues a value but is not indented", "Indent it by two spaces.")
 		}
 	}

@@ -1,4 +1,4 @@
-// Run a real JavaScript agent on each job from standard input, and print what it would send.
+// Run a real JavaScript agent on each job in a file, and replace them with what it would send.
 import fs from "node:fs";
 import path from "node:path";
 
@@ -41,7 +41,7 @@ async function gemini() {
 console.warn = console.log = console.debug = () => {};
 const agent = await { "deepagents-js": deepagents, gemini }[process.argv[2]]();
 const results = [];
-for (const job of JSON.parse(fs.readFileSync(0, "utf8"))) {
+for (const job of JSON.parse(fs.readFileSync(process.argv[3], "utf8"))) {
   results.push(await agent(job).then((Prompt) => ({ Prompt }), (error) => ({ Raised: String(error.stack) })));
 }
 fs.writeFileSync(process.argv[3], JSON.stringify(results));

@@ -1,4 +1,4 @@
-"""Run a real Python agent on each job from standard input, and print what it would send."""
+"""Run a real Python agent on each job in a file, and replace them with what it would send."""
 import json
 import logging
 import os
@@ -14,8 +14,9 @@ def through(middleware, system):
 
     state = middleware.before_agent({}, None, {}) or {}
     request = ModelRequest(model=None, messages=[], state=state, system_message=SystemMessage(system) if system else None)
-    sent = middleware.wrap_model_call(request, lambda changed: changed.system_message)
-    return "".join(block["text"] for block in sent.content_blocks)
+    sent = []
+    middleware.wrap_model_call(request, sent.append)
+    return "".join(block["text"] for block in sent[0].system_message.content_blocks)
 
 
 def deepagents(job):
@@ -61,7 +62,7 @@ def spec(job):
 
 agent = {"deepagents": deepagents, "deepagents-code": deepagents_code, "spec": spec}[sys.argv[1]]
 results = []
-for job in json.load(sys.stdin):
+for job in json.loads(Path(sys.argv[2]).read_text()):
     try:
         results.append({"Prompt": agent(job)})
     except ImportError:

@@ -1,0 +1,34 @@
+package tokens
+
+import (
+	"fmt"
+	"math/rand/v2"
+	"strconv"
+	"testing"
+
+	"github.com/skillscope/skillscope/loader"
+	"github.com/skillscope/skillscope/loader/backend"
+	"github.com/skillscope/skillscope/prompt"
+)
+
+func TestCountingByEntryEqualsCountingTheWhole(t *testing.T) {
+	random := rand.New(rand.NewPCG(1, 1))
+	pieces := []string{"word", " ", "中文", "\n", "  ", "12345", "...", "/", "😀", "it's", "-"}
+	var counter Counter
+	for round := range 140 {
+		files := backend.NewMemory(nil)
+		for i := range random.IntN(8) {
+			description := "x"
+			for range random.IntN(8) {
+				description += pieces[random.IntN(len(pieces))]
+			}
+			files.Write(fmt.Sprintf("/lib/s%d/SKILL.md", i), fmt.Sprintf("---\nname: s%d\ndescription: %s\n---\n", i, strconv.Quote(description)))
+		}
+		agent, _ := loader.ParseAgent(loader.AgentNames()[round%7])
+		section := prompt.Render(loader.Load(t.Context(), loader.Library{Backend: files, Sources: []loader.Source{{Path: "/lib"}}, Agent: agent}), prompt.Wording{})
+		want, _ := o200k().Count(section.Text)
+		if cost, err := counter.Section(t.Context(), section); err != nil || cost.Total != want {
+			t.Fatalf("%s: got %d, want %d, for %q (%v)", agent, cost.Total, want, section.Text, err)
+		}
+	}
+}
