@@ -20,7 +20,10 @@ const (
 
 // lintText checks the file as a whole.
 func (t *trial) lintText() {
-	t.lintHidden()
+	if message, first := describeHidden(t.data); first >= 0 {
+		line, column := t.position(first)
+		t.warn(t.at(rules.HiddenCharacters, line, column, message, "Delete them; the Source view shows where they are."))
+	}
 	if lines := bytes.Count(bytes.TrimRight(t.data, "\r\n"), []byte("\n")) + 1; lines > maxBodyLines {
 		t.warn(finding(rules.LongBody, t.skill.Path, maxBodyLines+1,
 			fmt.Sprintf("the file has %d lines; the specification advises at most %d, and a model may read only the first 100 or 1,000", lines, maxBodyLines),
@@ -28,17 +31,27 @@ func (t *trial) lintText() {
 	}
 }
 
-func (t *trial) lintHidden() {
-	const firstTag, mostNamed, mostSpelled = 0xe0000, 5, 200
-	first := rules.NextHidden(t.data, 0)
-	if first < 0 {
+// lintEscapes finds the hidden characters that a value gets from YAML escapes, and the file does not hold.
+func (t *trial) lintEscapes(key, text string) {
+	if !strings.Contains(t.header, `\`) || rules.NextHidden([]byte(t.header), 0) >= 0 {
 		return
+	}
+	if message, first := describeHidden([]byte(text)); first >= 0 {
+		t.warn(t.atKey(rules.HiddenCharacters, key, message, "Delete the backslash escapes that make them, or use single quotes."))
+	}
+}
+
+// describeHidden returns the offset of the first hidden character, or -1.
+func describeHidden(data []byte) (message string, first int) {
+	const firstTag, mostNamed, mostSpelled = 0xe0000, 5, 200
+	if first = rules.NextHidden(data, 0); first < 0 {
+		return "", first
 	}
 	var kinds []rune
 	var spelled []byte
 	count := 0
 	for at := first; at >= 0; count++ {
-		r, size := utf8.DecodeRune(t.data[at:])
+		r, size := utf8.DecodeRune(data[at:])
 		if letter := r - firstTag; letter >= ' ' && letter <= '~' {
 			if len(spelled) < mostSpelled {
 				spelled = append(spelled, byte(letter))
@@ -46,7 +59,7 @@ func (t *trial) lintHidden() {
 		} else if len(kinds) < mostNamed && !slices.Contains(kinds, r) {
 			kinds = append(kinds, r)
 		}
-		at = rules.NextHidden(t.data, at+size)
+		at = rules.NextHidden(data, at+size)
 	}
 	var names []string
 	for _, r := range kinds {
@@ -55,10 +68,7 @@ func (t *trial) lintHidden() {
 	if len(spelled) > 0 {
 		names = append(names, fmt.Sprintf("tag characters (U+E0020 to U+E007E) that spell %q", spelled))
 	}
-	line, column := t.position(first)
-	t.warn(t.at(rules.HiddenCharacters, line, column,
-		fmt.Sprintf("the model reads %s that people do not see: %s", counted(count, "character"), strings.Join(names, ", ")),
-		"Delete them; the Source view shows where they are."))
+	return fmt.Sprintf("the model reads %s that people do not see: %s", counted(count, "character"), strings.Join(names, ", ")), first
 }
 
 func counted(n int, noun string) string {

@@ -20,6 +20,7 @@ func (t *trial) lintValues() {
 		{"license", t.skill.License}, {"compatibility", t.skill.Compatibility}, {"allowed-tools", strings.Join(t.skill.AllowedTools, " ")}} {
 		if t.fields.Get(shown.key) != nil {
 			t.lintComment(shown.key)
+			t.lintEscapes(shown.key, shown.text)
 			t.lintForgery(shown.key, shown.text)
 		}
 	}

@@ -32,6 +32,8 @@ type Dialect struct {
 	AnyTag bool
 	// Timestamps reads dates even in the core schema.
 	Timestamps bool
+	// Underscores allows them within a number, even in the core schema.
+	Underscores bool
 	// BlockOnly rejects brackets, braces, anchors and tags.
 	BlockOnly bool
 	// MustIndent rejects a quoted or bracketed value that continues in column 0.
@@ -54,7 +56,7 @@ func NodeYAML() Dialect {
 // JSYAML is the npm package "js-yaml".
 func JSYAML() Dialect {
 	return Dialect{Language: JavaScript, TabsSeparate: true, Version12: true, UniqueKeys: true,
-		MergeKeys: true, Timestamps: true, FinalNewline: true}
+		MergeKeys: true, Timestamps: true, Underscores: true, FinalNewline: true}
 }
 
 // StrictYAML is the PyPI package "strictyaml".

@@ -34,9 +34,8 @@ func (d Dialect) Parse(text string) (*Value, *Error) {
 
 func (d Dialect) parseWithFinalReturn(text string) (*Value, *Error) {
 	d.FinalReturnIsText = false
-	plain, err := d.Parse(text)
-	if err != nil || endsInBlankLineOfBlock(text, plain) {
-		return plain, err
+	if _, err := d.Parse(text); err != nil {
+		return nil, err
 	}
 	if strings.HasSuffix(text, ":") || strings.HasSuffix(text, " -") {
 		text += " "
@@ -49,17 +48,6 @@ func (d Dialect) parseWithFinalReturn(text string) (*Value, *Error) {
 	return v, nil
 }
 
-var blockOpening = regexp.MustCompile(`[|>][-+0-9]*\s*(#.*)?$`)
-
-func endsInBlankLineOfBlock(text string, root *Value) bool {
-	last := root
-	for len(last.Fields) > 0 {
-		last = last.Fields[len(last.Fields)-1].Value
-	}
-	lines := strings.Split(text, "\n")
-	return lines[len(lines)-1] == "" && last.Kind == String && !last.Plain && last.Line <= len(lines) && blockOpening.MatchString(lines[last.Line-1])
-}
-
 func (d Dialect) parseGeneral(text string) (*Value, *Error) {
 	if countSeparators(text) > maxNodes {
 		return nil, &Error{Failure: TooComplex, Line: 1,
@@ -70,6 +58,8 @@ func (d Dialect) parseGeneral(text string) (*Value, *Error) {
 	root, err := decode(masked)
 	if !d.TabsSeparate && strings.Contains(text, "\t") {
 		root, err = rejectBareTabs(masked, root)
+	} else if err != nil && strings.Contains(text, "\t") {
+		root, err = decode(allowTabs(masked))
 	}
 	if err != nil {
 		return nil, err
@@ -124,6 +114,16 @@ func decode(text string) (*yaml.Node, *Error) {
 func tooDeep(line int) *Error {
 	return &Error{Failure: Raises, Line: max(line, 1),
 		Reason: fmt.Sprintf("the YAML is nested more than %d levels deep", maxDepth), Fix: "Flatten this value."}
+}
+
+var (
+	tabStartingBlock = regexp.MustCompile(`([|>][-+]?\s*\n +)\t`)
+	tabAfterDash     = regexp.MustCompile(`(?m)^( *-)[ \t]*\t`)
+)
+
+// allowTabs rewrites the two legal tabs that go-yaml refuses.
+func allowTabs(text string) string {
+	return tabAfterDash.ReplaceAllString(tabStartingBlock.ReplaceAllString(text, "${1}"+string(disguise('\t'))), "$1 ")
 }
 
 // rejectBareTabs applies PyYAML's rule that a tab may stand only in quotes,

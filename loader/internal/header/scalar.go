@@ -94,6 +94,9 @@ func (d Dialect) implicitTag(text string) string {
 	if !strings.ContainsRune("+-.0123456789", rune(text[0])) {
 		return ""
 	}
+	if d.Underscores && !strings.HasSuffix(text, "_") {
+		text = strings.ReplaceAll(text, "_", "")
+	}
 	p := patterns()
 	integer, float := p.int12, p.float12
 	if d.Language == Python {

@@ -30,12 +30,13 @@ def deepagents(job):
 
 def deepagents_code(job):
     from deepagents.backends.filesystem import FilesystemBackend
+    from deepagents.middleware.skills import _derive_source_label
     from deepagents_code.agent import get_skill_sources
     from deepagents_code.plugins.adapters.skills_middleware import PluginSkillsMiddleware
     from deepagents_code.project_utils import ProjectContext
 
     os.chdir(job["Root"])
-    sources = [tuple(reversed(s.split("=", 1))) if "=" in s else s for s in job["Sources"] or []]
+    sources = [tuple(reversed(s.split("=", 1))) if "=" in s else (s, _derive_source_label(s)) for s in job["Sources"] or []]
     sources = sources or get_skill_sources("agent", ProjectContext.from_user_cwd(Path(job["Root"])))
     backend = FilesystemBackend(root_dir=job["Root"], virtual_mode=job["Virtual"])
     return through(PluginSkillsMiddleware(backend=backend, sources=sources), job["System"])

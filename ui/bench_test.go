@@ -1,0 +1,93 @@
+package ui
+
+import (
+	"maps"
+	"runtime"
+	"slices"
+	"testing"
+	"time"
+
+	"github.com/skillscope/skillscope/loader"
+	"github.com/skillscope/skillscope/loader/backend"
+	"github.com/skillscope/skillscope/ui/internal/fixture"
+	"github.com/skillscope/skillscope/ui/internal/workspace"
+)
+
+func generated(b *testing.B, count int) *driver {
+	if testing.Short() {
+		count /= 100
+	}
+	w, err := workspace.Open(b.Context(), workspace.Options{Demo: true, Sources: fixture.Layers()}, loader.Environment{Dir: b.TempDir(), Getenv: func(string) string { return "" }})
+	fixture.Must(b, err)
+	w.Library.Backend = backend.NewMemory(maps.Collect(fixture.Library(count)))
+	defer runtime.GC()
+	return drive(b, w, 160, 45)
+}
+
+// median times an action, which leaves its own setting up to prepare.
+func median(prepare func(), action func()) time.Duration {
+	times := make([]time.Duration, 21)
+	for i := range times {
+		prepare()
+		start := time.Now()
+		action()
+		times[i] = time.Since(start)
+	}
+	slices.Sort(times)
+	return times[len(times)/2]
+}
+
+func reportRatio(b *testing.B, took, reference time.Duration, unit string) {
+	b.ReportMetric(float64(took), "ns/op")
+	b.ReportMetric(float64(took)/float64(reference), unit)
+}
+
+// BenchmarkKeyPress times a key with its frame at 100,000 skills, beside the same at 665.
+func BenchmarkKeyPress(b *testing.B) {
+	small, large := generated(b, 665), generated(b, 100_000)
+	for _, c := range []struct{ name, before, key string }{{"Skills", "1 h", "j"}, {"Layers", "2 l", "j"}, {"Prompt", "3 h", "j"}, {"Problems", "4 h", "j"}, {"OpenPrompt", "1 h G", "3"}} {
+		b.Run(c.name, func(b *testing.B) {
+			press := func(d *driver) time.Duration {
+				return median(func() { d.settle().keys(c.before) }, func() { d.update(keyPress(c.key)); d.View() })
+			}
+			for b.Loop() {
+				reportRatio(b, press(large), press(small), "x-665")
+			}
+		})
+	}
+}
+
+// BenchmarkSearch times a keystroke until its results are drawn at 100,000 skills, beside the same at 10,000.
+func BenchmarkSearch(b *testing.B) {
+	search := func(d *driver) time.Duration {
+		return median(func() { d.settle().find("customer relea").keys("/") }, func() {
+			d.update(keyPress("s"))
+			d.until(func() bool { return !d.skills.searching.busy() }).View()
+		})
+	}
+	small, large := generated(b, 10_000), generated(b, 100_000)
+	for b.Loop() {
+		reportRatio(b, search(large), search(small), "x-10k")
+	}
+}
+
+// BenchmarkChange times what follows a reorder or a save at 10,000 skills, until it is drawn, beside a full load from memory.
+func BenchmarkChange(b *testing.B) {
+	d := generated(b, 10_000).keys("2")
+	load := median(func() {}, func() { loader.Load(b.Context(), d.Workspace.Library) })
+	for name, change := range map[string]func(){
+		"Reorder": func() { d.update(keyPress("J")) },
+		"Reload": func() {
+			d.update(outcome(func(m *model) { m.applyChanges(m.changesAt(m.base.Copies[0].Path)) }))
+		},
+	} {
+		b.Run(name, func(b *testing.B) {
+			for b.Loop() {
+				reportRatio(b, median(func() { d.settle().keys("0 g") }, func() {
+					change()
+					d.until(func() bool { return !d.reloading.busy() && !d.tallying.busy() && !d.skills.searching.busy() }).View()
+				}), load, "x-load")
+			}
+		})
+	}
+}
