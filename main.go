@@ -23,7 +23,7 @@ func main() {
 // tuneCollector skips collection while the heap is small, which is the whole of
 // most runs, and from then on keeps a large library's heap tight.
 func tuneCollector() {
-	const firstCollection, headroomPercent = 96 << 20, 40
+	const firstCollection, headroomPercent = 96 << 20, 25
 	if os.Getenv("GOGC") != "" || os.Getenv("GOMEMLIMIT") != "" {
 		return
 	}

@@ -32,6 +32,9 @@ type trial struct {
 	broken bool
 }
 
+// maxRecovered is how much of a file is searched for what its author meant.
+const maxRecovered = 1 << 20
+
 var byteOrderMark = []byte("\ufeff")
 
 func judge(agent *Agent, skill *Skill, data []byte, lint bool) {
@@ -67,7 +70,7 @@ func judge(agent *Agent, skill *Skill, data []byte, lint bool) {
 
 func (t *trial) document() *Document {
 	if t.doc == nil {
-		t.doc = new(Read(t.data))
+		t.doc = new(Read(t.data[:min(len(t.data), maxRecovered)]))
 	}
 	return t.doc
 }
@@ -80,16 +83,19 @@ func (t *trial) warn(f Finding) {
 }
 
 func (t *trial) has(rule rules.Rule, line int) bool {
+	return t.full(rule) || slices.ContainsFunc(t.skill.findings, func(f Finding) bool { return f.Rule == rule && f.Line == line })
+}
+
+// full reports whether a rule has said enough about this file. Placing a finding takes a pass over it.
+func (t *trial) full(rule rules.Rule) bool {
 	const mostOfOneRule = 20
 	count := 0
 	for _, f := range t.skill.findings {
 		if f.Rule == rule {
-			if count++; f.Line == line || count >= mostOfOneRule {
-				return true
-			}
+			count++
 		}
 	}
-	return false
+	return count >= mostOfOneRule
 }
 
 func (t *trial) drop(f Finding) {
@@ -113,8 +119,9 @@ func (t *trial) reject(f Finding) {
 // at makes a finding that shows a line of the file.
 func (t *trial) at(rule rules.Rule, line, column int, message, fix string) Finding {
 	f := finding(rule, t.skill.Path, line, message, fix)
-	f.Column = column
-	f.Excerpt, f.Caret = excerpt(t.line(line), column)
+	if f.Column = column; !t.full(rule) {
+		f.Excerpt, f.Caret = excerpt(t.line(line), column)
+	}
 	return f
 }
 
@@ -151,11 +158,20 @@ func (t *trial) position(offset int) (line, column int) {
 }
 
 func (t *trial) checkLength() {
-	if limit := t.agent.maxLength; limit > 0 && len(t.data) > limit {
-		if n := length(string(t.data), t.agent.utf16); n > limit {
-			t.drop(finding(rules.TooLarge, t.skill.Path, 0, fmt.Sprintf("the file has %d characters, and the agent's limit is %d", n, limit),
-				rules.TooLarge.Remedy()))
+	limit := t.agent.maxLength
+	if limit == 0 || len(t.data) <= limit {
+		return
+	}
+	n := 0
+	for _, b := range t.data {
+		if b >= 0xf0 && t.agent.utf16 {
+			n += 2
+		} else if utf8.RuneStart(b) {
+			n++
 		}
+	}
+	if n > limit {
+		t.drop(finding(rules.TooLarge, t.skill.Path, 0, fmt.Sprintf("the file has %d characters, and the agent's limit is %d", n, limit), rules.TooLarge.Remedy()))
 	}
 }
 

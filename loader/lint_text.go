@@ -43,14 +43,14 @@ func (t *trial) lintEscapes(key, text string) {
 
 // describeHidden returns the offset of the first hidden character, or -1.
 func describeHidden(data []byte) (message string, first int) {
-	const firstTag, mostNamed, mostSpelled = 0xe0000, 5, 200
+	const firstTag, mostNamed, mostSpelled, mostCounted = 0xe0000, 5, 200, 10_000
 	if first = rules.NextHidden(data, 0); first < 0 {
 		return "", first
 	}
 	var kinds []rune
 	var spelled []byte
 	count := 0
-	for at := first; at >= 0; count++ {
+	for at := first; at >= 0 && count < mostCounted; count++ {
 		r, size := utf8.DecodeRune(data[at:])
 		if letter := r - firstTag; letter >= ' ' && letter <= '~' {
 			if len(spelled) < mostSpelled {
@@ -68,7 +68,11 @@ func describeHidden(data []byte) (message string, first int) {
 	if len(spelled) > 0 {
 		names = append(names, fmt.Sprintf("tag characters (U+E0020 to U+E007E) that spell %q", spelled))
 	}
-	return fmt.Sprintf("the model reads %s that people do not see: %s", counted(count, "character"), strings.Join(names, ", ")), first
+	amount := counted(count, "character")
+	if count == mostCounted {
+		amount = "at least " + amount
+	}
+	return fmt.Sprintf("the model reads %s that people do not see: %s", amount, strings.Join(names, ", ")), first
 }
 
 func counted(n int, noun string) string {

@@ -83,8 +83,9 @@ func suggestName(text string) string {
 }
 
 func (t *trial) lintKeys() {
+	const mostChecked = 1000
 	var unknown []string
-	for _, field := range t.fields.Fields {
+	for _, field := range t.fields.Fields[:min(len(t.fields.Fields), mostChecked)] {
 		key := field.Key.Text
 		if field.Replaced > 0 {
 			earlier := t.headerLine + field.Replaced - 1

@@ -23,6 +23,9 @@ func (t *trial) lineOf(key string) int {
 }
 
 func (t *trial) atKey(rule rules.Rule, key, message, fix string) Finding {
+	if t.full(rule) {
+		return Finding{Rule: rule}
+	}
 	return t.at(rule, t.lineOf(key), 0, message, fix)
 }
 
@@ -140,7 +143,8 @@ func (t *trial) splitTools(names []string, listsWork bool) {
 	t.skill.AllowedTools = names
 	var meant []string
 	depth, first := 0, -1
-	for i, name := range names {
+	const mostChecked = 500
+	for i, name := range names[:min(len(names), mostChecked)] {
 		if depth > 0 {
 			meant[len(meant)-1] += " " + name
 		} else {
@@ -148,9 +152,6 @@ func (t *trial) splitTools(names []string, listsWork bool) {
 		}
 		if depth += strings.Count(name, "(") - strings.Count(name, ")"); depth > 0 && first < 0 && i+1 < len(names) {
 			first = i
-		}
-		if len(meant[len(meant)-1]) > maxDescription {
-			break
 		}
 	}
 	if first < 0 {

@@ -5,6 +5,7 @@ package ui
 import (
 	"context"
 	"errors"
+	"time"
 
 	"charm.land/bubbles/v2/textinput"
 	tea "charm.land/bubbletea/v2"
@@ -19,7 +20,7 @@ import (
 func Explore(ctx context.Context, w *workspace.Workspace, mouse bool) error {
 	ctx, stop := context.WithCancel(ctx)
 	m := newModel(ctx, w, mouse)
-	_, err := tea.NewProgram(m, tea.WithContext(ctx), tea.WithoutSignalHandler(), tea.WithFPS(120)).Run()
+	_, err := tea.NewProgram(m, tea.WithContext(ctx), tea.WithoutSignalHandler(), tea.WithFPS(int(time.Second/frameTime))).Run()
 	if ctx.Err() != nil && !errors.Is(err, tea.ErrProgramPanic) {
 		err = nil
 	}
@@ -27,6 +28,8 @@ func Explore(ctx context.Context, w *workspace.Workspace, mouse bool) error {
 	m.Workspace.Close()
 	return errors.Join(err, m.fatal)
 }
+
+const frameTime = time.Second / 120
 
 type screen int
 
@@ -81,7 +84,11 @@ func newModel(ctx context.Context, w *workspace.Workspace, mouse bool) *model {
 
 func (m *model) Init() tea.Cmd {
 	m.send(tea.RequestBackgroundColor)
-	m.load()
+	// The load would keep every processor busy, so the first frame goes ahead of it.
+	m.run(&m.opening, func(context.Context) outcome {
+		time.Sleep(frameTime)
+		return (*model).load
+	})
 	return m.flush()
 }
 

@@ -72,5 +72,5 @@ func unmask(scalar string) (string, bool) {
 			return r - disguiseBase
 		}
 		return r
-	}, strings.NewReplacer(escapeMarkOut+"/", "/", escapeMark, `\`).Replace(scalar)), true
+	}, strings.ReplaceAll(strings.ReplaceAll(scalar, escapeMarkOut+"/", "/"), escapeMark, `\`)), true
 }

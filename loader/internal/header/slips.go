@@ -46,10 +46,10 @@ func explainValue(lead, value string, unit []string) Slip {
 	return slip
 }
 
+var quoteEscapes = strings.NewReplacer(`\`, `\\`, `"`, `\"`, "\n", `\n`)
+
 // Quote writes text as a one-line YAML string.
-func Quote(text string) string {
-	return `"` + strings.NewReplacer(`\`, `\\`, `"`, `\"`, "\n", `\n`).Replace(text) + `"`
-}
+func Quote(text string) string { return `"` + quoteEscapes.Replace(text) + `"` }
 
 func findColon(value string, unit []string) (line, column int) {
 	for i, text := range unit {

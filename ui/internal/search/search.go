@@ -2,13 +2,11 @@
 package search
 
 import (
-	"bytes"
 	"context"
 	"slices"
 	"strings"
 	"sync"
 	"unicode"
-	"unicode/utf8"
 
 	"github.com/sahilm/fuzzy"
 
@@ -79,7 +77,12 @@ func NewIndex(snapshot *loader.Snapshot, reports func(rules.Rule) bool, changed 
 		}
 		index.Rows[i] = row
 	}
-	slices.SortStableFunc(index.Rows, func(a, b Row) int { return strings.Compare(a.lower, b.lower) })
+	slices.SortFunc(index.Rows, func(a, b Row) int {
+		if order := strings.Compare(a.lower, b.lower); order != 0 {
+			return order
+		}
+		return strings.Compare(a.Name, b.Name)
+	})
 	index.descriptions = sync.OnceValue(func() []string {
 		lower := make([]string, len(index.Rows))
 		for i, row := range index.Rows {
@@ -167,40 +170,65 @@ func (x *Index) filter(q Query) func(*Row) bool {
 	}
 }
 
+// rank is how well a row matches.
+type rank uint8
+
+const (
+	noMatch rank = iota
+	exactName
+	nameStart
+	inName
+	inDescription
+)
+
 // Search ranks: the exact name, names that start with the words, names that hold them, then descriptions.
 // If nothing does, it falls back on names that hold the letters in order.
 func (x *Index) Search(ctx context.Context, q Query) []Hit {
-	const exact, prefix, inName, inDescription = 0, 1, 2, 3
-	var tiers [inDescription + 1][]Hit
-	passes, whole, spaced := x.filter(q), strings.Join(q.Words, "-"), strings.Join(q.Words, " ")
-	for i := range x.Rows {
-		row := &x.Rows[i]
-		if i%4096 == 0 && ctx.Err() != nil {
-			return nil
-		}
-		tier := inName
-		switch {
-		case !passes(row):
-			continue
-		case len(q.Words) == 0, row.lower == whole, row.lower == spaced:
-			tier = exact
-		case strings.HasPrefix(row.lower, whole):
-			tier = prefix
-		case slices.ContainsFunc(q.Words, func(word string) bool {
-			if strings.Contains(row.lower, word) {
-				return false
+	const batch = 4096
+	passes, whole := x.filter(q), strings.Join(q.Words, "-")
+	ranks := make([]rank, len(x.Rows))
+	var workers sync.WaitGroup
+	for start := 0; start < len(ranks); start += batch {
+		workers.Go(func() {
+			for i := start; i < min(start+batch, len(ranks)) && (i > start || ctx.Err() == nil); i++ {
+				if passes(&x.Rows[i]) {
+					ranks[i] = x.rank(i, q.Words, whole)
+				}
 			}
-			tier = inDescription
-			return !strings.Contains(x.descriptions()[i], word)
-		}):
-			continue
-		}
-		tiers[tier] = append(tiers[tier], Hit{Row: row})
+		})
 	}
-	if hits := slices.Concat(tiers[:]...); len(hits) > 0 || len(q.Words) == 0 {
+	workers.Wait()
+	hits := make([]Hit, 0, len(ranks))
+	for wanted := exactName; wanted <= inDescription; wanted++ {
+		for i, found := range ranks {
+			if found == wanted {
+				hits = append(hits, Hit{Row: &x.Rows[i]})
+			}
+		}
+	}
+	if len(hits) > 0 || len(q.Words) == 0 {
 		return hits
 	}
 	return x.scattered(strings.Join(q.Words, ""), passes)
+}
+
+func (x *Index) rank(row int, words []string, whole string) rank {
+	name := x.Rows[row].lower
+	switch {
+	case len(words) == 0, len(name) == len(whole) && strings.ReplaceAll(name, " ", "-") == strings.ReplaceAll(whole, " ", "-"):
+		return exactName
+	case strings.HasPrefix(name, whole):
+		return nameStart
+	}
+	found := inName
+	for _, word := range words {
+		if strings.Contains(name, word) {
+			continue
+		} else if found = inDescription; !strings.Contains(x.descriptions()[row], word) {
+			return noMatch
+		}
+	}
+	return found
 }
 
 func (x *Index) scattered(letters string, passes func(*Row) bool) (hits []Hit) {
@@ -227,73 +255,4 @@ func holdsInOrder(name, letters string) bool {
 		name = name[at+1:]
 	}
 	return true
-}
-
-// Bodies is a search within files, done a part at a time so that its progress can be shown.
-type Bodies struct {
-	Hits []Hit
-	// Done counts the files read, out of Total.
-	Done, Total int
-
-	words      []string
-	candidates []*Row
-}
-
-// Bodies prepares a search of the file that stands for each name.
-func (x *Index) Bodies(q Query) Bodies {
-	b, passes := Bodies{words: q.Words}, x.filter(q)
-	for i := range x.Rows {
-		if passes(&x.Rows[i]) {
-			b.candidates = append(b.candidates, &x.Rows[i])
-		}
-	}
-	b.Total = len(b.candidates)
-	return b
-}
-
-// Advance reads files until enough says to stop or all are read, and returns the search as it then stands.
-func (b Bodies) Advance(ctx context.Context, backend loader.Backend, enough func() bool) Bodies {
-	b.Hits = slices.Clip(b.Hits)
-	for b.Done < b.Total && ctx.Err() == nil {
-		row := b.candidates[b.Done]
-		b.Done++
-		data, _ := loader.ReadFile(ctx, backend, row.Lead().Path, loader.MaxFileBytes) // an unreadable file has its finding, and no match
-		if match := firstMatch(data, b.words); match != nil {
-			b.Hits = append(b.Hits, Hit{row, match})
-		}
-		if enough() {
-			break
-		}
-	}
-	return b
-}
-
-// firstMatch needs every word in the file, and prefers a line that has them side by side.
-func firstMatch(data []byte, words []string) *Match {
-	const before, longest = 20, 240
-	if len(words) == 0 {
-		return nil
-	} else if !utf8.Valid(data) {
-		data = []byte(loader.Decode(data))
-	}
-	lower := bytes.ToLower(data)
-	if slices.ContainsFunc(words, func(word string) bool { return !bytes.Contains(lower, []byte(word)) }) {
-		return nil
-	}
-	at := bytes.Index(lower, []byte(strings.Join(words, " ")))
-	if at < 0 {
-		at = bytes.Index(lower, []byte(words[0]))
-	}
-	match := &Match{Line: bytes.Count(lower[:at], []byte("\n")) + 1}
-	column := utf8.RuneCount(lower[bytes.LastIndexByte(lower[:at], '\n')+1 : at])
-	for range match.Line - 1 {
-		data = data[bytes.IndexByte(data, '\n')+1:]
-	}
-	line, _, _ := bytes.Cut(data, []byte("\n"))
-	for ; column > before; column-- {
-		_, size := utf8.DecodeRune(line)
-		line, match.Text = line[size:], "…"
-	}
-	match.Text += strings.ToValidUTF8(string(bytes.TrimSpace(line[:min(len(line), longest)])), "")
-	return match
 }

@@ -26,7 +26,7 @@ func Safe(s string) string {
 		}
 		return fmt.Appendf(out, "‹U+%04X›", r)
 	})
-	return strings.NewReplacer("\r", "‹U+000D›", "›‹tag:", "").Replace(string(shown))
+	return strings.ReplaceAll(strings.ReplaceAll(string(shown), "\r", "‹U+000D›"), "›‹tag:", "")
 }
 
 // SafeJSON escapes, within encoded JSON, the characters that an encoder leaves raw and a terminal obeys or hides.
