@@ -3,6 +3,7 @@ package loader
 import (
 	"errors"
 	"fmt"
+	"io"
 	"io/fs"
 	"path"
 	"slices"
@@ -121,12 +122,9 @@ func fold(name string) string {
 // load judges one file, whose bytes stay in the buffer. It returns nil if there is no such file.
 func (v *visitor) load(dir place, folder, name string) *Skill {
 	skill := v.newSkill(dir, folder, name)
-	file, err := v.backend.Open(v.ctx, skill.Path)
-	if v.buffer = v.buffer[:0]; err == nil {
-		var data []byte
-		if data, err = readAll(file, v.buffer, MaxFileBytes); err == nil {
-			v.buffer = data
-		}
+	file, err := v.read(skill.Path)
+	if errors.Is(err, io.ErrUnexpectedEOF) || errors.Is(err, io.EOF) { // an editor has just truncated it
+		file, err = v.read(skill.Path)
 	}
 	if file.Target != "" {
 		skill.real = file.Target
@@ -150,6 +148,20 @@ func (v *visitor) load(dir place, folder, name string) *Skill {
 		v.readSideFile(dir, skill)
 	}
 	return v.keep(skill)
+}
+
+// read fills the buffer.
+func (v *visitor) read(path string) (File, error) {
+	v.buffer = v.buffer[:0]
+	file, err := v.backend.Open(v.ctx, path)
+	if err != nil {
+		return file, err
+	}
+	data, err := readAll(file, v.buffer, MaxFileBytes)
+	if err == nil {
+		v.buffer = data
+	}
+	return file, err
 }
 
 func (v *visitor) readSideFile(dir place, skill *Skill) {

@@ -17,8 +17,8 @@ import (
 	"github.com/skillscope/skillscope/loader/backend"
 )
 
-func skill(name, description string) string {
-	return "---\nname: " + name + "\ndescription: " + description + "\n---\nDo it.\n"
+func pdf(description string) string {
+	return "---\nname: pdf\ndescription: " + description + "\n---\nDo it.\n"
 }
 
 func agent(name string) loader.Agent {
@@ -43,7 +43,7 @@ func TestEveryAgentsLayoutRenders(t *testing.T) {
 		"gemini":          "  <skill>\n    <name>pdf</name>\n    <description>a<b $$</description>\n    <location>/lib/pdf/SKILL.md</location>\n  </skill>",
 		"spec":            "<skill>\n<name>\npdf\n</name>\n<description>\na&lt;b $$\n</description>\n<location>\n/lib/pdf/SKILL.md\n</location>\n</skill>",
 	} {
-		l := library(backend.NewMemory(map[string]string{"/lib/pdf/SKILL.md": skill("pdf", "a<b $$\nlicense: MIT\nallowed-tools: Read")}))
+		l := library(backend.NewMemory(map[string]string{"/lib/pdf/SKILL.md": pdf("a<b $$\nlicense: MIT\nallowed-tools: Read")}))
 		l.Agent = agent(name)
 		section := Render(loader.Load(t.Context(), l), Wording{}).After("System.", l.Agent)
 		if len(section.Entries) != 1 || section.Text[section.Entries[0].Start:section.Entries[0].End] != want || !strings.HasPrefix(section.Text, "System.") {
@@ -130,7 +130,7 @@ func FuzzWording(f *testing.F) {
 	for _, seed := range []string{pythonSource, javaScriptSource, slots, geminiMarker + ") { return `${skillsXml}`.trim();"} {
 		f.Add(seed)
 	}
-	l := library(backend.NewMemory(map[string]string{"/lib/pdf/SKILL.md": skill("pdf", "the entry")}))
+	l := library(backend.NewMemory(map[string]string{"/lib/pdf/SKILL.md": pdf("the entry")}))
 	snapshot := loader.Load(f.Context(), l)
 	f.Fuzz(func(t *testing.T, source string) {
 		check := func(wording Wording, err error) {
@@ -180,7 +180,7 @@ func TestMiddlewareLoadsOnceUntilReset(t *testing.T) {
 		return strings.Contains(system, "**pdf**")
 	}
 	sees()
-	if files.Write("/lib/pdf/SKILL.md", skill("pdf", "x")); sees() {
+	if files.Write("/lib/pdf/SKILL.md", pdf("x")); sees() {
 		t.Error("an empty list was loaded again")
 	}
 	files.scans.Store(0)
@@ -209,7 +209,7 @@ func TestWrapModelCallCarriesOnAndLeavesTheRequestAlone(t *testing.T) {
 }
 
 func TestReadFile(t *testing.T) {
-	root := write(t, map[string]string{"lib/pdf/SKILL.md": skill("pdf", "x"), "lib/pdf/long.txt": strings.Repeat("line\r\n", 150), "lib/pdf/wide.txt": strings.Repeat("文", 5001),
+	root := write(t, map[string]string{"lib/pdf/SKILL.md": pdf("x"), "lib/pdf/long.txt": strings.Repeat("line\r\n", 150), "lib/pdf/wide.txt": strings.Repeat("文", 5001),
 		"lib/pdf-2/SKILL.md": "dropped", "secret": "secret"})
 	if err := errors.Join(os.Symlink("../../secret", root+"/lib/pdf/out"), os.Symlink("../..", root+"/lib/pdf/up")); err != nil {
 		t.Skip(err)

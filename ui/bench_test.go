@@ -51,7 +51,9 @@ func BenchmarkKeyPress(b *testing.B) {
 				return median(func() { d.settle().keys(c.before) }, func() { d.update(keyPress(c.key)); d.View() })
 			}
 			for b.Loop() {
-				reportRatio(b, press(large), press(small), "x-665")
+				reference := press(small)
+				reportRatio(b, press(large), reference, "x-665")
+				b.ReportMetric(float64(reference), "ns/op-at-665")
 			}
 		})
 	}
@@ -75,6 +77,11 @@ func BenchmarkSearch(b *testing.B) {
 func BenchmarkChange(b *testing.B) {
 	d := generated(b, 10_000).keys("2")
 	load := median(func() {}, func() { loader.Load(b.Context(), d.Workspace.Library) })
+	b.Run("Merge", func(b *testing.B) {
+		for b.Loop() {
+			reportRatio(b, median(func() {}, func() { d.base.Reorder([]int{3, 2, 1, 0}) }), load, "x-load")
+		}
+	})
 	for name, change := range map[string]func(){
 		"Reorder": func() { d.update(keyPress("J")) },
 		"Reload": func() {

@@ -105,7 +105,7 @@ func (b pageBuilder) read(ctx context.Context) content {
 		return content{}
 	}
 	lines = append(lines, b.Disclosure(ctx, b.from.section, b.copy, document.Text))
-	lines = append(lines, b.FatesInBrief(b.Workspace.Fates(ctx, b.from.Snapshot, b.copy))...)
+	lines = append(lines, b.FatesInBrief(b.copy, b.Workspace.Fates(ctx, b.from.Snapshot, b.copy))...)
 	return linesOf(append(lines, b.Border.Render(strings.Repeat("─", b.width)))).then(body)
 }
 

@@ -202,7 +202,7 @@ func TestGuessing(t *testing.T) {
 func TestConfiguration(t *testing.T) {
 	const config = "version: 1\nroot: lib\nagent: deepagents@0.7.8\nbudget: 10\ndisable: [name-mismatch]\nmounts:\n  /团队/: team\nsources:\n  - Base=/base\n  - path: /团队\n    label: 团队\n"
 	files := map[string]string{"lib/base/a/SKILL.md": fixture.Skill("b", "x"), "team/c/SKILL.md": fixture.Skill("c", "x"), "sub/notes.txt": ""}
-	for _, saved := range []string{config, "\ufeff# ours\r\n\r\n" + strings.ReplaceAll(config, "\n", "\r\n")} {
+	for _, saved := range []string{config, "\ufeff# ours\r\n\r\n" + strings.NewReplacer("\n", "\r\n", "root:", "Root:").Replace(config)} {
 		files[".skillscope.yaml"] = saved
 		s := in(t, files).cd("sub")
 		s.run("").want(0, "b +Base", "c +团队", "deepagents 0.7.8")

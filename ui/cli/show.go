@@ -89,7 +89,7 @@ func (a *app) show(ctx context.Context, w report.Writer, snapshot *loader.Snapsh
 	}
 	document := loader.Read(data)
 	a.print(w.Disclosure(ctx, w.Workspace.Section(snapshot), c, document.Text))
-	a.print(append(w.FatesInBrief(w.Workspace.Fates(ctx, snapshot, c)), "")...)
+	a.print(append(w.FatesInBrief(c, w.Workspace.Fates(ctx, snapshot, c)), "")...)
 	if text.IsBinary(data) {
 		a.print(w.Warning.Render("The file is binary data."))
 		return

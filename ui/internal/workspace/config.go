@@ -128,7 +128,7 @@ func readConfig(file string, trusted bool) (settings, error) {
 func parseConfig(text, dir string, trusted bool) (settings, error) {
 	var document yaml.Node
 	if err := yaml.Unmarshal([]byte(text), &document); err != nil {
-		return settings{}, errors.New(strings.TrimPrefix(err.Error(), "yaml: "))
+		return settings{}, fmt.Errorf(`%s; the file must be plain YAML, with "key: value" lines and ordinary spaces`, strings.TrimPrefix(err.Error(), "yaml: "))
 	}
 	if len(document.Content) == 0 {
 		return settings{}, fmt.Errorf(`the file is empty; it needs at least "version: %d"`, configVersion)
@@ -136,7 +136,7 @@ func parseConfig(text, dir string, trusted bool) (settings, error) {
 	r := configReader{at: location{dir: dir, trusted: trusted}}
 	s, version := settings{base: dir}, 0
 	r.entries(document.Content[0], func(key, value *yaml.Node) {
-		switch key.Value {
+		switch strings.ToLower(key.Value) {
 		case "version":
 			if version = r.number(value); version != configVersion {
 				r.fail(value, fmt.Sprintf("this skillscope reads version %d, not %s", configVersion, value.Value))
@@ -232,7 +232,7 @@ func (r *configReader) source(node *yaml.Node) sourceSpec {
 	var label, path string
 	if node.Kind == yaml.MappingNode {
 		r.entries(node, func(key, value *yaml.Node) {
-			switch key.Value {
+			switch strings.ToLower(key.Value) {
 			case "path":
 				path = r.text(value)
 			case "label":

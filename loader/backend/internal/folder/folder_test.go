@@ -34,7 +34,7 @@ func describe(t *testing.T, b *Backend, name string) string {
 	}
 	slices.Sort(entries)
 	data, readErr := loader.ReadFile(t.Context(), b, name, 1000)
-	return fmt.Sprint(listed.Path, listed.Real, entries, kind(listErr), data, kind(readErr))
+	return fmt.Sprint(listed.Path, listed.Real, entries, kind(listErr), string(data), kind(readErr))
 }
 
 func TestTheDirectPathEqualsTheGeneralOne(t *testing.T) {

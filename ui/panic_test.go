@@ -1,0 +1,54 @@
+//go:build unix
+
+package ui
+
+import (
+	"context"
+	"io"
+	"os"
+	"os/exec"
+	"strings"
+	"sync/atomic"
+	"testing"
+
+	"github.com/charmbracelet/x/ansi"
+	"github.com/creack/pty"
+
+	"github.com/skillscope/skillscope/loader"
+	"github.com/skillscope/skillscope/ui/internal/fixture"
+	"github.com/skillscope/skillscope/ui/internal/workspace"
+)
+
+// secondReadPanics lets the load through, and fails under the render that follows.
+type secondReadPanics struct {
+	loader.Backend
+	reads *atomic.Int32
+}
+
+func (s secondReadPanics) Open(ctx context.Context, path string) (loader.File, error) {
+	if strings.HasSuffix(path, "team/code-review/SKILL.md") && s.reads.Add(1) > 1 {
+		panic("on purpose")
+	}
+	return s.Backend.Open(ctx, path)
+}
+
+func TestAPanicRestoresTheTerminal(t *testing.T) {
+	const child = "SKILLSCOPE_TEST_PANIC"
+	if os.Getenv(child) != "" {
+		w, err := workspace.Open(t.Context(), workspace.Options{Demo: true}, loader.Environment{Dir: t.TempDir(), Getenv: func(string) string { return "" }})
+		fixture.Must(t, err)
+		w.Library.Backend = secondReadPanics{w.Library.Backend, new(atomic.Int32)}
+		t.Fatal(Explore(t.Context(), w, true))
+	}
+	cmd := exec.Command(os.Args[0], "-test.run", t.Name(), "-test.timeout", "1m")
+	cmd.Env = []string{child + "=1", "TERM=xterm-256color"}
+	terminal, err := pty.StartWithSize(cmd, &pty.Winsize{Cols: 120, Rows: 30})
+	fixture.Must(t, err)
+	defer terminal.Close()
+	out, _ := io.ReadAll(terminal) // it ends in an error when the child exits
+	_ = cmd.Wait()
+	if raw := string(out); !strings.Contains(raw, "on purpose") || !strings.Contains(raw, "experienced a panic") ||
+		strings.LastIndex(raw, ansi.SetModeAltScreenSaveCursor) > strings.LastIndex(raw, ansi.ResetModeAltScreenSaveCursor) {
+		t.Errorf("%q", raw)
+	}
+}
