@@ -18,7 +18,7 @@ type palette struct {
 }
 
 var palettes = []palette{
-	{name: "dark", background: "#16181f", text: "#d9dce6", muted: "#8b92a8", border: "#454b60", selection: "#2c3350",
+	{name: "dark", background: "#16181f", text: "#d9dce6", muted: "#8b92a8", border: "#454b60", selection: "#2d2f55",
 		accent: "#9d8cff", second: "#5fc8e8", code: "#f0b58a", good: "#6fd69b", warning: "#f2c55c", bad: "#ff7a85", note: "#7fb0f5", onAccent: "#16181f"},
 	{name: "light", background: "#fdfdfb", text: "#24283a", muted: "#636a80", border: "#b9bfd0", selection: "#e4e1fb",
 		accent: "#5a3fd4", second: "#0a6c8c", code: "#a04a12", good: "#177541", warning: "#8a6100", bad: "#c42536", note: "#2560b8", onAccent: "#ffffff"},

@@ -62,9 +62,9 @@ func (m *model) header() []string {
 			chain = fidelity
 		}
 	}
-	totals := m.totals()
-	if room := m.width - text.Width(totals) - 3; room < 24 && m.shown != nil && m.shown.complete {
-		totals = m.Counts(m.shown.Counts())
+	totals := m.totals(false)
+	if room := m.width - text.Width(totals) - 3; room < min(text.Width(chain), 30) {
+		totals = m.totals(true)
 	}
 	return []string{text.Spread(left, right, m.width), text.Spread(" "+chain, " "+totals+" ", m.width)}
 }
@@ -88,7 +88,8 @@ func (m *model) chain() string {
 	return strings.Join(labels, m.Muted.Render(" › "))
 }
 
-func (m *model) totals() string {
+// totals are the counts and the cost. The brief ones leave out shadowed and ignored copies.
+func (m *model) totals(brief bool) string {
 	switch {
 	case m.shown == nil:
 		return ""
@@ -101,12 +102,19 @@ func (m *model) totals() string {
 		filled := read * cells / max(all+1, 1)
 		return m.Accent.Render(strings.Repeat("━", filled)) + m.Border.Render(strings.Repeat("─", cells-filled)) +
 			" " + text.Number(read) + " of " + text.Number(all) + m.Muted.Render(" read · esc cancels")
-	case m.cost == nil:
-		return m.Counts(m.shown.Counts()) + m.Muted.Render(" · counting…")
-	case m.Workspace.Budget > 0 && m.cost.Total > m.Workspace.Budget:
-		return m.Counts(m.shown.Counts()) + m.Muted.Render(" · ") + m.Bad.Render("✗ "+report.Tokens(m.cost.Total))
 	}
-	return m.Counts(m.shown.Counts()) + m.Muted.Render(" · ") + report.Tokens(m.cost.Total)
+	counts := m.shown.Counts()
+	if brief {
+		counts.Shadowed, counts.Ignored = 0, 0
+	}
+	lead := m.Counts(counts) + m.Muted.Render(" · ")
+	switch {
+	case m.cost == nil:
+		return lead + m.Muted.Render("counting…")
+	case m.Workspace.Budget > 0 && m.cost.Total > m.Workspace.Budget:
+		return lead + m.Bad.Render("✗ "+report.Tokens(m.cost.Total))
+	}
+	return lead + report.Tokens(m.cost.Total)
 }
 
 // allNotices are the things to know about the whole view, gravest first.

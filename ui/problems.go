@@ -14,6 +14,8 @@ import (
 type ruleGroup struct {
 	groupKey
 	items []problem
+	// longestPlace sizes the column of places, in bytes.
+	longestPlace int
 }
 
 type groupKey struct {
@@ -27,6 +29,19 @@ type problem struct {
 	about *loader.Copy
 }
 
+const widestPlace = 44
+
+func (p problem) place(snapshot *loader.Snapshot) string {
+	place := p.Path
+	if p.about != nil {
+		place = snapshot.Place(p.about)
+	}
+	if p.Line > 0 {
+		place += ":" + strconv.Itoa(p.Line)
+	}
+	return place
+}
+
 func groupProblems(snapshot *loader.Snapshot, reports func(rules.Rule) bool) (groups []ruleGroup) {
 	at := map[groupKey]int{}
 	for f, about := range snapshot.Findings() {
@@ -37,7 +52,10 @@ func groupProblems(snapshot *loader.Snapshot, reports func(rules.Rule) bool) (gr
 		if _, known := at[key]; !known {
 			at[key], groups = len(groups), append(groups, ruleGroup{groupKey: key})
 		}
-		groups[at[key]].items = append(groups[at[key]].items, problem{f, about})
+		group, p := &groups[at[key]], problem{f, about}
+		if group.items = append(group.items, p); group.longestPlace < widestPlace {
+			group.longestPlace = max(group.longestPlace, len(p.place(snapshot)))
+		}
 	}
 	all := rules.All()
 	slices.SortFunc(groups, func(a, b ruleGroup) int {
@@ -139,14 +157,7 @@ func (m *model) problemRow(row, width int) string {
 		}
 		return m.Muted.Render(fold) + " " + style.Bold(true).Render(mark+" "+string(group.rule)) + " " + m.Muted.Render(text.Count(len(group.items), string(group.severity)))
 	}
-	place := p.Path
-	if p.about != nil {
-		place = m.shown.Place(p.about)
-	}
-	if p.Line > 0 {
-		place += ":" + strconv.Itoa(p.Line)
-	}
-	return "    " + text.Fit(text.Brief(place, 300), min(width/2, 44)) + " " + m.Muted.Render(text.Brief(p.Message, 300))
+	return "    " + text.Fit(text.Brief(p.place(m.shown.Snapshot), 300), min(width/2, widestPlace, group.longestPlace)) + "  " + m.Muted.Render(text.Brief(p.Message, 300))
 }
 
 func (m *model) findingPane() pane {

@@ -144,7 +144,7 @@ func (m *model) skillRow(hit search.Hit, selected bool, width int) string {
 	}
 	room := width - 2 - labelWidth - marksWidth - costWidth - 2
 	if width >= describedFrom {
-		nameWidth := min(room*3/5, 34)
+		nameWidth := min(room*3/5, 34, m.skills.from.longestName+1)
 		name = text.Fit(name, nameWidth) + " " + text.Under(m.Muted, m.highlight(text.Brief(lead.Description, 300), m.skills.query.Words))
 	}
 	row := m.row(text.Fit(name, room)+" "+m.Muted.Render(text.Fit(text.Brief(m.skills.from.Sources[lead.Source].Label, 100), labelWidth))+" "+

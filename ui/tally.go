@@ -24,10 +24,12 @@ type tally struct {
 	order []int
 	index *search.Index
 	// grid has the rows of the index, contested names first.
-	grid     []*search.Row
-	section  prompt.Section
-	lines    *text.Lines
-	problems []ruleGroup
+	grid []*search.Row
+	// longestName sizes the column of names. It is in bytes, which are never fewer than cells.
+	longestName int
+	section     prompt.Section
+	lines       *text.Lines
+	problems    []ruleGroup
 	// upsets are the winners that the trial order changes.
 	upsets []upset
 	// diff, changes and diffLines are set with --against.
@@ -77,6 +79,9 @@ func newTally(base *loader.Snapshot, in tallyInput, complete bool) *tally {
 		t.news = news(in.previous, base)
 	}
 	t.index = search.NewIndex(t.Snapshot, in.workspace.Reports, func(name string) bool { return t.changes[name] != nil || t.stale[name] != "" })
+	for i := range t.Groups {
+		t.longestName = max(t.longestName, len(t.Groups[i].Name))
+	}
 	t.grid = make([]*search.Row, 0, len(t.index.Rows))
 	for _, contested := range []bool{true, false} {
 		for i := range t.index.Rows {

@@ -176,7 +176,7 @@ func (w Writer) Fields(snapshot *loader.Snapshot, c *loader.Copy) (lines []strin
 	}
 	add("path", c.Path)
 	add("license", c.License)
-	add("compat", c.Compatibility)
+	add("needs", c.Compatibility)
 	add("tools", strings.Join(c.AllowedTools[:min(len(c.AllowedTools), longestValue)], ", "))
 	add("module", c.Module)
 	keys, label := slices.Sorted(maps.Keys(c.Metadata)), "metadata"
