@@ -143,7 +143,7 @@ func TestTheThreeJobsAtSeveralSizes(t *testing.T) {
 			t.Error(path)
 		}
 
-		d.keys("3 G").sees(`› - \*\*pdf\*\*`).find("诗词").sees("on 1 line", `› - \*\*translator`)
+		d.keys("3").sees(`› - \*\*pdf\*\*`).find("诗词").sees("on 1 line", `› - \*\*translator`)
 		if d.copied() != d.shown.section.Text {
 			t.Error("the prompt was not copied")
 		}
@@ -210,7 +210,7 @@ func TestChangesOnDisk(t *testing.T) {
 	if d.sees("› pdf +Base +~", `app +Team +\+`, "Skills / p", "3 changes against git:HEAD"); d.detail.pager != scrolled || scrolled.top == 0 {
 		t.Errorf("the scroll went from %v to %v", scrolled, d.detail.pager)
 	}
-	d.keys("3").sees(`\+- \*\*pdf\*\*: y`)
+	d.keys("3 G").sees(`\+- \*\*pdf\*\*: y`)
 }
 
 func TestEditorCommand(t *testing.T) {
