@@ -12,7 +12,7 @@ func deepagentsCode() family {
 	return family{"deepagents-code", []string{"0.1.88"}, func(version) Agent {
 		agent := describeDeepagents(parseVersion("0.7.30")) // the SDK that it pins
 		agent.Package.Name = "deepagents-code"
-		agent.folders = deepagentsCodeFolders
+		agent.folders, agent.loadErrors.resolvesSources = deepagentsCodeFolders, true
 		return agent
 	}}
 }

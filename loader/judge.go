@@ -257,7 +257,13 @@ func (t *trial) mendHeader(err *header.Error) *header.Value {
 	slips = slices.DeleteFunc(slips, func(s header.Slip) bool { return slices.Contains(t.agent.forgives, s.Kind) })
 	for _, slip := range slips {
 		t.reject(t.at(rules.InvalidYAML, t.headerLine+slip.Line-1, slip.Column, slip.Reason,
-			slip.Advice+"\n"+strings.Join(slip.Corrected, "\n")))
+			strings.Join(append([]string{slip.Advice}, slip.Corrected...), "\n")))
+	}
+	// A correction may bring on a parser's trouble with CRLF, so that is said now.
+	if still == nil && len(slips) > 0 && strings.HasSuffix(t.header, "\r") {
+		if _, next := t.agent.dialect.Parse(mended + "\r"); next != nil {
+			t.reject(finding(rules.InvalidYAML, t.skill.Path, 0, "once that is mended, "+next.Reason, next.Fix))
+		}
 	}
 	if unexplained || still != nil && len(slips) == 0 {
 		line := t.headerLine + min(max(err.Line, 1)-1, strings.Count(t.header, "\n"))

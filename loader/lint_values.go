@@ -61,7 +61,7 @@ func nameFault(name string, allowed func(rune) bool) string {
 func (t *trial) nameFormat(fault string) Finding {
 	fix := "Write:\nname: " + t.skill.folder
 	if t.skill.folder == "" || nameFault(t.skill.folder, isNameLetter) != "" {
-		fix = "Rename the folder too, and write:\nname: " + suggestName(t.skill.Name)
+		fix = "Choose a name that keeps to this, for the folder as well. For example:\nname: " + suggestName(t.skill.Name)
 	}
 	return t.atKey(rules.NameFormat, "name", "the name "+quoted(t.skill.Name)+" "+fault, fix)
 }

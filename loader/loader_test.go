@@ -72,6 +72,7 @@ func TestADroppedFileStillReadsAsItsAuthorMeant(t *testing.T) {
 		{"---\nName: pdf\nDESCRIPTION: 填写表格\n---\nDo it.\n", []rules.Rule{rules.MissingField, rules.MissingField}},
 		{"---\nname: pdf\ndescription：填写表格\n---\nDo it.\n", []rules.Rule{rules.InvalidYAML}},
 		{"+++\nname = \"pdf\"\ndescription = \"填写表格\"\n+++\nDo it.\n", []rules.Rule{rules.NoFrontmatter}},
+		{"---\nname: pdf\n<<<<<<< HEAD\ndescription: 填写表格\n=======\ndescription: y\n>>>>>>> b\n---\nDo it.\n", []rules.Rule{rules.InvalidYAML}},
 		{clean + "caf\xe9\n", []rules.Rule{rules.Encoding}},
 	} {
 		got := loadOne(t, "", c.file)
@@ -93,6 +94,15 @@ func TestAFindingShowsItsLineAndTheCorrection(t *testing.T) {
 		Message: `": " in an unquoted value starts a new key`, Fix: "Quote the value:\ndescription: \"表格: forms\"", Excerpt: "description: 表格: forms", Caret: 16}
 	if got := loadOne(t, "", skill("pdf", "表格: forms")).Findings(); len(got) != 1 || got[0] != want {
 		t.Errorf("got %+v", got)
+	}
+}
+
+func TestAFixThatWouldNotBeEnoughSaysSo(t *testing.T) {
+	file := strings.ReplaceAll(skill("pdf", "a: b"), "\n", "\r\n")
+	for agent, want := range map[string]string{"deepagents": "Quote the value", "deepagents-js": "Save the file with LF"} {
+		if got := loadOne(t, agent, file).Findings(); !strings.HasPrefix(got[len(got)-1].Fix, want) {
+			t.Errorf("%s: %+v", agent, got)
+		}
 	}
 }
 
@@ -128,11 +138,12 @@ func TestValueRules(t *testing.T) {
 func TestPlaces(t *testing.T) {
 	pdf := skill("pdf", "x")
 	for want, files := range map[string]map[string]string{
-		"/a/pdf:shadowed /b/pdf:active identical-override":                {"/a/pdf/SKILL.md": pdf, "/b/pdf/SKILL.md": pdf},
-		"/a/pdf:active /b/pdf/skill.md:ignored file-name broken-override": {"/a/pdf/SKILL.md": pdf, "/b/pdf/skill.md": pdf},
-		"/a/pdf:dropped /b/pdf:active bom":                                {"/a/pdf/SKILL.md": "\ufeff" + pdf, "/b/pdf/SKILL.md": pdf},
-		"/a/pdf.md:ignored loose-file":                                    {"/a/pdf.md": pdf, "/a/README.md": pdf, "/b/notes.md": "# Notes"},
-		"/a/x:active /a/x/pdf:ignored nested-skill":                       {"/a/x/SKILL.md": skill("x", "x"), "/a/x/pdf/SKILL.md": "", "/b/f": ""},
+		"/a/pdf:shadowed /b/pdf:active identical-override":                   {"/a/pdf/SKILL.md": pdf, "/b/pdf/SKILL.md": pdf},
+		"/a/pdf:active /b/pdf/skill.md:ignored file-name broken-override":    {"/a/pdf/SKILL.md": pdf, "/b/pdf/skill.md": pdf},
+		"/a/pdf:dropped /b/pdf:active bom":                                   {"/a/pdf/SKILL.md": "\ufeff" + pdf, "/b/pdf/SKILL.md": pdf},
+		"/a/pdf/README.md:ignored /b/pdf/pdf.md:ignored file-name file-name": {"/a/pdf/README.md": pdf, "/b/pdf/pdf.md": pdf, "/b/docs/README.md": "# Notes"},
+		"/a/pdf.md:ignored loose-file":                                       {"/a/pdf.md": pdf, "/a/README.md": pdf, "/b/notes.md": "# Notes"},
+		"/a/x:active /a/x/pdf:ignored nested-skill":                          {"/a/x/SKILL.md": skill("x", "x"), "/a/x/pdf/SKILL.md": "", "/b/f": ""},
 		"/a/1/2/pdf:ignored too-deep": {"/a/1/2/pdf/SKILL.md": pdf, "/a/1/2/3/4/5/pdf/SKILL.md": pdf,
 			"/b/node_modules/pdf/SKILL.md": pdf, "/b/x/.git/pdf/SKILL.md": pdf},
 	} {

@@ -111,7 +111,7 @@ func (s *Snapshot) decide(g *Group) {
 		case afterWinner && !c.nested && !c.SameFile(g.Winner) && (c.fate == Dropped || c.Source > g.Winner.Source):
 			c.merged = append(c.merged, finding(rules.BrokenOverride, c.Path, c.findings[0].Line,
 				fmt.Sprintf("%s is %s, so %s is live", s.Place(c), c.Status, s.Place(g.Winner)),
-				fmt.Sprintf("Mend its %s problem to let it win, or delete it.", c.findings[0].Rule)))
+				fmt.Sprintf("Delete it, or mend it so that it wins: %s.", c.findings[0].Message)))
 		}
 	}
 }

@@ -20,6 +20,8 @@ type loadErrors struct {
 	python         bool
 	reportsMissing bool
 	raisesOnLinks  bool
+	// resolvesSources is for an agent that resolves each on the host first, which raises on a loop before Python 3.13.
+	resolvesSources bool
 }
 
 func (s *scan) report(rule rules.Rule, message, fix string) {
@@ -46,7 +48,8 @@ func (s *scan) explainSource(err error) {
 		s.report(rule, fmt.Sprintf("the source is %v%s", rootCause(err), outcome), "Choose a root that holds the source, and write the path from there.")
 	case errors.Is(err, ErrLinkLoop):
 		rule := rules.SourceUnreadable
-		if resolves := !s.location.RealPaths || !path.IsAbs(inner); resolves && traits.raisesOnLinks {
+		resolves := !s.location.RealPaths || !path.IsAbs(inner)
+		if resolves && traits.raisesOnLinks || traits.resolvesSources && s.location.RealPaths && !parseVersion(s.agent.Python).from("3.13") {
 			rule = rules.CrashesAgent
 		} else if resolves {
 			cause = fmt.Sprintf("Cannot list '%s': %s", inner, s.loopText(s.location.Host))
@@ -90,7 +93,7 @@ func (s *scan) explainMissing() (message, fix string) {
 	typed := s.source.Path
 	exists := func(dir string) bool { _, err := s.backend.List(s.ctx, dir); return err == nil }
 	if strings.HasPrefix(strings.TrimPrefix(typed, "/"), "~") {
-		return `the source does not exist: the agent does not expand "~"`, "Write the full path, or let the shell expand it by removing the quotes."
+		return `the source does not exist: the agent does not expand "~"`, `Write the full path. Only a shell expands "~", and only outside quotes.`
 	}
 	if root := filepath.ToSlash(Locate(s.backend, "/").Host); !s.location.RealPaths && root != "" {
 		parts := segments(typed)

@@ -40,6 +40,25 @@ func resemblesSkillFile(entry Entry) bool {
 		strings.ToLower(strings.TrimSpace(entry.Name)))
 }
 
+// standsInForSkillFile recognises pdf/README.md or pdf/pdf.md, if its frontmatter has a name and a description.
+func (v *visitor) standsInForSkillFile(dir place, entry Entry) bool {
+	if entry.IsDir || !strings.EqualFold(entry.Name, "README.md") && !strings.EqualFold(entry.Name, path.Base(dir.shown)+".md") {
+		return false
+	}
+	doc := v.peek(join(dir.shown, entry.Name))
+	keys := "\n" + strings.ToLower(doc.header)
+	return doc.opening != "" && strings.Contains(keys, "\nname:") && strings.Contains(keys, "\ndescription:")
+}
+
+// peek reads a file that may be a skill. One that cannot be read is none.
+func (v *visitor) peek(path string) Document {
+	data, err := ReadFile(v.ctx, v.backend, path, maxLooseFileBytes)
+	if unavailable(err) {
+		v.fail(err)
+	}
+	return Read(data)
+}
+
 // inspectFolder checks a folder that the agent entered. If it loaded a skill there, that file is still in the buffer.
 func (v *visitor) inspectFolder(dir place, entries []Entry, skill *Skill) {
 	named := func(name string) bool {
@@ -48,6 +67,9 @@ func (v *visitor) inspectFolder(dir place, entries []Entry, skill *Skill) {
 	}
 	misnamed := slices.IndexFunc(entries, resemblesSkillFile)
 	if skill == nil {
+		if misnamed < 0 {
+			misnamed = slices.IndexFunc(entries, func(entry Entry) bool { return v.standsInForSkillFile(dir, entry) })
+		}
 		if misnamed >= 0 {
 			name := entries[misnamed].Name
 			v.ignore(dir, path.Base(dir.shown), name, stray{rules.FileName,
@@ -84,12 +106,8 @@ func (v *visitor) strayInSource(top place, entry Entry) {
 			"Use the parent as the source:\n" + path.Dir(path.Clean(top.shown))})
 		return
 	}
-	data, err := ReadFile(v.ctx, v.backend, join(top.shown, entry.Name), maxLooseFileBytes)
-	if unavailable(err) {
-		v.fail(err)
-	}
 	name := strings.TrimSuffix(entry.Name, path.Ext(entry.Name))
-	if doc := Read(data); doc.opening != "" && strings.Contains(strings.ToLower(doc.header), "description") && !isDocumentation(name, doc) {
+	if doc := v.peek(join(top.shown, entry.Name)); doc.opening != "" && strings.Contains(strings.ToLower(doc.header), "description") && !isDocumentation(name, doc) {
 		v.ignore(top, name, entry.Name, stray{rules.LooseFile, "the file has a skill's frontmatter but no folder of its own",
 			"Move it to:\n" + join(top.shown, name+"/"+skillFile)})
 	}

@@ -134,7 +134,10 @@ func (m *model) allNotices() (lines []string) {
 			if m.cost != nil {
 				line += ", " + report.TokenChange(m.baselineTokens, m.cost.Total)
 			}
-			lines = append(lines, m.Note.Render("~ "+line)+m.Muted.Render(" · /is:changed"))
+			lines = append(lines, m.Note.Render("~ "+line)+m.Muted.Render(" · search is:changed to list them"))
+			if m.baseline.Caveat != "" {
+				lines = append(lines, m.Warning.Render("! "+text.Brief(m.baseline.Caveat, 600)))
+			}
 		}
 		if len(t.stale) > 0 {
 			lines = append(lines, m.Warning.Render("≠ the thread's cached list differs from its files in "+text.Count(len(t.stale), "skill"))+m.Muted.Render(" · ? lists them"))

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"slices"
 	"strconv"
+	"strings"
 
 	"github.com/skillscope/skillscope/loader"
 	"github.com/skillscope/skillscope/loader/rules"
@@ -157,14 +158,23 @@ func (m *model) problemRow(row, width int) string {
 		}
 		return m.Muted.Render(fold) + " " + style.Bold(true).Render(mark+" "+string(group.rule)) + " " + m.Muted.Render(text.Count(len(group.items), string(group.severity)))
 	}
-	return "    " + text.Fit(text.Brief(p.place(m.shown.Snapshot), 300), min(width/2, widestPlace, group.longestPlace)) + "  " + m.Muted.Render(text.Brief(p.Message, 300))
+	message := p.Message
+	if p.about != nil {
+		message = strings.TrimPrefix(message, m.shown.Place(p.about)+" is ")
+	}
+	return "    " + text.Fit(text.Brief(p.place(m.shown.Snapshot), 300), min(width/2, widestPlace, group.longestPlace)) + "  " + m.Muted.Render(text.Brief(message, 300))
 }
 
 func (m *model) findingPane() pane {
 	group, p := m.problemAt(m.problems.at)
 	title, lines := "", []string{}
 	if p != nil {
-		lines = append(append(lines, m.Strong.Render(text.Line(m.Workspace.Openable(p.Path))), ""), m.In(m.rects()[1].inside().width).Finding(p.Finding, "")...)
+		w := m.In(m.rects()[1].inside().width)
+		shown := w.Finding(p.Finding, "")
+		if p.Rule == rules.BrokenOverride { // its causes have the fixes
+			shown = w.Findings(p.about, false)
+		}
+		lines = append(append(lines, m.Strong.Render(text.Line(m.Workspace.Openable(p.Path))), ""), shown...)
 		lines = append(lines, "", m.Muted.Render(group.rule.Summary()))
 	} else if group != nil {
 		lines = append(lines, group.rule.Summary(), "", m.Good.Render("fix")+" "+text.Hang+group.rule.Remedy())

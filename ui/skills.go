@@ -118,7 +118,7 @@ func (m *model) whyNoRows() string {
 	case l.from == nil || !l.from.complete || l.progress != "":
 		return "Looking…"
 	case l.typed == "":
-		return l.from.Agent.Name + " finds no skill in these sources. 2 shows where it looked, 4 what went wrong, and a tries another agent."
+		return l.from.Agent.Name + " finds no skill in these sources. Press 2 to see where it looked, or a to try another agent."
 	case l.query.InBodies:
 		return cmp.Or(l.query.Problem, "No file holds all of these words.")
 	}

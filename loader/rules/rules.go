@@ -89,7 +89,7 @@ var definitions = []definition{
 	{Unreadable, Error, "`SKILL.md` is not a regular file, may not be read, or has a path that the agent refuses.", "Make it a readable file at a plain path."},
 	{Symlink, Error, "A link dangles, loops, leaves the root or is refused.", "Repair the link, or replace it with a copy."},
 
-	{FileName, Warning, "The file is named like `skill.md`. It loads only on a disk that ignores case.", "Rename it to `SKILL.md`."},
+	{FileName, Warning, "The file has another name, such as `README.md`, or `skill.md`, which loads only on a disk that ignores case.", "Rename it to `SKILL.md`."},
 	{TooDeep, Warning, "A skill lies in a folder that the agent does not search.", "Move it up, or add its parent as a source."},
 	{LooseFile, Warning, "A Markdown file with a skill's frontmatter has no folder of its own.", "Move it to `NAME/SKILL.md`."},
 	{SourceIsSkill, Warning, "A source points at a skill and not at the folder that holds skills.", "Use the parent folder as the source."},

@@ -132,7 +132,7 @@ func TestTheTerminalIsRestored(t *testing.T) {
 		fixture.Must(t, tty.cmd.Process.Signal(signal))
 		tty.ends(0)
 	}
-	onTerminal(t, binary(t, "--demo", "--against", "absent.json")).awaits("--against takes").ends(2)
+	onTerminal(t, binary(t, "--demo", "--against", "absent.json")).awaits("there is no saved list").ends(2)
 }
 
 func TestAClosedPipeEndsACommandQuietly(t *testing.T) {

@@ -29,7 +29,7 @@ var checkFormats = map[string]func(*app, *verdict){
 func (a *app) checkCommand() *cobra.Command {
 	var flags checkFlags
 	cmd := &cobra.Command{
-		Use: "check [SOURCE...]", Short: "Report problems, and fail if the agent would lose a skill",
+		Use: "check [SOURCE...]", Short: "Report problems, and fail on an error such as a dropped skill",
 		Long: "Report problems. The status is 1 after an error, over budget, or when no skill was found.\n" +
 			"Repeat --agent to check for several agents at once.",
 		Example: "  skillscope check --demo\n  skillscope check --format github --max-tokens 4000 ./skills\n" +

@@ -230,23 +230,22 @@ func inert(line string) string { return strings.ReplaceAll(line, "##[", "## [") 
 
 // noteLosses says in one line what the agent loses in silence.
 func (a *app) noteLosses(snapshot *loader.Snapshot) {
-	var parts []string
+	var parts, looked []string
 	if dropped := snapshot.Counts().Dropped; dropped > 0 {
 		parts = append(parts, text.Count(dropped, "skill")+" dropped")
 	}
-	unreadable := 0
 	for _, source := range snapshot.Sources {
 		if source.Incomplete {
 			parts = append(parts, "incomplete: "+source.Path+": "+source.Error)
 		} else if source.Error != "" {
-			unreadable++
+			parts = append(parts, source.Path+": "+source.Error)
 		}
-	}
-	if unreadable > 0 {
-		parts = append(parts, text.Count(unreadable, "source")+" unreadable")
+		looked = append(looked, source.Path)
 	}
 	if parts != nil {
-		a.notice(strings.Join(parts, ", ") + "; skillscope check says why")
+		a.notice(strings.Join(parts, "; ") + "; check gives each cause and fix")
+	} else if len(snapshot.Copies) == 0 && looked != nil {
+		a.notice("no skill was found in " + strings.Join(looked, ", "))
 	}
 }
 

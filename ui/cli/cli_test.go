@@ -129,7 +129,21 @@ func TestMissingSourcesAreExplained(t *testing.T) {
 	s.run("check --root lib /lib").want(1, "repeats the root", `│ /\n`)
 	s.run("check ~/skills").want(1, `does not expand "~"`)
 	s.run("check ./lbi").want(1, `Did you mean:\s+│ lib`)
-	s.run("prompt gone lib").want(0, "path_not_found", `\*\*pdf\*\*`, "1 source unreadable")
+	s.run("prompt gone lib").want(0, "path_not_found", `\*\*pdf\*\*`, "gone: the source does not exist")
+	s.run("list --agent claude").want(0, "no skill was found in .*/.claude/skills")
+	fixture.Write(t, s.dir, map[string]string{".skillscope.yaml": "version: 1\nroot: ."})
+	s.run("check", s.dir+"/lib").want(1, "below the root that .skillscope.yaml sets")
+	s.run("check --root . --paths real", s.dir+"/lib").want(0)
+	s.run("check lib").want(0, "!below the root")
+}
+
+func TestWhyOnNearMisses(t *testing.T) {
+	s := in(t, map[string]string{"base/sql/SKILL.md": fixture.Skill("sql", "x"), "team/sql/SKILL.md": fixture.Skill("sql-v2", "x"), "team/gone/notes.txt": "",
+		"base/pdf/SKILL.md": fixture.Skill("pdf", "x"), "team/pdf/SKILL.md.txt": fixture.Skill("pdf", "y")})
+	s.run("why sql base team").want(0, "Team/sql is no copy of it, since its name is sql-v2", "!files are fine")
+	s.run("why gone base team").want(1, "team/gone has no SKILL.md")
+	s.run("why pdf base team").want(0, `mend it so that it wins: the file is named`, `\+\+\+ Team/pdf/SKILL.md.txt\n`)
+	s.run("list base team").want(0, "ignored +pdf +Team +file-name")
 }
 
 func TestCheck(t *testing.T) {
@@ -197,6 +211,7 @@ func TestGuessing(t *testing.T) {
 	in(t, map[string]string{"skills/a/SKILL.md": fixture.Skill("a", "x")}).run("list").want(0, "active +a", "guessed: ./skills")
 	in(t, map[string]string{"a/SKILL.md": fixture.Skill("a", "x")}).run("list").want(0, "active +a", "guessed: .\n")
 	in(t, map[string]string{"r/x/a/SKILL.md": fixture.Skill("a", "x"), "r/y/b/SKILL.md": fixture.Skill("b", "x")}).run("list --root r").want(0, "guessed: /x, /y")
+	in(t, map[string]string{"skills/base/a/SKILL.md": fixture.Skill("a", "x"), ".skillscope.yml": ""}).run("list").want(0, "skillscope skills/base\n", ".skillscope.yml is not read")
 }
 
 func TestConfiguration(t *testing.T) {
@@ -210,6 +225,7 @@ func TestConfiguration(t *testing.T) {
 		s.run("check --max-tokens 9999 --agent deepagents@0.6.2").want(0, "deepagents 0.6.2")
 	}
 	for saved, want := range map[string]string{"version: 1\nendpoint: x": `line 2: unknown key "endpoint"`, "version: 2": "reads version 1", "sources: [a]": `add "version: 1"`,
+		"version: 1\nagent: [a, b]": "line 2: agent needs one value", "version: 1\ndisable: [name_mismatch]": "line 2: .*did you mean name-mismatch",
 		"version: 1\nsources:\n- pth: a": "line 3: unknown key", "version: 1\nroot: s3://key:secret@host/bucket": "come only from the AWS variables"} {
 		in(t, map[string]string{".skillscope.yaml": saved}).run("list").want(2, want, "!secret")
 	}

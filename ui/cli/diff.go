@@ -62,16 +62,15 @@ func (a *app) diff(ctx context.Context, sources []string, format string, exitCod
 	if err != nil {
 		return err
 	}
-	if before.Agent != snapshot.Agent.String() {
-		a.notice("the list was saved for " + before.Agent + ", and this is " + snapshot.Agent.String())
-	}
 	d := deploy{Diff: compare.Lists(before, w.List(snapshot)), against: a.options.Against, agent: snapshot.Agent.String()}
 	if d.after = tokens.Count(d.PromptAfter); d.Unified == "" {
 		d.before = d.after
 	} else {
 		d.before = tokens.Count(d.PromptBefore)
 	}
-	print(a, d)
+	if print(a, d); before.Caveat != "" {
+		a.notice(before.Caveat)
+	}
 	a.noteIncomplete(snapshot)
 	if exitCode && !d.Empty() {
 		return errFailed

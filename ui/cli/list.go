@@ -67,7 +67,8 @@ func (a *app) printTable(w report.Writer, snapshot *loader.Snapshot) {
 		for _, c := range group.Copies {
 			mark, style := w.Status(c.Status)
 			about := text.Line(c.Description)
-			if findings := w.Workspace.Findings(c); len(findings) > 0 && findings[0].Severity != rules.Note {
+			findings := slices.DeleteFunc(w.Workspace.Findings(c), func(f loader.Finding) bool { return f.Rule == rules.BrokenOverride })
+			if len(findings) > 0 && findings[0].Severity != rules.Note {
 				sign, tone := w.Severity(findings[0].Severity)
 				if about = tone.Render(sign+" "+string(findings[0].Rule)) + " " + about; c.Status == loader.Dropped || c.Status == loader.Ignored {
 					about = tone.Render(string(findings[0].Rule) + ": " + text.Line(findings[0].Message))

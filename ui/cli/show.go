@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"context"
 	"fmt"
+	"path"
 	"strings"
 
 	"github.com/spf13/cobra"
@@ -51,7 +52,7 @@ func (a *app) showCommand() *cobra.Command {
 			}
 			groups := snapshot.Find(args[0])
 			if groups == nil {
-				return a.unknownName(w, snapshot, args[0])
+				return a.unknownName(cmd.Context(), w, snapshot, args[0])
 			}
 			a.show(cmd.Context(), a.writer(w), snapshot, meant(groups[0], args[0]))
 			a.noteIncomplete(snapshot)
@@ -105,8 +106,15 @@ func (a *app) show(ctx context.Context, w report.Writer, snapshot *loader.Snapsh
 	fmt.Fprintln(a.out, text.Safe(strings.Trim(document.Body, "\n")))
 }
 
-func (a *app) unknownName(w *workspace.Workspace, snapshot *loader.Snapshot, name string) error {
-	message := fmt.Sprintf("no skill, folder or file is named %q", name)
+func (a *app) unknownName(ctx context.Context, w *workspace.Workspace, snapshot *loader.Snapshot, name string) error {
+	message := fmt.Sprintf("no skill has the name, folder or path %q", name)
+	for _, source := range snapshot.Sources {
+		if leaf := path.Base(name); !source.Incomplete && strings.Trim(leaf, "./") != "" {
+			if listed, err := w.Library.Backend.List(ctx, path.Join(source.Path, leaf)); err == nil && len(listed.Entries) > 0 {
+				message = "the folder " + path.Join(source.Path, leaf) + " has no SKILL.md, so it is no skill"
+			}
+		}
+	}
 	if near := snapshot.Nearest(name); near != nil {
 		message += "; the nearest names are " + strings.Join(near, ", ")
 	}
@@ -139,7 +147,7 @@ func (a *app) why(ctx context.Context, name string, sources []string) error {
 		elsewhere := w.Elsewhere(ctx, name)
 		if elsewhere == nil {
 			a.noteStaleness(w, snapshot)
-			return a.unknownName(w, snapshot, name)
+			return a.unknownName(ctx, w, snapshot, name)
 		}
 		c := elsewhere.Find(name)[0].Lead()
 		a.print(writer.Bad.Render("✗ ")+writer.Strong.Render(report.Name(c.Name))+" is at "+text.Line(w.Abbreviate(c.Path))+

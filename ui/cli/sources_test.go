@@ -46,6 +46,16 @@ func TestDiff(t *testing.T) {
 	s.run("diff --against git:--output=x base").want(2, "not a git ref")
 }
 
+func TestDiffExplainsWhatLooksLikeSomethingElse(t *testing.T) {
+	s := in(t, map[string]string{"base/a/SKILL.md": fixture.Skill("a", "x"), "team/b/SKILL.md": fixture.Skill("b", "x"), ".skillscope.yaml": "version: 1\nsources: [base, team]"})
+	fixture.Commit(t, s.dir)
+	fixture.Must(t, os.Rename(s.dir+"/team/b/SKILL.md", s.dir+"/team/b/SKILLS.md"))
+	s.run("diff --against git:main").want(0, `b +Team/b/SKILLS.md: .*\[file-name\]`, "!Removed", "!other sources")
+	fixture.Write(t, s.dir, map[string]string{".skillscope.yaml": "version: 1\nsources: [team, base]"})
+	s.run("diff --against git:main").want(0, ".skillscope.yaml had other sources or settings at main")
+	s.run("diff --against main").want(2, "write --against git:main")
+}
+
 func TestURLsAndMounts(t *testing.T) {
 	s := in(t, map[string]string{"skills/a/SKILL.md": fixture.Skill("a", "committed"), "state.json": `{"files": {"/s/b/SKILL.md": {"content": ["---", "name: b", "description: new", "---", ""]}},
 		"skills_metadata": [{"name": "b", "description": "old", "path": "/s/b/SKILL.md"}, {"name": "gone"}]}`})

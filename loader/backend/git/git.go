@@ -39,7 +39,7 @@ func open(ctx context.Context, dir string, env []string, ref string) (*Commit, e
 	}
 	id, err := run(ctx, dir, env, "rev-parse", "--quiet", "--verify", "--end-of-options", ref+"^{tree}")
 	if err != nil {
-		return nil, fmt.Errorf("this repository has no ref %q; in a shallow clone, fetch it first", ref)
+		return nil, fmt.Errorf("this repository has no ref %q; check its spelling, or fetch it", ref)
 	}
 	commit := &Commit{tree: &tree{dir: dir, env: env, root: id}}
 	if top, err := run(ctx, dir, env, "rev-parse", "--show-toplevel"); err == nil {

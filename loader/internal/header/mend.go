@@ -50,6 +50,7 @@ func (d Dialect) Mend(text string) (mended string, slips []Slip) {
 	}
 	m := mender{Dialect: d, whole: text, lines: strings.Split(strings.ReplaceAll(text+"\n", "\r\n", "\n"), "\n")}
 	m.lines = m.lines[:len(m.lines)-1]
+	m.resolveConflicts()
 	for at := 0; at < len(m.lines); {
 		at = m.entry(at)
 	}
@@ -61,6 +62,26 @@ type mender struct {
 	whole      string
 	lines, out []string
 	slips      []Slip
+}
+
+// resolveConflicts keeps the first side of each merge conflict. What it takes out stays as blank lines.
+func (m *mender) resolveConflicts() {
+	inside, kept := false, true
+	for at, line := range m.lines {
+		switch {
+		case strings.HasPrefix(line, "<<<<<<<"):
+			inside = true
+			m.slips = append(m.slips, Slip{Line: at + 1, Column: 1, Reason: "a merge conflict was left unresolved",
+				Advice: "Keep one side, and delete the other with the <<<<<<<, ======= and >>>>>>> lines."})
+		case inside && (strings.HasPrefix(line, "=======") || strings.HasPrefix(line, "|||||||")):
+			kept = false
+		case inside && strings.HasPrefix(line, ">>>>>>>"):
+			inside, kept = false, true
+		case kept:
+			continue
+		}
+		m.lines[at] = ""
+	}
 }
 
 // entry mends the entry that starts at a line, and returns the line after it.

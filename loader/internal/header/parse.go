@@ -42,7 +42,7 @@ func (d Dialect) parseWithFinalReturn(text string) (*Value, *Error) {
 	}
 	v, err := d.Parse(text + string(disguise('\r')))
 	if err != nil {
-		return nil, invalid(strings.Count(text, "\n")+1, "with CRLF line ends, this parser takes the last carriage return for text after the value",
+		return nil, invalid(strings.Count(text, "\n")+1, "this parser takes the CR of the last CRLF for text after the value",
 			"Save the file with LF line ends.")
 	}
 	return v, nil

@@ -8,6 +8,7 @@ import (
 	"github.com/aymanbagabas/go-udiff"
 
 	"github.com/skillscope/skillscope/loader"
+	"github.com/skillscope/skillscope/loader/rules"
 )
 
 // Kind is one way in which a skill can change.
@@ -65,19 +66,27 @@ func Lists(before, after *List) *Diff {
 	for i := range before.Skills {
 		was[c.earlier(&before.Skills[i])] = &before.Skills[i]
 	}
-	causes := map[string]string{}
-	for _, f := range after.Findings {
-		causes[f.Path] = cmp.Or(causes[f.Path], string(f.Rule)+": "+f.Message)
+	causes := map[string]*Finding{}
+	for i, f := range after.Findings {
+		if causes[f.Path] == nil && f.Rule != rules.BrokenOverride {
+			causes[f.Path] = &after.Findings[i]
+		}
 	}
 	explained := map[string]bool{}
 	for i := range after.Skills {
 		now := &after.Skills[i]
-		if then := was[later(now)]; now.Status == loader.Dropped && (then == nil || then.Status != loader.Dropped) {
-			c.add(NewlyDropped, now, "", causes[now.Path])
-			if then != nil {
-				explained[then.Name] = true
-			}
+		then, cause := was[later(now)], causes[now.Path]
+		// A misnamed or misplaced file is as lost as a rejected one.
+		lost := now.Status == loader.Dropped || now.Status == loader.Ignored && cause != nil && cause.Severity != rules.Note
+		if !lost || then != nil && then.Status == now.Status {
+			continue
 		}
+		detail := place(now)
+		if cause != nil {
+			detail += ": " + cause.Message + " [" + string(cause.Rule) + "]"
+		}
+		c.add(NewlyDropped, now, "", detail)
+		explained[cmp.Or(then, now).Name] = true
 	}
 	for name, copies := range isLive {
 		c.compareName(wasLive[name], copies)

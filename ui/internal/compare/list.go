@@ -28,6 +28,8 @@ type List struct {
 	Skills     []Skill   `json:"skills"`
 	Findings   []Finding `json:"findings"`
 	Prompt     *string   `json:"prompt"`
+	// Caveat is what a comparison with this list cannot show, or "".
+	Caveat string `json:"-"`
 }
 
 // Source is one source of a List.

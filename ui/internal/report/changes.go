@@ -33,7 +33,7 @@ func (w Writer) Kind(kind compare.Kind) (string, lipgloss.Style) {
 func ChangeDetail(change compare.Change) string {
 	switch change.Kind {
 	case compare.Instructions:
-		return ""
+		return text.Brief(change.Path, longestValue)
 	case compare.Added, compare.Removed, compare.NewlyDropped:
 		return text.Brief(change.Before+change.After, longestValue)
 	}

@@ -5,10 +5,12 @@ import (
 	"context"
 	"fmt"
 	"maps"
+	"path"
 	"slices"
 	"strings"
 
 	"github.com/skillscope/skillscope/loader"
+	"github.com/skillscope/skillscope/loader/rules"
 	"github.com/skillscope/skillscope/ui/internal/compare"
 	"github.com/skillscope/skillscope/ui/internal/text"
 	"github.com/skillscope/skillscope/ui/internal/workspace"
@@ -36,7 +38,11 @@ func (w Writer) Why(ctx context.Context, snapshot *loader.Snapshot, chosen *load
 	fine := group.Winner != nil
 	for _, c := range copies {
 		lines = append(append(lines, w.copyLines(snapshot, group, c)...), "")
-		fine = fine && (c.Status == loader.Active || c.Status == loader.Shadowed)
+		fine = fine && (c.Status == loader.Active || c.Status == loader.Shadowed) &&
+			!slices.ContainsFunc(c.Findings(), func(f loader.Finding) bool { return f.Severity != rules.Note })
+	}
+	if namesakes := w.namesakes(snapshot, group); namesakes != nil {
+		lines, fine = append(append(lines, namesakes...), ""), false
 	}
 	if stale := compare.Staleness(w.Workspace.Cached, snapshot)[group.Name]; stale != "" {
 		lines = append(lines, w.Stale(stale), "")
@@ -52,6 +58,17 @@ func (w Writer) Why(ctx context.Context, snapshot *loader.Snapshot, chosen *load
 			diffs++
 			lines = append(lines, w.Heading(text.Line(snapshot.Place(c)+" against the winner, "+snapshot.Place(group.Winner)))...)
 			lines = append(lines, w.diffCopies(ctx, snapshot, group.Winner, c)...)
+		}
+	}
+	return lines
+}
+
+// namesakes are the skills that look like overrides of this one, by their folder or their spelling, and are not.
+func (w Writer) namesakes(snapshot *loader.Snapshot, group *loader.Group) (lines []string) {
+	const most = 5
+	for _, other := range snapshot.Find(group.Name) {
+		if other != group && len(lines) < most {
+			lines = append(lines, w.Warning.Render("! ")+text.Hang+text.Line(snapshot.Place(other.Lead()))+" is no copy of it, since its name is "+w.Strong.Render(Name(other.Name)))
 		}
 	}
 	return lines
@@ -155,13 +172,22 @@ func (w Writer) diffCopies(ctx context.Context, snapshot *loader.Snapshot, winne
 		if len(lines) > mostDiffLines || read > maxCompared {
 			return append(lines[:min(len(lines), mostDiffLines)], w.Muted.Render("The rest is too long to show."))
 		}
-		shown, size := w.diffFile(ctx, [2]string{snapshot.Place(winner) + "/" + name, snapshot.Place(other) + "/" + name}, paths[name])
+		shown, size := w.diffFile(ctx, [2]string{fileLabel(snapshot, winner, name), fileLabel(snapshot, other, name)}, paths[name])
 		lines, read = append(lines, shown...), read+size
 	}
 	if lines == nil {
 		return []string{w.Muted.Render("Every file is the same.")}
 	}
 	return lines
+}
+
+// fileLabel names a file of a copy. The copy's own file may be misnamed, or loose.
+func fileLabel(snapshot *loader.Snapshot, c *loader.Copy, name string) string {
+	own := snapshot.Sources[c.Source].Label + "/" + c.Relative
+	if name == "SKILL.md" {
+		return own
+	}
+	return path.Dir(own) + "/" + name
 }
 
 // diffFile compares one file of two copies, and says how much it read. A path is empty where a copy lacks the file.
@@ -173,9 +199,9 @@ func (w Writer) diffFile(ctx context.Context, labels, paths [2]string) (lines []
 		return []string{w.Bad.Render("- only in the winner: " + text.Line(labels[0]))}, 0
 	}
 	var data [2][]byte
-	for side, path := range paths {
+	for side, file := range paths {
 		var err error
-		if data[side], err = w.Workspace.Read(ctx, path); err != nil {
+		if data[side], err = w.Workspace.Read(ctx, file); err != nil {
 			return []string{w.Warning.Render("! " + text.Line(labels[side]+" cannot be compared: "+err.Error()))}, 0
 		}
 	}

@@ -2,7 +2,11 @@ package workspace
 
 import (
 	"context"
+	"errors"
 	"fmt"
+	"io/fs"
+	"path/filepath"
+	"slices"
 	"strings"
 
 	"github.com/skillscope/skillscope/loader"
@@ -15,12 +19,17 @@ func (w *Workspace) Baseline(ctx context.Context) (*compare.List, error) {
 	ref, isRef := strings.CutPrefix(w.Options.Against, "git:")
 	if !isRef {
 		data, err := w.readInput(w.Options.Against)
-		if err != nil {
+		if errors.Is(err, fs.ErrNotExist) {
+			return nil, fmt.Errorf("there is no saved list %q; for a branch or commit, write --against git:%[1]s", w.Options.Against)
+		} else if err != nil {
 			return nil, fmt.Errorf("--against takes git:REF or a file saved from list --json: %w", err)
 		}
 		list, err := compare.ParseList(data)
 		if err != nil {
 			return nil, fmt.Errorf("%s: %w", w.Options.Against, err)
+		}
+		if agent := w.Library.Agent.String(); list.Agent != agent {
+			list.Caveat = "the list was saved for " + list.Agent + ", and this is " + agent
 		}
 		return list, nil
 	}
@@ -44,7 +53,33 @@ func (w *Workspace) Baseline(ctx context.Context) (*compare.List, error) {
 			return nil, fmt.Errorf("at %s: %w", ref, snapshot.Err())
 		}
 	}
-	return w.List(snapshot), nil
+	list := w.List(snapshot)
+	if w.reconfiguredSince(ctx, commit) {
+		list.Caveat = fmt.Sprintf("%s had other sources or settings at %s, and both sides use today's; to see that change, compare with a list --json saved there",
+			w.Abbreviate(w.settings.file), ref)
+	}
+	return list, nil
+}
+
+// reconfiguredSince reports whether the project's configuration shaped the prompt differently at a commit.
+func (w *Workspace) reconfiguredSince(ctx context.Context, commit *git.Commit) bool {
+	file := w.settings.file
+	if file == "" {
+		return false
+	}
+	checkout, err := commit.AsCheckout(filepath.Dir(file), false)
+	if err != nil {
+		return false
+	}
+	data, err := loader.ReadFile(ctx, checkout, filepath.Base(file), maxConfig)
+	if err != nil {
+		return false
+	}
+	// A file that does not parse has no settings.
+	then, _ := parseConfig(loader.Decode(data), filepath.Dir(file), false)
+	now, _ := readConfig(file, false)
+	return !slices.Equal(then.sources, now.sources) || !slices.Equal(then.mounts, now.mounts) ||
+		then.root != now.root || then.paths != now.paths || then.agent != now.agent || then.template != now.template
 }
 
 // openRepository prefers the repository of the working folder, then that of the root.

@@ -22,6 +22,8 @@ const (
 
 // settings are the choices of one origin, or of all of them merged.
 type settings struct {
+	// file is the project's configuration, or "".
+	file    string
 	sources []sourceSpec
 	// base is the folder that relative sources start from.
 	base            string
@@ -49,6 +51,7 @@ func resolveSettings(options Options, env loader.Environment) (settings, error) 
 	} else if options.Config != "" && !filepath.IsAbs(options.Config) {
 		project.file = filepath.Join(env.Dir, options.Config)
 	}
+	s.file = project.file
 	user := filepath.Join(cmp.Or(env.Getenv("XDG_CONFIG_HOME"), filepath.Join(env.Home, ".config")), "skillscope", "config.yaml")
 	if _, err := os.Stat(user); err != nil {
 		user = ""
@@ -136,7 +139,7 @@ func parseConfig(text, dir string, trusted bool) (settings, error) {
 	r := configReader{at: location{dir: dir, trusted: trusted}}
 	s, version := settings{base: dir}, 0
 	r.entries(document.Content[0], func(key, value *yaml.Node) {
-		switch strings.ToLower(key.Value) {
+		switch r.key = strings.ToLower(key.Value); r.key {
 		case "version":
 			if version = r.number(value); version != configVersion {
 				r.fail(value, fmt.Sprintf("this skillscope reads version %d, not %s", configVersion, value.Value))
@@ -162,7 +165,12 @@ func parseConfig(text, dir string, trusted bool) (settings, error) {
 		case "budget":
 			s.budget = r.number(value)
 		case "disable":
-			r.items(value, func(item *yaml.Node) { s.disable = append(s.disable, r.text(item)) })
+			r.items(value, func(item *yaml.Node) {
+				if err := checkRule(r.text(item)); err != nil {
+					r.fail(item, err.Error())
+				}
+				s.disable = append(s.disable, r.text(item))
+			})
 		default:
 			r.unknown(key, "version, sources, root, mounts, paths, agent, template, theme, budget, disable")
 		}
@@ -175,7 +183,9 @@ func parseConfig(text, dir string, trusted bool) (settings, error) {
 
 // configReader keeps the first error, with its line.
 type configReader struct {
-	at  location
+	at location
+	// key is the one whose value is being read.
+	key string
 	err error
 }
 
@@ -183,6 +193,10 @@ func (r *configReader) fail(node *yaml.Node, message string) {
 	if r.err == nil {
 		r.err = fmt.Errorf("line %d: %s", node.Line, message)
 	}
+}
+
+func (r *configReader) expected(node *yaml.Node, what string) {
+	r.fail(node, cmp.Or(r.key, "the file")+" needs "+what+" here")
 }
 
 func (r *configReader) unknown(key *yaml.Node, known string) {
@@ -194,7 +208,7 @@ func (r *configReader) is(node *yaml.Node, kind yaml.Kind, what string) *yaml.No
 	if node = cmp.Or(node.Alias, node); node.Kind == kind && node.Tag != "!!null" {
 		return node
 	} else if node.Tag != "!!null" {
-		r.fail(node, "expected "+what)
+		r.expected(node, what)
 	}
 	return &yaml.Node{}
 }
@@ -217,11 +231,13 @@ func (r *configReader) items(node *yaml.Node, each func(*yaml.Node)) {
 	}
 }
 
-func (r *configReader) text(node *yaml.Node) string { return r.is(node, yaml.ScalarNode, "text").Value }
+func (r *configReader) text(node *yaml.Node) string {
+	return r.is(node, yaml.ScalarNode, "one value").Value
+}
 
 func (r *configReader) number(node *yaml.Node) (n int) {
 	if _, err := fmt.Sscanln(strings.NewReplacer("_", "", ",", "").Replace(r.text(node)), &n); err != nil || n < 0 {
-		r.fail(node, "expected a whole number")
+		r.expected(node, "a whole number")
 	}
 	return n
 }

@@ -54,13 +54,34 @@ func (w *Workspace) chooseSources(ctx context.Context) error {
 		w.Library.Backend, w.BackendCall = backend.Mounts(w.Library.Backend, opened...), "CompositeBackend over "+w.BackendCall
 	}
 	if w.Library.Sources != nil {
+		w.noteConfiguredRoot(ctx)
 		return nil
+	}
+	if misnamed := findUpward(w.Env.Dir, ".skillscope.yml"); misnamed != "" && w.settings.file == "" && !w.Options.Demo {
+		w.Notices = append(w.Notices, w.Abbreviate(misnamed)+" is not read: rename it to "+configName)
 	}
 	sources, err := w.unnamedSources(ctx)
 	for _, source := range sources {
 		w.addSource(source, source.Path)
 	}
 	return err
+}
+
+// noteConfiguredRoot explains a folder that was typed as a real path, and is looked for below a root that was not typed.
+func (w *Workspace) noteConfiguredRoot(ctx context.Context) {
+	if w.Options.Sources == nil || w.Options.Root != "" || w.settings.root.spec == "" || w.Remote {
+		return
+	}
+	for _, source := range w.Library.Sources {
+		if !isFolder(w.absolute(source.Path)) {
+			continue
+		}
+		if _, err := w.Library.Backend.List(ctx, source.Path); err != nil {
+			w.Notices = append(w.Notices, fmt.Sprintf("%s is looked for below the root that %s sets; for the folder on disk, add --root . --paths real",
+				source.Path, w.Abbreviate(cmp.Or(w.settings.file, "your configuration"))))
+			return
+		}
+	}
 }
 
 func (w *Workspace) addSource(source loader.Source, spec string) {
@@ -187,6 +208,7 @@ func (w *Workspace) usualFolders(ctx context.Context) ([]loader.Source, error) {
 		found = append(found, loader.Source{Path: ".", Label: "Local"})
 	}
 	if found != nil {
+		w.suggestLayers(ctx)
 		return found, nil
 	}
 	if claude := "~/.claude/skills"; !slices.Contains(looked, claude) {
@@ -195,6 +217,19 @@ func (w *Workspace) usualFolders(ctx context.Context) ([]loader.Source, error) {
 	w.suggestAgent()
 	return nil, fmt.Errorf("%s.\nLooked in:\n  %s\n  the working folder\nTry:\n  skillscope PATH...   folders of skills, lowest priority first\n  skillscope --demo    an example library%s",
 		noSources, strings.Join(looked, "\n  "), strings.Join(append([]string{""}, w.Notices...), "\n"))
+}
+
+// suggestLayers says when ./skills holds sources, and not skills. Their order is not ours to guess.
+func (w *Workspace) suggestLayers(ctx context.Context) {
+	var layers []string
+	for _, source := range skillFolders(ctx, w.Library.Backend, "skills", 2, new(500)) {
+		if source.Path != "skills" {
+			layers = append(layers, shellQuote(source.Path))
+		}
+	}
+	if layers != nil {
+		w.Notices = append(w.Notices, "./skills holds sources, not skills; name them, lowest priority first: skillscope "+strings.Join(layers, " "))
+	}
 }
 
 // suggestAgent says when the folders here belong to other agents than the one shown.

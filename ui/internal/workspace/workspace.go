@@ -101,12 +101,21 @@ func (w *Workspace) Close() {
 
 func (w *Workspace) chooseRules(context.Context) error {
 	for _, name := range w.settings.disable {
-		if rules.Rule(name).Severity() == "" {
-			return fmt.Errorf("there is no rule %q; skillscope rules lists them", name)
+		if err := checkRule(name); err != nil {
+			return err
 		}
 		w.disabled = append(w.disabled, rules.Rule(name))
 	}
 	return nil
+}
+
+func checkRule(name string) error {
+	if rules.Rule(name).Severity() != "" {
+		return nil
+	} else if meant := rules.Rule(strings.ReplaceAll(strings.ToLower(name), "_", "-")); meant.Severity() != "" {
+		return fmt.Errorf("there is no rule %q; did you mean %s?", name, meant)
+	}
+	return fmt.Errorf("there is no rule %.60q; skillscope rules lists them", name)
 }
 
 // Reports says whether a rule is switched on.
