@@ -35,6 +35,8 @@ type trial struct {
 // maxRecovered is how much of a file is searched for what its author meant.
 const maxRecovered = 1 << 20
 
+const maxToolsBytes = 1 << 20
+
 var byteOrderMark = []byte("\ufeff")
 
 func judge(agent *Agent, skill *Skill, data []byte, lint bool) {
@@ -237,6 +239,12 @@ func (t *trial) parseHeader() bool {
 		return false
 	case fields.Kind != header.Map:
 		t.explainNotMapping(fields)
+		return false
+	}
+	// Each tool costs far more than its two bytes of text.
+	if tools := fields.Get("allowed-tools"); tools != nil && len(tools.Text) > maxToolsBytes {
+		t.explainFailure(&header.Error{Failure: header.TooComplex, Reason: fmt.Sprintf("allowed-tools is longer than %d MB", maxToolsBytes>>20),
+			Fix: "List only the tools that the skill needs."})
 		return false
 	}
 	t.fields = fields

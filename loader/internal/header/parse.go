@@ -15,7 +15,7 @@ const (
 	// maxDepth is where PyYAML exhausts Python's default recursion limit.
 	maxDepth = 480
 	// maxNodes bounds the tree, which costs some hundred bytes a node.
-	maxNodes = 100_000
+	maxNodes = 40_000
 )
 
 // Parse reads one YAML document. An empty one is Null.
