@@ -8,6 +8,7 @@ import (
 	"os/signal"
 	"runtime"
 	"runtime/debug"
+	"runtime/metrics"
 	"syscall"
 
 	"github.com/skillscope/skillscope/ui/cli"
@@ -20,17 +21,26 @@ func main() {
 	os.Exit(cli.Run(ctx, os.Args[1:], os.Stdout, os.Stderr))
 }
 
-// tuneCollector skips collection while the heap is small, which is the whole of
-// most runs, and from then on keeps a large library's heap tight.
+// tuneCollector skips collection while the heap is small, which is the whole of most runs.
 func tuneCollector() {
-	const firstCollection, headroomPercent = 96 << 20, 25
+	const firstCollection = 96 << 20
 	if os.Getenv("GOGC") != "" || os.Getenv("GOMEMLIMIT") != "" {
 		return
 	}
 	debug.SetGCPercent(-1)
 	debug.SetMemoryLimit(firstCollection)
-	runtime.AddCleanup(new([32]byte), func(percent int) {
-		debug.SetGCPercent(percent)
-		debug.SetMemoryLimit(math.MaxInt64)
-	}, headroomPercent)
+	afterCollection(fitHeadroom)
 }
+
+// fitHeadroom lets the heap double up to a comfortable size, and keeps it tight past that.
+func fitHeadroom() {
+	const comfortable, leastPercent = 200 << 20, 25
+	live := []metrics.Sample{{Name: "/gc/heap/live:bytes"}}
+	metrics.Read(live)
+	percent := int(100*comfortable/max(live[0].Value.Uint64(), comfortable/2)) - 100
+	debug.SetGCPercent(max(percent, leastPercent))
+	debug.SetMemoryLimit(math.MaxInt64)
+	afterCollection(fitHeadroom)
+}
+
+func afterCollection(do func()) { runtime.AddCleanup(new([32]byte), func(do func()) { do() }, do) }
