@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"slices"
 	"strings"
+	"sync"
 
 	"github.com/skillscope/skillscope/loader"
 	"github.com/skillscope/skillscope/loader/rules"
@@ -55,9 +56,12 @@ func newTally(base *loader.Snapshot, in tallyInput, complete bool) *tally {
 	t := &tally{Snapshot: base, complete: complete, order: in.trial}
 	if in.trial != nil {
 		t.Snapshot = base.Reorder(in.trial)
-		t.upsets = upsets(base, t.Snapshot)
 	} else {
 		t.order = identity(len(base.Sources))
+	}
+	index := meanwhile(func() *search.Index { return search.NewIndex(t.Snapshot, in.workspace.Reports) })
+	if in.trial != nil {
+		t.upsets = upsets(base, t.Snapshot)
 	}
 	t.section = in.workspace.Section(t.Snapshot)
 	t.lines = text.Index(t.section.Text)
@@ -78,9 +82,13 @@ func newTally(base *loader.Snapshot, in tallyInput, complete bool) *tally {
 	if complete && in.previous != nil {
 		t.news = news(in.previous, base)
 	}
-	t.index = search.NewIndex(t.Snapshot, in.workspace.Reports, func(name string) bool { return t.changes[name] != nil || t.stale[name] != "" })
-	for i := range t.Groups {
-		t.longestName = max(t.longestName, len(t.Groups[i].Name))
+	t.index = index()
+	for i := range t.index.Rows {
+		row := &t.index.Rows[i]
+		if t.changes[row.Name] != nil || t.stale[row.Name] != "" {
+			row.Traits |= search.Changed
+		}
+		t.longestName = max(t.longestName, len(row.Name))
 	}
 	t.grid = make([]*search.Row, 0, len(t.index.Rows))
 	for _, contested := range []bool{true, false} {
@@ -91,6 +99,17 @@ func newTally(base *loader.Snapshot, in tallyInput, complete bool) *tally {
 		}
 	}
 	return t
+}
+
+// meanwhile starts work on another core, and returns the wait for its result.
+func meanwhile[T any](work func() T) func() T {
+	result := sync.OnceValue(work)
+	go func() {
+		// The wait raises a panic again, where the terminal can be restored.
+		defer func() { _ = recover() }()
+		result()
+	}()
+	return result
 }
 
 func identity(n int) []int {

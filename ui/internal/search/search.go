@@ -50,8 +50,8 @@ type Index struct {
 	descriptions func() []string
 }
 
-// NewIndex marks each name by the rules that are switched on, and by whether it changed.
-func NewIndex(snapshot *loader.Snapshot, reports func(rules.Rule) bool, changed func(name string) bool) *Index {
+// NewIndex marks each name by the rules that are switched on.
+func NewIndex(snapshot *loader.Snapshot, reports func(rules.Rule) bool) *Index {
 	problems := map[string]Trait{}
 	for f, about := range snapshot.Findings() {
 		if about != nil && f.Severity == rules.Error && reports(f.Rule) {
@@ -71,9 +71,6 @@ func NewIndex(snapshot *loader.Snapshot, reports func(rules.Rule) bool, changed 
 		}
 		if group.Lead().Hidden {
 			row.Traits |= Hidden
-		}
-		if changed(group.Name) {
-			row.Traits |= Changed
 		}
 		index.Rows[i] = row
 	}
