@@ -47,7 +47,7 @@ func start(ctx context.Context, library *Library, previous []*layer, changes []C
 			job.layers[i].Store(previous[i])
 			continue
 		}
-		job.layers[i].Store(&layer{source: source, location: s.location, unlisted: true})
+		job.layers[i].Store(&layer{source: source, unlisted: true})
 		running.Go(func() { s.run(&job.layers[i]) })
 	}
 	go func() {

@@ -13,7 +13,7 @@ func (s *Snapshot) Rejudge(ctx context.Context, g *Group, agent Agent) *Snapshot
 	layers := make([]*layer, len(s.layers))
 	for i, original := range s.layers {
 		scan := newScan(ctx, &library, original.source)
-		scan.layer = &layer{source: original.source, location: original.location, dir: original.dir}
+		scan.layer = &layer{source: original.source, dir: original.dir}
 		var entries []Entry
 		for _, c := range g.Copies {
 			if c.Source == i && !slices.Contains(entries, c.slot.entry) {

@@ -19,7 +19,6 @@ const remoteRequests = 64
 // layer is one source as read, before any merging. Its slots fill in while it loads.
 type layer struct {
 	source   Source
-	location Location
 	unlisted bool
 	// dir is the source as listed, without its entries.
 	dir   Dir
@@ -83,7 +82,7 @@ func (s *scan) reuse(previous *layer, index int, changes []Change) (touched bool
 }
 
 func (s *scan) run(publish *atomic.Pointer[layer]) {
-	s.layer = &layer{source: s.source, location: s.location}
+	s.layer = &layer{source: s.source}
 	s.ctx, s.cancel = context.WithCancel(s.ctx)
 	defer s.cancel()
 	defer s.contain(publish)

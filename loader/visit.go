@@ -191,6 +191,8 @@ func (v *visitor) linkRule() rules.Rule {
 	return rules.Symlink
 }
 
+const outsideRootFix = "Replace the link with a copy, or choose a root that holds both ends."
+
 func (v *visitor) explainFile(skill *Skill, err error) {
 	const replace = "Replace it with a regular file."
 	switch {
@@ -211,7 +213,7 @@ func (v *visitor) explainFile(skill *Skill, err error) {
 	case errors.Is(err, ErrDangling):
 		v.refuse(skill, rules.Symlink, "SKILL.md is "+ErrDangling.Error(), rules.Symlink.Remedy())
 	case errors.Is(err, ErrOutsideRoot):
-		v.refuse(skill, rules.Symlink, "SKILL.md is "+ErrOutsideRoot.Error(), "Replace the link with a copy, or choose a root that holds both ends.")
+		v.refuse(skill, rules.Symlink, "SKILL.md is "+ErrOutsideRoot.Error(), outsideRootFix)
 	default:
 		v.refuse(skill, rules.Unreadable, "there is no permission to read the file", "Let the agent's user read it and its folder: chmod -R a+rX")
 	}
@@ -227,7 +229,7 @@ func (v *visitor) brokenLink(at place, entry Entry) {
 	skill := v.newSkill(at, entry.Name, skillFile)
 	fix := rules.Symlink.Remedy()
 	if errors.Is(entry.Link.Err, ErrOutsideRoot) {
-		fix = "Replace the link with a copy, or choose a root that holds both ends."
+		fix = outsideRootFix
 	}
 	skill.fate = Ignored
 	skill.findings = []Finding{finding(rules.Symlink, at.shown, 0, fmt.Sprintf("%s is %v, so the agent skips it", quoted(entry.Name), entry.Link.Err), fix)}

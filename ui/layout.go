@@ -208,9 +208,12 @@ func tabAt(labels []string, x int) int {
 func (m *model) wheel(mouse tea.Mouse) {
 	delta := map[tea.MouseButton]int{tea.MouseWheelUp: -wheelStep, tea.MouseWheelDown: wheelStep}[mouse.Button]
 	for i, r := range m.rects() {
-		if p := m.panes()[i]; r.holds(mouse.X, mouse.Y) && p.wheel != nil {
+		if !r.holds(mouse.X, mouse.Y) {
+			continue
+		}
+		if p := m.panes()[i]; p.wheel != nil {
 			p.wheel(delta, r.inside())
-		} else if r.holds(mouse.X, mouse.Y) {
+		} else {
 			p.move(delta, r.inside())
 		}
 	}

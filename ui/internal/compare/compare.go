@@ -27,10 +27,7 @@ const (
 	Instructions Kind = "instructions-changed"
 )
 
-// Kinds lists them in order.
-func Kinds() []Kind {
-	return []Kind{Added, Removed, NewlyDropped, Winner, Description, Fields, Instructions}
-}
+var kindOrder = []Kind{Added, Removed, NewlyDropped, Winner, Description, Fields, Instructions}
 
 // Change is one difference in one skill. Before and After are places or values, as the kind implies.
 type Change struct {
@@ -97,7 +94,7 @@ func Lists(before, after *List) *Diff {
 		}
 	}
 	slices.SortFunc(c.diff.Changes, func(a, b Change) int {
-		return cmp.Or(slices.Index(Kinds(), a.Kind)-slices.Index(Kinds(), b.Kind), strings.Compare(a.Name, b.Name), strings.Compare(a.Path, b.Path))
+		return cmp.Or(slices.Index(kindOrder, a.Kind)-slices.Index(kindOrder, b.Kind), strings.Compare(a.Name, b.Name), strings.Compare(a.Path, b.Path))
 	})
 	c.diff.PromptBefore, c.diff.PromptAfter = c.relocate(before, after), *after.Prompt
 	c.diff.Unified = Unified("before", "after", c.diff.PromptBefore, c.diff.PromptAfter)

@@ -139,7 +139,8 @@ func (w Writer) Disclosure(ctx context.Context, section prompt.Section, c *loade
 	read, supporting, size := count(document), 0, 0
 	files, more := w.Workspace.Files(ctx, c)
 	for _, file := range files {
-		if more = more || size > maxCompared; size > maxCompared {
+		if size > maxCompared {
+			more = true
 			break
 		}
 		data, err := w.Workspace.Read(ctx, file.Path)

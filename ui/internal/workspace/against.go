@@ -48,10 +48,8 @@ func (w *Workspace) Baseline(ctx context.Context) (*compare.List, error) {
 	defer then.Close()
 	then.Library.Sources = w.Library.Sources
 	snapshot := loader.Load(ctx, then.Library)
-	for _, source := range snapshot.Sources {
-		if source.Incomplete {
-			return nil, fmt.Errorf("at %s: %w", ref, snapshot.Err())
-		}
+	if err := snapshot.Err(); errors.Is(err, loader.ErrIncomplete) {
+		return nil, fmt.Errorf("at %s: %w", ref, err)
 	}
 	list := w.List(snapshot)
 	if w.reconfiguredSince(ctx, commit) {

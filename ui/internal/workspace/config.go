@@ -48,8 +48,8 @@ func resolveSettings(options Options, env loader.Environment) (settings, error) 
 	project := origin{options.Config, true}
 	if options.Config == "" && !options.Demo {
 		project = origin{findUpward(env.Dir, configName), false}
-	} else if options.Config != "" && !filepath.IsAbs(options.Config) {
-		project.file = filepath.Join(env.Dir, options.Config)
+	} else if options.Config != "" {
+		project.file = startingAt(env.Dir, options.Config)
 	}
 	s.file = project.file
 	user := filepath.Join(cmp.Or(env.Getenv("XDG_CONFIG_HOME"), filepath.Join(env.Home, ".config")), "skillscope", "config.yaml")
@@ -157,8 +157,8 @@ func parseConfig(text, dir string, trusted bool) (settings, error) {
 		case "agent":
 			s.agent = r.text(value)
 		case "template":
-			if s.template = r.text(value); s.template != "" && !filepath.IsAbs(s.template) {
-				s.template = filepath.Join(dir, s.template)
+			if s.template = r.text(value); s.template != "" {
+				s.template = startingAt(dir, s.template)
 			}
 		case "theme":
 			s.theme = r.text(value)

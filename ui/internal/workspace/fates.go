@@ -25,6 +25,8 @@ type Fate struct {
 func (w *Workspace) Fates(ctx context.Context, snapshot *loader.Snapshot, c *loader.Copy) []Fate {
 	names := loader.AgentNames()
 	fates := make([]Fate, len(names))
+	// In parallel only where waiting is the cost: a large file is held once for each agent that reads it.
+	parallel := w.locate(c.Path).Remote
 	var running sync.WaitGroup
 	for i, name := range names {
 		if name == snapshot.Agent.Name {
@@ -32,8 +34,7 @@ func (w *Workspace) Fates(ctx context.Context, snapshot *loader.Snapshot, c *loa
 			continue
 		}
 		agent, _ := loader.ParseAgent(name) // a known name
-		// In parallel only where waiting is the cost: a large file is held once for each agent that reads it.
-		if loader.Locate(w.Library.Backend, c.Path).Remote {
+		if parallel {
 			running.Go(func() { fates[i] = w.fate(ctx, snapshot, c, agent) })
 		} else {
 			fates[i] = w.fate(ctx, snapshot, c, agent)

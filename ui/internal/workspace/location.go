@@ -44,12 +44,7 @@ func Redact(spec string) string {
 	return git.Redact(spec)
 }
 
-func (l location) path(name string) string {
-	if filepath.IsAbs(name) {
-		return name
-	}
-	return filepath.Join(l.dir, name)
-}
+func (l location) path(name string) string { return startingAt(l.dir, name) }
 
 func (w *Workspace) chooseBackend(ctx context.Context) (err error) {
 	root, paths := w.settings.root, w.settings.paths

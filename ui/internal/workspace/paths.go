@@ -22,6 +22,14 @@ func (w *Workspace) Abbreviate(name string) string {
 	return name
 }
 
+// startingAt places a relative path in dir, and leaves an absolute one alone.
+func startingAt(dir, name string) string {
+	if filepath.IsAbs(name) {
+		return name
+	}
+	return filepath.Join(dir, name)
+}
+
 func below(name, dir string) (string, bool) {
 	rest, ok := strings.CutPrefix(filepath.ToSlash(name), filepath.ToSlash(dir)+"/")
 	return rest, ok && dir != ""

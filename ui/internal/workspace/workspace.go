@@ -8,7 +8,6 @@ import (
 	"fmt"
 	"io"
 	"os"
-	"path/filepath"
 	"slices"
 	"strings"
 
@@ -175,12 +174,7 @@ func readFile(name string, limit int64, allowPipe bool) ([]byte, error) {
 	return io.ReadAll(io.LimitReader(file, limit))
 }
 
-func (w *Workspace) absolute(name string) string {
-	if filepath.IsAbs(name) {
-		return name
-	}
-	return filepath.Join(w.Env.Dir, name)
-}
+func (w *Workspace) absolute(name string) string { return startingAt(w.Env.Dir, name) }
 
 // Section renders a snapshot with the workspace's wording, after its system prompt.
 func (w *Workspace) Section(snapshot *loader.Snapshot) prompt.Section {
