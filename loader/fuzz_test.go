@@ -4,6 +4,7 @@ import (
 	"archive/zip"
 	"bytes"
 	"math"
+	"slices"
 	"strings"
 	"testing"
 
@@ -38,19 +39,19 @@ func FuzzSkillAnalyses(f *testing.F) {
 				t.Errorf("%+v", m)
 			}
 		}
-		repairs, _ := fix.Plan(t.Context(), snapshot, func(loader.Diagnostic) bool {
-			return true
-		}, func(*loader.Copy) string { return "" })
-		if len(repairs) > 0 && repairs[0].Refusal == "" {
+		plan := func(snapshot *loader.Snapshot) []*fix.Repair {
+			everything := fix.Setup{Snapshot: snapshot, Wanted: func(loader.Diagnostic) bool { return true }}
+			repairs, _ := fix.Plan(t.Context(), []fix.Setup{everything}, nil)
+			return slices.DeleteFunc(repairs, func(r *fix.Repair) bool { return r.Mended == nil })
+		}
+		if repairs := plan(snapshot); len(repairs) > 0 {
 			files.Write("/l/a/SKILL.md", string(repairs[0].After))
 			after := loader.Load(t.Context(), library)
 			if after.Counts().Dropped > snapshot.Counts().Dropped {
 				t.Errorf("the fix loses the skill: %q", repairs[0].After)
 			}
-			for d := range after.Diagnostics() {
-				if d.Edits != nil {
-					t.Errorf("a second run would change %q: %s", repairs[0].After, d.Message)
-				}
+			if again := plan(after); len(again) > 0 {
+				t.Errorf("a second run would change %q to %q", repairs[0].After, again[0].After)
 			}
 		}
 	})

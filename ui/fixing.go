@@ -2,7 +2,7 @@ package ui
 
 import (
 	"context"
-	"errors"
+	"fmt"
 	"slices"
 	"strings"
 
@@ -31,15 +31,15 @@ func (s *session) fixKey(current func() *loader.Copy) binding {
 func (s *session) proposeFix(c *loader.Copy) {
 	w, snapshot := s.lib.workspace, s.lib.shown.Snapshot
 	s.runner.Run(&s.lib.fixing, func(ctx context.Context) func() {
-		repairs, err := w.Repairs(ctx, snapshot, c)
+		repairs, err := fix.Plan(ctx, []fix.Setup{w.ToMend(snapshot, c)}, func() []fix.Setup { return w.Judges(ctx) })
 		return func() {
 			switch {
 			case err != nil:
 				s.fail(err)
-			case repairs == nil:
+			case len(repairs) == 0:
 				s.remark("nothing in " + report.Name(c.Name) + " has one right answer; e opens the editor")
-			case repairs[0].Refusal != "":
-				s.fail(errors.New("the file is not fixed: " + repairs[0].Refusal))
+			case repairs[0].Refusal != nil:
+				s.fail(fmt.Errorf("the file is not fixed: %w", repairs[0].Refusal))
 			default:
 				s.overlay = newFixQuestion(s, repairs[0])
 			}
@@ -47,7 +47,7 @@ func (s *session) proposeFix(c *loader.Copy) {
 	})
 }
 
-// fixQuestion is the overlay that shows an edit, and writes it only on a yes.
+// fixQuestion is the overlay that shows an edit, and writes it only on a yes. Suggestions are only shown.
 type fixQuestion struct {
 	*session
 	repair *fix.Repair
@@ -56,7 +56,11 @@ type fixQuestion struct {
 }
 
 func newFixQuestion(s *session, repair *fix.Repair) *fixQuestion {
-	lines := []string{s.Repair(repair, s.lib.workspace.Openable(repair.Copy.Path)), ""}
+	var lines []string
+	file := s.lib.workspace.Openable(repair.Copy.Path)
+	if repair.Mended != nil {
+		lines = append(lines, s.Repair(repair, file), "")
+	}
 	if repair.NewName != "" {
 		lines = append(lines, "The file is renamed to "+s.Good.Render(repair.NewName)+".")
 	}
@@ -64,14 +68,26 @@ func newFixQuestion(s *session, repair *fix.Repair) *fixQuestion {
 	for line := range strings.Lines(compare.Hunks(string(repair.Before), string(repair.After))) {
 		lines = append(lines, s.DiffLine(strings.TrimRight(line, "\r\n")))
 	}
+	for _, suggestion := range repair.Suggestions {
+		if lines != nil {
+			lines = append(lines, "")
+		}
+		lines = append(lines, s.Suggestion(suggestion, file)...)
+	}
 	return &fixQuestion{session: s, repair: repair, lines: lines}
 }
 
 func (q *fixQuestion) hints() []hint {
+	if q.repair.Mended == nil {
+		return []hint{{"e", "edit"}, {"esc", "close"}, {"j k", "scroll"}}
+	}
 	return []hint{{"y", "write"}, {"n", "leave it"}, {"j k", "scroll"}}
 }
 
 func (q *fixQuestion) keys() []binding {
+	if q.repair.Mended == nil {
+		return []binding{{keys: []string{"e"}, do: anyKey(q.editByHand)}}
+	}
 	return []binding{{keys: []string{"y"}, do: anyKey(q.write)}, {keys: []string{"n"}, do: anyKey(q.closeOverlay)}}
 }
 
@@ -85,15 +101,23 @@ func (q *fixQuestion) place(body widget.Rect) widget.Rect {
 }
 
 func (q *fixQuestion) pane() widget.Pane {
-	title := q.Title.Render("Write this fix?")
-	return q.pager.Pane(title, func(int) widget.Content { return widget.Lines(q.lines...) })
+	title := "Write this fix?"
+	if q.repair.Mended == nil {
+		title = "Only you can decide this fix"
+	}
+	return q.pager.Pane(q.Title.Render(title), func(int) widget.Content { return widget.Lines(q.lines...) })
 }
 
 func (q *fixQuestion) write() {
 	q.closeOverlay()
-	if err := q.lib.workspace.Write(q.repair); err != nil {
-		q.fail(errors.New("the file is not fixed: " + err.Error()))
+	if err := q.lib.workspace.Change(q.repair).Apply(); err != nil {
+		q.fail(fmt.Errorf("the file is not fixed: %w", err))
 		return
 	}
 	q.lib.noteEdit(q.repair.Copy.Path)
+}
+
+func (q *fixQuestion) editByHand() {
+	q.closeOverlay()
+	q.edit(fileLine{q.repair.Copy.Path, q.repair.Suggestions[0].Line})
 }

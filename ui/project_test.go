@@ -34,7 +34,7 @@ func TestAFixIsWrittenOnlyOnAYes(t *testing.T) {
 	}
 	d.keys("f")
 	fixture.Write(t, dir, map[string]string{"lib/pdf/SKILL.md": broken + "Edited."})
-	if err := d.lib.workspace.Write(d.overlay.(*fixQuestion).repair); err == nil ||
+	if err := d.lib.workspace.Change(d.overlay.(*fixQuestion).repair).Apply(); err == nil ||
 		!strings.Contains(err.Error(), "has changed") {
 		t.Errorf("after an edit: %v", err)
 	}
@@ -62,5 +62,15 @@ func TestAnEditorsWindowsPath(t *testing.T) {
 			[]string{code, "--wait", "--goto", "f:3"}) {
 			t.Errorf("%s: %q", setting, got)
 		}
+	}
+}
+
+func TestASuggestionIsShownAndCannotBeWritten(t *testing.T) {
+	broken := fixture.Skill("pdf", "Fills forms.\nstray words")
+	dir := fixture.Dir(t, map[string]string{"lib/pdf/SKILL.md": broken})
+	open(t, dir, workspace.Options{Sources: []string{"lib"}}, 80, 24).
+		keys("f").sees("Only you can decide", "may not belong to it", "e edit", "!y write").keys("y")
+	if data, _ := os.ReadFile(dir + "/lib/pdf/SKILL.md"); string(data) != broken {
+		t.Fatalf("it wrote %q", data)
 	}
 }

@@ -1,12 +1,11 @@
-// Package fix turns the findings that have one right answer into new content, and has the agent's rules judge it.
-// It writes nothing.
+// Package fix turns findings into new content. It makes an edit only if the file means the same afterwards, and no
+// agent fares worse for it. Any other edit is a suggestion. It writes nothing.
 package fix
 
 import (
-	"cmp"
 	"context"
 	"crypto/sha256"
-	"fmt"
+	"errors"
 	"path"
 	"slices"
 	"strings"
@@ -21,189 +20,193 @@ const (
 	maxRounds = 40
 )
 
+// Setup is a library as one agent, or one profile, loads it.
+type Setup struct {
+	// Name stands for it in messages, as in "Codex" or "the profile ci".
+	Name string
+	// Snapshot must be loaded with checksums, and not with VerdictsOnly.
+	Snapshot *loader.Snapshot
+	// Wanted picks the findings to mend. Without it, the set-up only judges the repairs for the others.
+	Wanted func(loader.Diagnostic) bool
+	// Refuse returns why a file may not be written, or nil. It may be nil itself.
+	Refuse func(loader.Diagnostic) error
+}
+
 // Repair is what would become of one file.
 type Repair struct {
-	// Copy is the skill as it was loaded.
-	Copy          *loader.Copy
+	// Setup is the index of the set-up that asked for it. Copy is the skill as that loaded it, and Result once repaired.
+	Setup         int
+	Copy, Result  *loader.Copy
 	Before, After []byte
 	// NewName is set where the file is renamed within its folder.
 	NewName string
-	// Mended are the findings that it answers.
+	// Mended are the findings that it answers. With none, the file stays as it is.
 	Mended []loader.Finding
-	// Result is the skill once repaired.
-	Result *loader.Copy
-	// Refusal says why it must not be made, or is "".
-	Refusal string
-	// Harms is true if that is for its result, and not for where the file lies.
-	Harms bool
+	// Suggestions are the fixes that are left to the author.
+	Suggestions []Suggestion
+	// Refusal says why the file may not be written, where it could be mended.
+	Refusal error
 
-	// ways are all the copies that are this file.
-	ways []*loader.Copy
+	file string
+	// harm says who would fare worse for the repair, which has been taken back.
+	harm error
 }
 
-// Plan finds the repairs for the findings that wanted accepts. The snapshot must not be of VerdictsOnly.
-// Refuse is asked once of each file, and returns why it may not be written, or "".
-func Plan(
-	ctx context.Context, snapshot *loader.Snapshot, wanted func(loader.Diagnostic) bool,
-	refuse func(*loader.Copy) string,
-) ([]*Repair, error) {
-	p := planner{
-		original: snapshot, wanted: wanted, refuse: refuse, byFile: map[string]*Repair{},
-		ways:  map[string][]*loader.Copy{},
-		files: &overlay{Backend: snapshot.Library().Backend, byPath: map[string]*Repair{}, moved: map[string]bool{}},
+// Suggestion is a fix that is shown and not made.
+type Suggestion struct {
+	loader.Finding
+	// Doubt says why it is not made.
+	Doubt string
+}
+
+// Plan finds the repairs for the findings that the set-ups want mended. If there are any, it calls judges for more
+// set-ups that must not fare worse. Judges may be nil.
+func Plan(ctx context.Context, setups []Setup, judges func() []Setup) ([]*Repair, error) {
+	p := planner{byFile: map[string]*Repair{}}
+	for _, setup := range setups {
+		p.trials = append(p.trials, newTrial(setup))
 	}
-	for i := range snapshot.Copies {
-		c := &snapshot.Copies[i]
-		p.ways[c.RealPath()] = append(p.ways[c.RealPath()], c)
-	}
-	now := snapshot
-	for range maxRounds {
-		changed := p.mendOnce(ctx, now)
-		if changed == nil {
-			break
+	for i := range setups {
+		for range maxRounds {
+			changed := p.mendOnce(ctx, i)
+			if changed == nil {
+				break
+			}
+			p.apply(ctx, changed)
 		}
-		now = now.ReloadFrom(ctx, p.files, childrenOf(changed))
 	}
-	for refused := p.judge(now); refused != nil; refused = p.judge(now) {
-		now = now.ReloadFrom(ctx, p.files, childrenOf(refused))
+	made := slices.DeleteFunc(slices.Clone(p.repairs), func(r *Repair) bool { return r.Mended == nil })
+	if len(made) > 0 && judges != nil {
+		for _, setup := range judges() {
+			judge := newTrial(setup)
+			judge.apply(ctx, made)
+			p.trials = append(p.trials, judge)
+		}
 	}
-	return p.repairs, ctx.Err()
+	for harmful := p.takeBackHarm(); harmful != nil; harmful = p.takeBackHarm() {
+		p.apply(ctx, harmful)
+	}
+	for i := range setups {
+		p.suggest(i)
+	}
+	for _, repair := range p.repairs {
+		repair.Result = p.trials[repair.Setup].resultOf(repair.Copy, repair)
+	}
+	isEmpty := func(r *Repair) bool { return r.Mended == nil && r.Suggestions == nil && r.Refusal == nil }
+	return slices.DeleteFunc(p.repairs, isEmpty), ctx.Err()
 }
 
 type planner struct {
-	original *loader.Snapshot
-	wanted   func(loader.Diagnostic) bool
-	refuse   func(*loader.Copy) string
-	files    *overlay
-	repairs  []*Repair
-	// byFile and ways go by real path.
-	byFile map[string]*Repair
-	ways   map[string][]*loader.Copy
+	trials  []*trial
+	repairs []*Repair
+	byFile  map[string]*Repair
 }
 
-func childrenOf(repairs []*Repair) (changes []loader.Change) {
-	for _, repair := range repairs {
-		for _, c := range repair.ways {
-			child, _, _ := strings.Cut(c.Relative, "/")
-			changes = append(changes, loader.Change{Source: c.Source, Child: child})
-		}
+func (p *planner) apply(ctx context.Context, repairs []*Repair) {
+	for _, t := range p.trials {
+		t.apply(ctx, repairs)
 	}
-	return changes
 }
 
-func isMiscased(d loader.Diagnostic) bool {
-	name := path.Base(d.Path)
-	return d.Rule == rules.FileName && name != skillFile && strings.EqualFold(name, skillFile)
-}
-
-func (p *planner) mendOnce(ctx context.Context, now *loader.Snapshot) (changed []*Repair) {
-	isChanged := map[*Repair]bool{}
-	for d := range now.Diagnostics() {
-		if d.Copy == nil || d.Path != d.Copy.Path || d.Edits == nil && !isMiscased(d) || !p.wanted(d) {
+// mendOnce takes one step in each file that a set-up wants mended.
+func (p *planner) mendOnce(ctx context.Context, setup int) (changed []*Repair) {
+	t, isChanged := p.trials[setup], map[*Repair]bool{}
+	for _, s := range t.steps() {
+		repair := p.repairOf(ctx, setup, s[0].Copy)
+		if repair == nil || repair.Refusal != nil || isChanged[repair] || ctx.Err() != nil {
 			continue
 		}
-		repair := p.repairOf(ctx, d.Copy)
-		if repair.Refusal != "" || isChanged[repair] {
+		after, doubt := s.try(repair.After)
+		if doubt != nil {
 			continue
 		}
-		if isMiscased(d) {
-			repair.NewName = skillFile
+		if repair.Refusal = t.refusal(repair, s[0]); repair.Refusal != nil {
+			repair.takeBack()
+		} else {
+			repair.take(s, after)
 		}
-		for _, edit := range slices.Backward(d.Edits) {
-			repair.After = slices.Concat(repair.After[:edit.Start], []byte(edit.Text), repair.After[edit.End:])
-		}
-		p.serve(repair)
-		repair.Mended, isChanged[repair], changed = append(repair.Mended, d.Finding), true, append(changed, repair)
+		isChanged[repair] = true
+		changed = append(changed, repair)
 	}
 	return changed
 }
 
-func (p *planner) repairOf(ctx context.Context, c *loader.Copy) *Repair {
-	if repair := cmp.Or(p.files.byPath[c.Path], p.byFile[c.RealPath()]); repair != nil {
+// repairOf is nil for a file that another repair has brought to light, which is left to the next run.
+func (p *planner) repairOf(ctx context.Context, setup int, c *loader.Copy) *Repair {
+	t := p.trials[setup]
+	if repair := t.files.byPath[c.Path]; repair != nil {
 		return repair
 	}
-	ways := p.ways[c.RealPath()]
-	if ways == nil { // a repair has brought it to light, and it is left to another run
-		return &Repair{Refusal: "it was not loaded"}
+	file := t.fileOf(c)
+	if p.byFile[file] != nil || t.copies[file] == nil {
+		return p.byFile[file]
 	}
-	repair := &Repair{Copy: ways[0], ways: ways, Refusal: p.refuse(ways[0])}
-	// Any way that stays within its source will do.
-	if at := slices.IndexFunc(ways, func(way *loader.Copy) bool { return p.refuse(way) == "" }); at >= 0 {
-		repair.Copy, repair.Refusal = ways[at], ""
-	}
-	data, err := loader.ReadFile(ctx, p.files.Backend, c.Path, loader.MaxFileBytes)
+	repair := &Repair{Setup: setup, Copy: t.copies[file][0], file: file}
+	data, err := loader.ReadFile(ctx, t.files.Backend, c.Path, loader.MaxFileBytes)
 	if err != nil || sha256.Sum256(data) != c.SHA256 {
-		repair.Refusal = "it has changed since it was read"
+		repair.Refusal = errors.New("it has changed since it was read")
 	}
 	repair.Before, repair.After = data, data
-	p.byFile[c.RealPath()], p.repairs = repair, append(p.repairs, repair)
+	p.byFile[file] = repair
+	p.repairs = append(p.repairs, repair)
 	return repair
 }
 
-func (r *Repair) pathOnceMade(c *loader.Copy) string {
-	if r.NewName == "" {
-		return c.Path
+// suggest gives each fix that is left its reason.
+func (p *planner) suggest(setup int) {
+	t := p.trials[setup]
+	for _, s := range t.steps() {
+		repair := t.files.byPath[s[0].Copy.Path]
+		if repair == nil {
+			repair = p.byFile[t.fileOf(s[0].Copy)]
+		}
+		if repair == nil || repair.Refusal != nil {
+			continue
+		}
+		_, doubt := s.try(repair.After)
+		if doubt == nil {
+			doubt = repair.harm
+		}
+		for _, d := range s {
+			isSaid := func(said Suggestion) bool { return said.Rule == d.Rule && said.Line == d.Line }
+			if doubt != nil && !slices.ContainsFunc(repair.Suggestions, isSaid) {
+				repair.Suggestions = append(repair.Suggestions, Suggestion{d.Finding, doubt.Error()})
+			}
+		}
 	}
-	return path.Join(c.Dir(), r.NewName)
 }
 
-// serve lays a repair over the files, or takes away one that is refused.
-func (p *planner) serve(repair *Repair) {
-	for _, c := range repair.ways {
-		delete(p.files.byPath, c.Path)
-		delete(p.files.byPath, repair.pathOnceMade(c))
-		delete(p.files.moved, c.Path)
-		if repair.Refusal == "" {
-			p.files.byPath[repair.pathOnceMade(c)] = repair
-		}
-		if repair.Refusal == "" && repair.NewName != "" {
-			p.files.moved[c.Path] = true
-		}
+func (r *Repair) take(s step, after []byte) {
+	r.After = after
+	if IsRename(s[0]) {
+		r.NewName = skillFile
+	}
+	for _, d := range s {
+		r.Mended = append(r.Mended, d.Finding)
 	}
 }
 
-// judge refuses the repairs by which the model would lose a skill, and returns those that it has just refused.
-func (p *planner) judge(now *loader.Snapshot) (refused []*Repair) {
-	results := map[string]*loader.Copy{}
-	for i := range now.Copies {
-		results[now.Copies[i].Path] = &now.Copies[i]
+func (r *Repair) takeBack() { r.After, r.NewName, r.Mended = r.Before, "", nil }
+
+// IsRename reports whether a finding is mended by giving the file its right name.
+func IsRename(d loader.Diagnostic) bool {
+	name := path.Base(d.Path)
+	return d.Rule == rules.FileName && name != skillFile && strings.EqualFold(name, skillFile)
+}
+
+// step is the findings of one file that are mended together, in the order of their edits.
+type step []loader.Diagnostic
+
+// try returns the file with the step's edits made, or why they must not be.
+func (s step) try(file []byte) ([]byte, error) {
+	if IsRename(s[0]) {
+		return file, nil
 	}
-	refuse := func(repair *Repair, format string, args ...any) {
-		if repair != nil && repair.Refusal == "" {
-			repair.Refusal, refused = fmt.Sprintf(format, args...), append(refused, repair)
-			repair.Harms = true
-			p.serve(repair)
-		}
-	}
-	for _, repair := range p.repairs {
-		repair.Result = results[repair.pathOnceMade(repair.Copy)]
-		if repair.Result == nil || repair.Result.Status == loader.Dropped && repair.Copy.Status != loader.Dropped {
-			refuse(repair, "the agent would then drop the skill")
-		}
-	}
-	for i := range p.original.Copies {
-		was := &p.original.Copies[i]
-		is, own := results[was.Path], p.byFile[was.RealPath()]
-		if own != nil && own.Refusal == "" {
-			is = results[own.pathOnceMade(was)]
-		}
-		loads := func(c *loader.Copy) bool {
-			return c != nil && (c.Status == loader.Active || c.Status == loader.Shadowed)
-		}
-		switch {
-		case !loads(was):
-		case !loads(is):
-			refuse(own, "the agent would no longer load the skill")
-		case is.Name != was.Name && is.Name != is.Folder():
-			refuse(own, "the skill would change its name to %q", is.Name)
-		case is.Hidden && !was.Hidden:
-			refuse(own, "the agent would hide the skill from the model")
-		// Between sources, overriding is what the author of the later copy meant.
-		case was.Status == loader.Active && is.ShadowedBy != nil && is.ShadowedBy.Source == is.Source &&
-			!is.SameFile(is.ShadowedBy):
-			refuse(cmp.Or(p.files.byPath[is.ShadowedBy.Path], own),
-				"it would take the place of %s, which has the same name", p.original.Place(was))
+	after := file
+	for _, d := range slices.Backward(s) {
+		for _, edit := range slices.Backward(d.Edits) {
+			after = slices.Concat(after[:edit.Start], []byte(edit.Text), after[edit.End:])
 		}
 	}
-	return refused
+	return after, keepsMeaning(file, after, s[0].Copy.Folder())
 }

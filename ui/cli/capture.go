@@ -14,6 +14,7 @@ import (
 
 	"github.com/skillscope/skillscope/loader"
 	"github.com/skillscope/skillscope/ui/internal/capture"
+	"github.com/skillscope/skillscope/ui/internal/edit"
 	"github.com/skillscope/skillscope/ui/internal/facts"
 	"github.com/skillscope/skillscope/ui/internal/text"
 	"github.com/skillscope/skillscope/ui/internal/workspace"
@@ -68,7 +69,7 @@ func (a *app) capture(ctx context.Context, sources, args []string, flags capture
 		return errors.Join(failure, nothingCaptured(file, failure))
 	}
 	if flags.out != "" {
-		if err := workspace.Replace(a.absolute(flags.out), file.Encode(), 0o600, nil); err != nil {
+		if err := edit.SavePrivate(a.absolute(flags.out), file.Encode()); err != nil {
 			return fmt.Errorf("--out: %w", err)
 		}
 	}

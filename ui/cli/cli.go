@@ -25,7 +25,7 @@ var (
 	// errFailed ends a command with status 1, after it has said why.
 	errFailed        = errors.New("failed")
 	errCancelled     = errors.New("cancelled")
-	errSeveralAgents = errors.New("only check and agents take several agents")
+	errSeveralAgents = errors.New("only check, fix and agents take several agents")
 )
 
 // Run executes a command line, without the program's name, and returns its exit status.

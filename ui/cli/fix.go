@@ -4,13 +4,14 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"slices"
 	"strings"
 
+	"github.com/charmbracelet/x/ansi"
 	"github.com/spf13/cobra"
 
 	"github.com/skillscope/skillscope/loader"
 	"github.com/skillscope/skillscope/loader/fix"
+	"github.com/skillscope/skillscope/ui/internal/edit"
 	"github.com/skillscope/skillscope/ui/internal/report"
 	"github.com/skillscope/skillscope/ui/internal/text"
 	"github.com/skillscope/skillscope/ui/internal/workspace"
@@ -21,10 +22,11 @@ func (a *app) fixCommand() *cobra.Command {
 	cmd := &cobra.Command{
 		Use:   "fix [SOURCE...]",
 		Short: "Mend the faults that have one right answer",
-		Long: "Print a patch for git apply that mends quoting, a BOM, fences, text above the " +
-			"frontmatter, a misspelt key,\n" +
-			"a cut comment, split tools and skill.md. With --write, apply it. The status is 1 if a file may " +
-			"not be written.",
+		Long: "Print a patch for git apply that mends quoting, a BOM, fences, text above the frontmatter, a misspelt\n" +
+			"key and skill.md. With --write, apply it.\n\n" +
+			"An edit is made only if the file means the same afterwards, and no agent or profile of the project\n" +
+			"fares worse. Any other is shown as a suggestion. With no SOURCE, only the project's own files are\n" +
+			"mended. The status is 1 if one of them may not be written.",
 		Example:           "  skillscope fix ./skills | git apply\n  skillscope fix --write ./skills",
 		ValidArgsFunction: completeFolders,
 		RunE: func(cmd *cobra.Command, sources []string) error {
@@ -35,49 +37,92 @@ func (a *app) fixCommand() *cobra.Command {
 	return cmd
 }
 
+// planRepairs covers each profile under each agent that was named. A repair's Setup is an index into both lists.
+func (a *app) planRepairs(
+	ctx context.Context, sources []string,
+) (workspaces []*workspace.Workspace, setups []fix.Setup, repairs []*fix.Repair, err error) {
+	agents := a.agents
+	if len(agents) == 0 {
+		agents = []string{""}
+	}
+	for _, agent := range agents {
+		profiles, err := a.openProfiles(ctx, agent, sources)
+		if err != nil {
+			return nil, nil, nil, err
+		}
+		workspaces = append(workspaces, profiles...)
+	}
+	for _, w := range workspaces {
+		snapshot, err := a.load(ctx, w, w.Library)
+		if err != nil || errors.Is(snapshot.Err(), loader.ErrIncomplete) {
+			return nil, nil, nil, errors.Join(err, snapshot.Err())
+		}
+		setups = append(setups, w.ToMend(snapshot, nil))
+	}
+	repairs, err = fix.Plan(ctx, setups, func() []fix.Setup { return workspaces[0].Judges(ctx) })
+	return workspaces, setups, repairs, err
+}
+
 func (a *app) fix(ctx context.Context, sources []string, write bool) error {
-	w, snapshot, err := a.openAndLoad(ctx, sources)
+	workspaces, setups, repairs, err := a.planRepairs(ctx, sources)
 	if err != nil {
 		return err
 	}
-	if err := snapshot.Err(); errors.Is(err, loader.ErrIncomplete) {
-		return err
-	}
-	repairs, err := w.Repairs(ctx, snapshot, nil)
-	if err != nil {
-		return err
-	}
+	failure := a.noteUnreadSources(setups)
+	// From here on, ctrl+c must not hide what has been written.
+	a.keepsOutput = write
 	var made []*fix.Repair
-	for _, repair := range repairs {
-		if repair.Refusal == "" && write {
-			if err := w.Write(repair); err != nil {
-				repair.Refusal = err.Error()
+	var changes []edit.Change
+	for i, repair := range repairs {
+		if ctx.Err() != nil {
+			return fmt.Errorf("%w after mending %s; %s not looked at", errCancelled,
+				text.Count(len(made), "file"), text.Count(len(repairs)-i, "file"))
+		}
+		w := workspaces[repair.Setup]
+		file := w.Openable(repair.Copy.Path)
+		if repair.Mended != nil && write {
+			repair.Refusal = w.Change(repair).Apply()
+		}
+		if repair.Refusal != nil {
+			a.notice(file + " is not fixed: " + repair.Refusal.Error())
+			if !errors.Is(repair.Refusal, workspace.ErrNotTheProjects) {
+				failure = errFailed
 			}
-		}
-		if repair.Refusal != "" {
-			a.notice(w.Openable(repair.Copy.Path) + " is not fixed: " + repair.Refusal)
-			continue
-		}
-		if made = append(made, repair); write {
-			a.print(a.writer(w.Setup).Repair(repair, w.Openable(repair.Copy.Path)))
+		} else if repair.Mended != nil {
+			made, changes = append(made, repair), append(changes, w.Change(repair))
+			if write {
+				a.print(a.writer(w.Setup).Repair(repair, file))
+			}
 		}
 	}
 	if !write {
-		a.printPatch(w, made)
+		a.printPatch(workspaces[0], changes)
 	}
-	a.notice(report.Repaired(made, snapshot, write))
-	if others := w.OtherProfiles(); len(others) > 0 {
-		a.notice("this covers the profile " + w.Profile + "; --profile takes " + strings.Join(others, ", "))
+	for _, repair := range repairs {
+		a.printSuggestions(workspaces[repair.Setup], repair, write)
 	}
-	if slices.ContainsFunc(repairs, func(r *fix.Repair) bool { return r.Refusal != "" && !r.Harms }) {
-		return errFailed
+	a.notice(report.Repaired(made, repairs, setups[0].Snapshot, write))
+	return failure
+}
+
+// noteUnreadSources keeps a mistyped source from passing for one with nothing to mend.
+func (a *app) noteUnreadSources(setups []fix.Setup) (failure error) {
+	for _, setup := range setups {
+		for _, source := range setup.Snapshot.Sources {
+			if source.Missing && !source.Optional {
+				a.notice("the source " + source.Path + " does not exist")
+				failure = errFailed
+			} else if source.Error != "" {
+				a.notice(source.Path + ": " + source.Error)
+			}
+		}
 	}
-	return nil
+	return failure
 }
 
 // printPatch writes the exact bytes into a pipe or file, as git needs them.
-func (a *app) printPatch(w *workspace.Workspace, repairs []*fix.Repair) {
-	patch, dir := w.Patch(repairs)
+func (a *app) printPatch(w *workspace.Workspace, changes []edit.Change) {
+	patch, leaves := w.Patch(changes)
 	if a.terminal == nil {
 		fmt.Fprint(a.out, patch)
 	} else {
@@ -85,7 +130,19 @@ func (a *app) printPatch(w *workspace.Workspace, repairs []*fix.Repair) {
 			a.print(a.writer(w.Setup).DiffLine(strings.TrimRight(line, "\r\n")))
 		}
 	}
-	if patch != "" && !w.IsWorkingFolder(dir) {
-		a.notice("the patch's paths start at " + text.Line(dir) + ", so run git apply there")
+	if leaves {
+		a.notice("some files are not below this folder, so apply the patch here with git apply --unsafe-paths")
+	}
+}
+
+// printSuggestions keeps them out of a patch that goes into a pipe or file.
+func (a *app) printSuggestions(w *workspace.Workspace, repair *fix.Repair, write bool) {
+	for _, suggestion := range repair.Suggestions {
+		lines := a.writer(w.Setup).Suggestion(suggestion, w.Openable(repair.Copy.Path))
+		if write || a.terminal != nil {
+			a.print(lines...)
+		} else {
+			fmt.Fprintln(a.stderr, inert(ansi.Strip(strings.Join(lines, "\n"))))
+		}
 	}
 }

@@ -130,8 +130,8 @@ var mendable = map[string][2]string{
 	"title": {"---\nname", "# 标题\n---\nname"}, "unopened": {"---\nname", "name"},
 	"long fence": {"---\nBody", "-----\nBody"},
 	"unclosed":   {"---\nBody", "\nBody"}, "misspelt": {"description:", "Description:"},
-	"comment": {"forms", "forms #1"},
-	"tools":   {"Read", "Read Bash(git add:*)"}, "nameless": {"name: pdf\n", ""},
+	"comment":  {"forms", "forms #1"},
+	"nameless": {"name: pdf\n", ""},
 }
 
 func TestFixKeepsAllElseAndSettles(t *testing.T) {
@@ -139,9 +139,10 @@ func TestFixKeepsAllElseAndSettles(t *testing.T) {
 	kinds := slices.Sorted(maps.Keys(mendable))
 	for seed := range uint64(66) {
 		random, kind := rand.New(rand.NewPCG(seed, 2)), kinds[int(seed)%len(kinds)]
-		also := []string{"colon", "misspelt", "tools", kind}[random.IntN(4)]
+		also := []string{"colon", "misspelt", kind}[random.IntN(3)]
 		content := strings.Replace(clean, mendable[kind][0], mendable[kind][1], 1)
-		if also != kind {
+		// With both, nothing tells whether the comment was meant.
+		if also != kind && (kind != "comment" || also != "colon") {
 			content = strings.Replace(content, mendable[also][0], mendable[also][1], 1)
 		}
 		end, name := []string{"\n", "\r\n"}[random.IntN(2)],
@@ -176,10 +177,10 @@ func TestFixRefuses(t *testing.T) {
 		"lib/b/SKILL.md": fixture.Skill("a", "For: x"), "lib/c/SKILL.md": "---\nname: c\n---\nBody.\n",
 		"lib/d/SKILL.md": fixture.Skill("d", ""), "outside/e/SKILL.md": fixture.Skill("e", "For: x"),
 	})
-	s.run("fix --write lib").want(0, "would take the place of Lib/a", "no fix was made")
+	s.run("fix --write lib").want(0, "take the place of Lib/a", "no fix was made")
 	s.run("check lib").want(1, "Give it a value:", "!delete the line")
 	fixture.Must(t, os.Symlink("../outside/e", s.dir+"/lib/e"))
-	s.run("fix --write lib").want(1, "a link leads out of the source")
+	s.cd("lib").run("fix --write .").want(1, "a link leads out of the source")
 	fixture.Commit(t, s.dir)
 	s.run("fix --write git:main:outside").want(1, "not a folder on this machine")
 	s.run("check --root outside --paths real outside/e").want(1, "repeats the root", "!create the folder")

@@ -49,6 +49,8 @@ type (
 	Missing struct{ Key string }
 	// NotText is a value of another kind, which the agent prints as Printed.
 	NotText struct{ Key, Printed string }
+	// TextRequired is a value of another kind, which the agent refuses.
+	TextRequired struct{ Key string }
 	// Cut is a value of Length characters of which the agent keeps Limit, and loses Lost.
 	Cut struct {
 		Key, Lost     string
@@ -88,6 +90,7 @@ func (Exception) cause()         {}
 func (NotMapping) cause()        {}
 func (Missing) cause()           {}
 func (NotText) cause()           {}
+func (TextRequired) cause()      {}
 func (Cut) cause()               {}
 func (SplitTools) cause()        {}
 func (NameFormat) cause()        {}

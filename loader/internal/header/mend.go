@@ -33,8 +33,8 @@ type Mistake struct {
 
 // Mending tries each entry on its own, so it is kept to headers of ordinary size.
 const (
+	MaxMendBytes = 64 << 10
 	maxMendLines = 2000
-	maxMendBytes = 64 << 10
 )
 
 var (
@@ -42,19 +42,24 @@ var (
 	itemLine   = regexp.MustCompile(`^( *)- +(.*)$`)
 	gluedKey   = regexp.MustCompile(`^([A-Za-z][\w-]*) *(：|:| =) *([^/].*)$`)
 	blockStart = regexp.MustCompile(`^[|>][-+0-9]{0,2} *(#.*)?$`)
-	topKey     = regexp.MustCompile(`^ +(name|description|license|compatibility|metadata|allowed-tools):( |$)`)
+	lowerKey   = regexp.MustCompile(`^ +([a-z][\w-]*):( |$)`)
 )
 
 // Mend finds the mistakes in a header that does not parse, and returns the header with them corrected.
 func (d Dialect) Mend(text string) (mended string, mistakes []Mistake) {
-	if len(text) > maxMendBytes || strings.Count(text, "\n") > maxMendLines {
+	if len(text) > MaxMendBytes || strings.Count(text, "\n") > maxMendLines {
 		return text, nil
 	}
 	m := mender{Dialect: d, whole: text, lines: strings.Split(strings.ReplaceAll(text+"\n", "\r\n", "\n"), "\n")}
 	m.lines = m.lines[:len(m.lines)-1]
 	m.resolveConflicts()
+	conflicts := len(m.mistakes)
 	for at := 0; at < len(m.lines); {
 		at = m.entry(at)
+	}
+	// Any other correction was made to one side alone, and to follow it would lose the other.
+	if conflicts > 0 {
+		m.mistakes = m.mistakes[:conflicts]
 	}
 	return strings.Join(m.out, "\n"), m.mistakes
 }
@@ -138,16 +143,22 @@ func (m *mender) mendLine(at int) {
 	if match := gluedKey.FindStringSubmatch(line); match != nil && !keyLine.MatchString(line) {
 		correct(len(match[1]), `a key needs an ASCII colon and a space after it`, "Write:", match[1]+": "+match[3])
 	}
-	if topKey.MatchString(line) && at > 0 && hasValueInColumnZero(m.lines[at-1]) {
-		correct(0, "this key is indented, so it runs on from the value above", "Start it in column 1:",
-			strings.TrimLeft(line, " "))
+	if at > 0 && m.isIndentedByMistake(line, m.lines[at-1]) {
+		indent := strings.Repeat(" ", len(keyLine.FindStringSubmatch(m.lines[at-1])[1]))
+		correct(0, "this key is indented, so it runs on from the value above", "Align it with the key above:",
+			indent+strings.TrimLeft(line, " "))
 	}
 	m.lines[at] = line
 }
 
-func hasValueInColumnZero(line string) bool {
-	match := keyLine.FindStringSubmatch(line)
-	return match != nil && match[1] == "" && match[3] != "" && !strings.ContainsAny(match[3][:1], "|>{[&#")
+// isIndentedByMistake recognises a key that stands further in than the whole entry on the line above.
+func (m *mender) isIndentedByMistake(line, above string) bool {
+	key, entry := lowerKey.FindStringSubmatch(line), keyLine.FindStringSubmatch(above)
+	if key == nil || entry == nil || indentOf(line) <= len(entry[1]) || entry[3] == "" ||
+		strings.ContainsAny(entry[3][:1], "|>{[&#") {
+		return false
+	}
+	return IsSkillKey(key[1]) || m.parses([]string{above})
 }
 
 // textFollows reports whether a bare "key:" has text below it, and not a mapping or list.
@@ -174,7 +185,7 @@ func (m *mender) endOfValue(at int, value string) int {
 	if match := keyLine.FindStringSubmatch(m.lines[at]); match != nil {
 		indent = len(match[1])
 	}
-	if end < len(m.lines) && hasValueInColumnZero(m.lines[at]) && topKey.MatchString(m.lines[end]) {
+	if end < len(m.lines) && m.isIndentedByMistake(m.lines[end], m.lines[at]) {
 		return end
 	}
 	for next := end; next < len(m.lines); next++ {

@@ -12,11 +12,10 @@ func explainValue(lead, value string, unit []string) Mistake {
 	if blockStart.MatchString(value) {
 		return indentBlock(lead, unit)
 	}
-	parts := []string{value}
+	text := strings.TrimSpace(value)
 	for _, line := range unit[1:] {
-		parts = append(parts, strings.TrimSpace(line))
+		text = strings.TrimSpace(text + " " + strings.TrimSpace(line))
 	}
-	text := strings.Join(strings.Fields(strings.Join(parts, " ")), " ")
 	mistake := Mistake{Column: utf8.RuneCountInString(unit[0]) - utf8.RuneCountInString(value) + 1,
 		Advice: "Quote the value:"}
 	if len(unit) > 1 {
@@ -78,7 +77,8 @@ func explainQuotes(mistake *Mistake, text string) string {
 	case at >= 0:
 		mistake.Column += utf8.RuneCountInString(inner[:at]) + 1
 		mistake.Reason = fmt.Sprintf("this %s ends the quoted value, but the text goes on", quote)
-		if !closed {
+		// In "Fill" or "sign", the first and the last quote belong to the text too.
+		if !closed || QuotesPair(text, rune(quote[0])) && !QuotesPair(inner, rune(quote[0])) {
 			return text
 		}
 	case !closed:

@@ -25,11 +25,12 @@ func (r *Reading) RequireKind(key string, kinds ...header.Kind) bool {
 	if value == nil || slices.Contains(kinds, value.Kind) {
 		return true
 	}
-	fix := fmt.Sprintf("Make it %s, or delete the line.", kinds[0])
-	if kinds[0] == header.String && value.Kind != header.Null {
-		fix = "Write it as one quoted string."
+	if kinds[0] == header.String {
+		r.Record(fault.Drops, fault.TextRequired{Key: key})
+	} else {
+		r.Drop(rules.NotText, key, fmt.Sprintf("%s is %s, and the agent requires %s", key, value.Kind, kinds[0]),
+			fmt.Sprintf("Make it %s, or delete the line.", kinds[0]))
 	}
-	r.Drop(rules.NotText, key, fmt.Sprintf("%s is %s, and the agent requires %s", key, value.Kind, kinds[0]), fix)
 	return false
 }
 

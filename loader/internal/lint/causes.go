@@ -31,6 +31,7 @@ var explanations = []Check[File]{
 	explains(rules.InvalidYAML, notMapping),
 	explains(rules.MissingField, missing),
 	explains(rules.NotText, notText),
+	explains(rules.NotText, textRequired),
 	explains(rules.Truncated, cut),
 	explains(rules.ToolsSplit, splitTools),
 	explains(rules.NameFormat, flawedName),

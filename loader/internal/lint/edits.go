@@ -83,8 +83,8 @@ func (f *File) movePreamble(opening, closing int) []Edit {
 	return append([]Edit{deletion}, f.insertBelow(closing, above)...)
 }
 
-// rewriteEntry replaces a key's entry with one line, if it has only one.
-func (f *File) rewriteEntry(key, line string) []Edit {
+// rewriteEntry replaces a key's entry with these lines, if it has only one.
+func (f *File) rewriteEntry(key string, lines ...string) []Edit {
 	first := f.LineOf(key)
 	next := first + 1
 	for next < first+document.MaxPreambleLines && len(f.Content.Line(next)) == 0 {
@@ -94,5 +94,5 @@ func (f *File) rewriteEntry(key, line string) []Edit {
 		bytes.IndexAny(after, " \t") == 0 {
 		return nil
 	}
-	return f.replaceLines(first, 1, []string{line})
+	return f.replaceLines(first, 1, lines)
 }

@@ -64,30 +64,42 @@ func (f *File) suggestedField(key string) string {
 
 func notText(f *File, c fault.NotText) {
 	value := f.Fields.Get(c.Key)
-	written := f.written(c.Key)
-	isScalar := value.Kind < header.List
-	if isScalar && c.Printed == written {
+	if value.Kind < header.List && c.Printed == f.written(c.Key) {
 		return
 	}
-	isOnOneLine := isScalar || strings.HasSuffix(written, "]") || strings.HasSuffix(written, "}")
-	fix := "Write it as one quoted string."
-	var edits []Edit
-	switch isRequired := c.Key == "name" || c.Key == "description"; {
-	case value.Kind == header.Null && isRequired:
-		// Without the key, the skill would be dropped.
-		fix = "Give it a value:\n" + f.suggestedField(c.Key)
-	case value.Kind == header.Null:
-		fix = "Give it a value, or delete the line."
-	case written != "" && len(written) < judge.MaxDescription && isOnOneLine:
-		fix = "Quote it:\n" + c.Key + ": " + header.Quote(written)
-		if !strings.ContainsAny(written, "#&*!") {
-			edits = f.rewriteEntry(c.Key, c.Key+": "+header.Quote(written))
-		}
-	}
+	fix, edits := f.makeText(c.Key)
 	f.report(note{
 		key: c.Key, fix: fix, edits: edits,
 		message: fmt.Sprintf("YAML reads %s as %s, so the agent gets %s", c.Key, value.Kind, chars.Quoted(c.Printed)),
 	})
+}
+
+func textRequired(f *File, c fault.TextRequired) {
+	fix, edits := f.makeText(c.Key)
+	f.report(note{
+		key: c.Key, fix: fix, edits: edits,
+		message: fmt.Sprintf("%s is %s, and the agent requires text", c.Key, f.Fields.Get(c.Key).Kind),
+	})
+}
+
+// makeText is the fix for a value that YAML does not read as text.
+func (f *File) makeText(key string) (fix string, edits []Edit) {
+	value, written := f.Fields.Get(key), f.written(key)
+	isOnOneLine := value.Kind < header.List || strings.HasSuffix(written, "]") || strings.HasSuffix(written, "}")
+	switch {
+	case value.Kind == header.Null && (key == "name" || key == "description"):
+		// Without the key, the skill would be dropped.
+		return "Give it a value:\n" + f.suggestedField(key), nil
+	case value.Kind == header.Null:
+		return "Give it a value, or delete the line.", nil
+	case written == "" || len(written) >= judge.MaxDescription || !isOnOneLine:
+		return "Write it as one quoted string.", nil
+	}
+	quoted := key + ": " + header.Quote(written)
+	if !strings.ContainsAny(written, "#&*!") {
+		edits = f.rewriteEntry(key, quoted)
+	}
+	return "Quote it:\n" + quoted, edits
 }
 
 func cut(f *File, c fault.Cut) {
@@ -123,15 +135,16 @@ func splitTools(f *File, c fault.SplitTools) {
 	fix := "This release cannot keep a space inside a tool: remove it."
 	var edits []Edit
 	if c.ListsWork {
-		for i, name := range meant {
-			meant[i] = header.Quote(strings.TrimSuffix(name, ","))
+		// Every agent reads a list of lines, and the reference validator refuses one in brackets.
+		list := []string{"allowed-tools:"}
+		for _, name := range meant {
+			list = append(list, "  - "+header.Quote(strings.TrimSuffix(name, ",")))
 		}
-		list := "allowed-tools: [" + strings.Join(meant, ", ") + "]"
-		fix = "Write a list:\n" + list
+		fix = "Write a list:\n" + strings.Join(list, "\n")
 		// The names have lost their commas, which matters inside parentheses.
 		if written := f.written("allowed-tools"); depth == 0 && len(c.Names) <= mostChecked &&
 			!strings.Contains(written, " #") && !commaInside.MatchString(written) {
-			edits = f.rewriteEntry("allowed-tools", list)
+			edits = f.rewriteEntry("allowed-tools", list...)
 		}
 	}
 	f.report(note{

@@ -1,131 +1,184 @@
 package workspace
 
 import (
-	"bytes"
-	"cmp"
 	"context"
 	"errors"
 	"fmt"
+	"io/fs"
 	"os"
 	"path/filepath"
+	"slices"
 	"strings"
-
-	"github.com/aymanbagabas/go-udiff"
 
 	"github.com/skillscope/skillscope/loader"
 	"github.com/skillscope/skillscope/loader/fix"
+	"github.com/skillscope/skillscope/ui/internal/edit"
+	"github.com/skillscope/skillscope/ui/internal/facts"
 )
 
-// Repairs plans the fixes for one copy, or with nil for all.
-func (w *Workspace) Repairs(ctx context.Context, snapshot *loader.Snapshot, only *loader.Copy) ([]*fix.Repair, error) {
-	wanted := func(d loader.Diagnostic) bool {
-		return w.Reports(d.Rule) && (only == nil || d.Copy.Dir() == only.Dir() && strings.EqualFold(d.Path, only.Path))
+// ErrNotTheProjects marks a file that is left alone because it is not the project's, and the user did not name it.
+var ErrNotTheProjects = errors.New("it is not this project's")
+
+// ToMend asks for the fixes of one copy, or with nil of all. To choose a copy is to name it.
+func (w *Workspace) ToMend(snapshot *loader.Snapshot, only *loader.Copy) fix.Setup {
+	return fix.Setup{
+		Name: w.title(snapshot.Agent), Snapshot: snapshot,
+		Wanted: func(d loader.Diagnostic) bool {
+			return w.Reports(d.Rule) && (only == nil || d.Copy.Dir() == only.Dir() && strings.EqualFold(d.Path, only.Path))
+		},
+		Refuse: func(d loader.Diagnostic) error { return w.refuseToWrite(snapshot, d, only != nil) },
 	}
-	return fix.Plan(ctx, snapshot, wanted, func(c *loader.Copy) string {
-		source := snapshot.Sources[c.Source]
-		if w.HostPath(c.Path) == "" {
-			return "its source is not a folder on this machine"
+}
+
+func (w *Workspace) title(agent loader.Agent) string {
+	if len(w.Profiles) > 1 {
+		return fmt.Sprintf("%s, in the profile %s,", facts.AgentTitle(agent), w.Profile)
+	}
+	return facts.AgentTitle(agent)
+}
+
+// Judges loads every other set-up of the project: its profiles, and the agents that it shows signs of.
+// One that cannot be opened reads no file, so no fix can harm it.
+func (w *Workspace) Judges(ctx context.Context) (judges []fix.Setup) {
+	seen := map[string]bool{w.identity(): true}
+	add := func(options Options) *Workspace {
+		options.MayBeEmpty, options.VerdictsOnly, options.Offline = true, false, true
+		other, err := Open(ctx, options, w.Env)
+		if err != nil {
+			return nil
 		}
-		if source.Scope() == "plugin" && !strings.HasPrefix(w.hostFile(c), resolved(w.Env.Dir)+"/") {
-			return "it belongs to an installed plugin"
+		if other.Close(); !seen[other.identity()] {
+			seen[other.identity()] = true
+			library := other.Library
+			library.NoNotes, library.NoChecksums = true, true
+			// Only files on this machine are written, and loading the others would open a connection.
+			library.Sources = slices.DeleteFunc(slices.Clone(library.Sources), func(source loader.Source) bool {
+				return other.HostPath(source.Path) == ""
+			})
+			judges = append(judges, fix.Setup{Name: other.title(library.Agent), Snapshot: loader.Load(ctx, library)})
 		}
-		if _, isInside := below(w.hostFile(c), resolved(w.HostPath(source.Path))); !isInside {
-			return "a link leads out of the source, to " + w.hostFile(c)
+		return other
+	}
+	project := Options{Config: w.Options.Config, Pipes: w.Options.Pipes}
+	add(project)
+	for _, project.Profile = range w.Profiles {
+		add(project)
+	}
+	inProject := func(s signs) []string { return slices.Concat(s.skills, s.project) }
+	for _, c := range slices.Concat(w.dependencyClues(), w.folderClues(inProject)) {
+		if c.agent.HasFolders() {
+			add(Options{Agent: c.agent.Name, NoProjectFile: true})
 		}
-		return ""
+		same := w.Options
+		same.Agent, same.Install = c.agent.Name, ""
+		add(same)
+	}
+	return judges
+}
+
+// identity is equal for workspaces that load the same files by the same rules.
+func (w *Workspace) identity() string {
+	words := []string{w.Library.Agent.String()}
+	for _, source := range w.Library.Sources {
+		words = append(words, w.Identify(source.Path))
+	}
+	return strings.Join(words, "\x00")
+}
+
+func (w *Workspace) refuseToWrite(snapshot *loader.Snapshot, d loader.Diagnostic, isChosen bool) error {
+	if w.HostPath(d.Copy.Path) == "" {
+		return errors.New("its source is not a folder on this machine")
+	}
+	source, file := snapshot.Sources[d.Copy.Source], resolved(w.HostPath(d.Copy.Path))
+	isNamed := isChosen || len(w.Options.Sources) > 0 || w.Options.Root != "" || len(w.Options.Mounts) > 0
+	_, isInSource := below(file, resolved(w.HostPath(source.Path)))
+	switch {
+	case source.Scope() == "bundled", w.comesWithProgram(file):
+		return fmt.Errorf("%w: it comes with a program, and the next update would undo the fix", ErrNotTheProjects)
+	case source.Scope() == "plugin" && !w.holds(file):
+		return fmt.Errorf("%w: it belongs to an installed plugin", ErrNotTheProjects)
+	case !isNamed && !w.holds(file):
+		return fmt.Errorf("%w, but lies at %s; to mend it, name its source", ErrNotTheProjects, w.Abbreviate(file))
+	case !isInSource && !w.holds(file):
+		return errors.New("a link leads out of the source, to " + file)
+	case fix.IsRename(d):
+		return refuseToRename(w.HostPath(d.Copy.Path))
+	}
+	return nil
+}
+
+// comesWithProgram reports whether a file is an agent's own or a package's, whichever source has led to it.
+func (w *Workspace) comesWithProgram(file string) bool {
+	inProject, _ := below(file, w.realDir)
+	if folders := "/" + inProject; strings.Contains(folders, "/site-packages/") ||
+		strings.Contains(folders, "/node_modules/") {
+		return true
+	}
+	return slices.ContainsFunc(w.bundledFolders(), func(dir string) bool {
+		_, isBelow := below(file, dir)
+		return isBelow
 	})
 }
 
-func (w *Workspace) hostFile(c *loader.Copy) string { return resolved(w.HostPath(c.Path)) }
-
-// Write makes a repair in one rename, unless the file has changed since it was read.
-func (w *Workspace) Write(repair *fix.Repair) error {
-	if repair.Refusal != "" {
-		return errors.New(repair.Refusal)
-	}
-	file := w.hostFile(repair.Copy)
-	if file != filepath.ToSlash(w.HostPath(repair.Copy.RealPath())) {
-		return errors.New("a link on its path has changed since it was read")
-	}
-	target := filepath.Join(filepath.Dir(file), cmp.Or(repair.NewName, filepath.Base(file)))
-	info, err := os.Stat(file)
-	if err != nil {
-		return err
-	}
-	isAsRead := func() error {
-		if other, err := os.Lstat(target); err == nil && !os.SameFile(info, other) {
-			return errors.New("another file has taken its place since it was read")
+func (w *Workspace) findBundledFolders() (dirs []string) {
+	for _, agent := range knownAgents() {
+		for _, source := range agent.Folders(w.Env) {
+			if source.Scope() == "bundled" {
+				dirs = append(dirs, resolved(source.Path))
+			}
 		}
-		if data, err := w.readFile(file, loader.MaxFileBytes); err != nil || !bytes.Equal(data, repair.Before) {
-			return errors.New("it has changed since it was read")
-		}
-		return nil
 	}
-	if err := Replace(file, repair.After, info.Mode(), isAsRead); err != nil || repair.NewName == "" {
-		return err
-	}
-	return os.Rename(file, target)
+	return dirs
 }
 
-// Replace gives a file new content and a mode in one rename. Check, if set, has the last word before that.
-func Replace(file string, data []byte, mode os.FileMode, check func() error) error {
-	scratch, err := os.CreateTemp(filepath.Dir(file), ".skillscope-*")
-	if err != nil {
-		return err
+// holds reports whether a file, with its links resolved, is the project's own.
+func (w *Workspace) holds(file string) bool {
+	// Someone who works in their home folder, or keeps it in git, has not made the agents' folders there a project.
+	home := resolved(w.Env.Home)
+	if rest, ok := below(file, home); ok && rest[0] == '.' {
+		hidden, _, _ := strings.Cut(rest, "/")
+		if _, worksThere := below(w.realDir+"/", home+"/"+hidden); !worksThere {
+			return false
+		}
 	}
-	defer func() { _ = os.Remove(scratch.Name()) }() // it is gone once renamed
-	_, err = scratch.Write(data)
-	if err = errors.Join(err, scratch.Chmod(mode), scratch.Sync(), scratch.Close()); err == nil && check != nil {
-		err = check()
+	roots := []string{w.realDir, w.gitRoot()}
+	if w.settings.file != "" {
+		roots = append(roots, resolved(filepath.Dir(w.settings.file)))
 	}
-	if err != nil {
-		return err
-	}
-	return os.Rename(scratch.Name(), file)
+	return slices.ContainsFunc(roots, func(root string) bool {
+		_, isBelow := below(file, root)
+		return isBelow && (root != home || root == w.realDir)
+	})
 }
 
-// Patch is what git apply takes in the folder that is returned with it: the repository's root, if that holds every
-// file.
-func (w *Workspace) Patch(repairs []*fix.Repair) (patch, dir string) {
-	dir = filepath.ToSlash(w.repository())
-	for i, repair := range repairs {
-		file := w.hostFile(repair.Copy)
-		if _, isBelow := below(file, dir); !isBelow && i == 0 {
-			dir = filepath.ToSlash(filepath.Dir(cmp.Or(findUpward(file, ".git"), filepath.Dir(file))))
-		}
-		for !strings.HasPrefix(file, strings.TrimSuffix(dir, "/")+"/") && dir != filepath.Dir(dir) {
-			dir = filepath.ToSlash(filepath.Dir(dir))
-		}
+// gitRoot is the root of the working folder's repository, or else the working folder.
+func (w *Workspace) gitRoot() string {
+	if marker := findUpward(w.realDir, ".git"); marker != "" {
+		return filepath.Dir(marker)
 	}
-	var out strings.Builder
-	for _, repair := range repairs {
-		from := strings.TrimPrefix(w.hostFile(repair.Copy), strings.TrimSuffix(dir, "/")+"/")
-		to := from[:strings.LastIndexByte(from, '/')+1] + cmp.Or(repair.NewName, filepath.Base(from))
-		fmt.Fprintf(&out, "diff --git %s %s\n", gitQuote("a/"+from), gitQuote("b/"+to))
-		if from != to {
-			fmt.Fprintf(&out, "rename from %s\nrename to %s\n", gitQuote(from), gitQuote(to))
-		}
-		before := string(repair.Before)
-		edits := udiff.Lines(before, string(repair.After))
-		// The edits are of that very text.
-		hunks, _ := udiff.ToUnified(gitQuote("a/"+from), gitQuote("b/"+to), before, edits, udiff.DefaultContextLines)
-		out.WriteString(hunks)
-	}
-	return out.String(), dir
+	return w.realDir
 }
 
-// gitQuote writes a path as git does, with an octal escape for each byte that could be misread.
-func gitQuote(name string) string {
-	var quoted strings.Builder
-	for _, b := range []byte(name) {
-		if b < ' ' || b > '~' || b == '"' || b == '\\' {
-			fmt.Fprintf(&quoted, `\%03o`, b)
-		} else {
-			quoted.WriteByte(b)
+// refuseToRename keeps links whole: the file must not be one, nor have one beside it that leads to it.
+func refuseToRename(file string) error {
+	siblings, err := os.ReadDir(filepath.Dir(file))
+	for _, sibling := range siblings {
+		link := filepath.Join(filepath.Dir(file), sibling.Name())
+		if sibling.Type()&fs.ModeSymlink != 0 && resolved(link) == resolved(file) {
+			return fmt.Errorf("%s is a link, which a new name could break; rename the file yourself", sibling.Name())
 		}
 	}
-	if quoted.Len() == len(name) && !strings.Contains(name, " ") {
-		return name
+	return err
+}
+
+// Change is a repair as a change to a file on this machine.
+func (w *Workspace) Change(repair *fix.Repair) edit.Change {
+	return edit.Change{
+		Path: w.HostPath(repair.Copy.RealPath()), Before: repair.Before, After: repair.After, NewName: repair.NewName,
 	}
-	return `"` + quoted.String() + `"`
+}
+
+// Patch is the changes as git apply takes them in the working folder, and whether they leave that folder.
+func (w *Workspace) Patch(changes []edit.Change) (patch string, leaves bool) {
+	return edit.Patch(changes, w.gitRoot(), w.realDir)
 }

@@ -80,8 +80,5 @@ func (w *Workspace) locate(path string) loader.Location {
 	return loader.Locate(w.Library.Backend, path)
 }
 
-// IsWorkingFolder takes a host path with its links resolved.
-func (w *Workspace) IsWorkingFolder(dir string) bool { return dir == filepath.ToSlash(w.realDir) }
-
 // Identify gives the same path for one file, whichever root or link leads to it.
 func (w *Workspace) Identify(path string) string { return cmp.Or(w.HostPath(path), path) }

@@ -92,6 +92,8 @@ type Workspace struct {
 	roots      []string
 	realDir    string
 	repository func() string
+	// bundledFolders hold the skills that agents come with.
+	bundledFolders func() []string
 }
 
 // Surroundings returns the environment of this process.
@@ -118,7 +120,7 @@ func open(ctx context.Context, w *Workspace) (*Workspace, error) {
 		return nil, err
 	}
 	w.findPlaces()
-	w.others = sync.OnceValue(w.findOthers)
+	w.others, w.bundledFolders = sync.OnceValue(w.findOthers), sync.OnceValue(w.findBundledFolders)
 	w.Env.ContextWindow = w.settings.contextWindow
 	w.Theme = w.settings.theme
 	w.Budget = w.settings.budget

@@ -1,0 +1,103 @@
+package cli
+
+import (
+	"context"
+	"os"
+	"strings"
+	"testing"
+
+	"github.com/skillscope/skillscope/ui/internal/fixture"
+)
+
+var unquoted = fixture.Skill("a", "For: forms")
+
+func (s shell) holds(name, want string) {
+	s.Helper()
+	if got, err := os.ReadFile(s.dir + "/" + name); string(got) != want {
+		s.Errorf("%s holds %q, not %q: %v", name, got, want, err)
+	}
+}
+
+func TestABareFixWritesOnlyInsideTheProject(t *testing.T) {
+	const personal, bundled = "home/.claude/skills/a/SKILL.md", "home/.codex/skills/.system/a/SKILL.md"
+	broken := fixture.Skill("a", `"Never closed`)
+	s := in(t, files{personal: broken, bundled: broken, "repo/.claude/skills/a/SKILL.md": broken,
+		"elsewhere/a/SKILL.md": broken, "repo/node_modules/x/a/SKILL.md": broken})
+	repo := s.cd("repo")
+	repo.run("fix --write --agent claude").want(0, "mended 1 file", "~/.claude/skills/a/SKILL.md; to mend it, name its source")
+	s.cd("home").run("fix --write --agent claude").want(0, "no fix was made")
+	fixture.Must(t, os.Mkdir(repo.dir+"/.agents", 0o755))
+	fixture.Must(t, os.Symlink("../../elsewhere", repo.dir+"/.agents/skills"))
+	repo.run("fix --write --agent deepagents").want(0, "not this project's, but lies at .*elsewhere")
+	repo.run("fix --write --agent deepagents node_modules/x ../home/.codex/skills/.system").want(0, "comes with a program", "no fix")
+	for _, name := range []string{personal, bundled, "elsewhere/a/SKILL.md", "repo/node_modules/x/a/SKILL.md"} {
+		s.holds(name, broken)
+	}
+	repo.run("fix --write --agent claude ../home/.claude/skills").want(0, "mended 1 file")
+}
+
+func TestFixKeepsLinksAndReadOnlyFiles(t *testing.T) {
+	s := in(t, files{"locked/a/SKILL.md": unquoted, "shared/a/SKILL.md": unquoted, "linked/a/README.md": unquoted,
+		"through/a/README.md": unquoted})
+	fixture.Must(t, os.Chmod(s.dir+"/locked/a/SKILL.md", 0o444))
+	fixture.Must(t, os.Link(s.dir+"/shared/a/SKILL.md", s.dir+"/twin"))
+	fixture.Must(t, os.Symlink("README.md", s.dir+"/linked/a/skill.md"))
+	s.run("fix --write locked").want(1, "read-only")
+	s.run("fix --write shared").want(1, "hard link")
+	s.run("fix --write linked").want(1, "skill.md is a link")
+	s.run("fix --write skils").want(1, "the source skils does not exist")
+	for _, name := range []string{"locked/a/SKILL.md", "twin", "linked/a/README.md"} {
+		s.holds(name, unquoted)
+	}
+
+	before, err := os.Stat(s.dir + "/through/a/README.md")
+	fixture.Must(t, err)
+	fixture.Must(t, os.Symlink("README.md", s.dir+"/through/a/SKILL.md"))
+	s.run("fix --write through --agent gemini,opencode,deepagents-js").want(0, "mended 1 file")
+	if after, _ := os.Lstat(s.dir + "/through/a/README.md"); !os.SameFile(before, after) {
+		t.Error("the file was replaced, and so has lost its owner and attributes")
+	}
+}
+
+func TestFixIsJudgedUnderEveryProfileAndAgent(t *testing.T) {
+	risky := fixture.Skill("a", "Fills.\nuser_invocable: maybe")
+	in(t, files{".claude/skills/a/SKILL.md": risky}).run("fix").want(0, `\+user-invocable`)
+	in(t, files{".claude/skills/a/SKILL.md": risky, ".github/copilot-instructions.md": ""}).
+		run("fix --write").want(0, "copilot.* would then drop the skill", "1 suggestion left")
+	s := in(t, files{"s/a/SKILL.md": risky, "t/a/SKILL.md": unquoted, configName: "version: 1\nprofiles:\n" +
+		"  main: {agent: claude, sources: [s]}\n  ci: {agent: copilot, sources: [s]}\n  app: {agent: deepagents, sources: [t]}"})
+	s.run("fix --write --profile main").want(0, "in the profile ci, would then drop", "no fix")
+	s.run("fix --write").want(0, "t/a/SKILL.md .*dropped → active")
+	s.holds("s/a/SKILL.md", risky)
+}
+
+func TestThePatchAppliesWhereItWasPrinted(t *testing.T) {
+	s := in(t, files{"app/skills/a/SKILL.md": unquoted, "lib/a/SKILL.md": unquoted})
+	fixture.Commit(t, s.dir)
+	app := s.cd("app")
+	app.write(files{"p": app.run("fix skills").want(0, "!unsafe").stdout}).git("apply", "p")
+	app.write(files{"p": app.run("fix ../lib").want(0, "--unsafe-paths").stdout}).git("apply", "--unsafe-paths", "p")
+	s.run("list app/skills lib").want(0, "1 active · 1 shadowed")
+}
+
+// cancelling ends a context as soon as something is written to it.
+type cancelling struct {
+	strings.Builder
+	cancel func()
+}
+
+func (c *cancelling) Write(data []byte) (int, error) {
+	c.cancel()
+	return c.Builder.Write(data)
+}
+
+func TestFixStopsAtCtrlCAndSaysWhatItWrote(t *testing.T) {
+	s := in(t, files{"s/a/SKILL.md": unquoted, "s/b/SKILL.md": fixture.Skill("b", "For: x"), "s/c/SKILL.md": fixture.Skill("c", "For: y")})
+	// The notice about the second file is the first output.
+	fixture.Must(t, os.Chmod(s.dir+"/s/b/SKILL.md", 0o444))
+	ctx, cancel := context.WithCancel(t.Context())
+	out := &cancelling{cancel: cancel}
+	status := run(ctx, []string{"fix", "--write", "s"}, out, out, s.environment())
+	result{t, "fix", out.String(), "", status}.want(2, "✓ s/a/SKILL.md", "cancelled after mending 1 file; 1 file not looked at")
+	s.holds("s/c/SKILL.md", fixture.Skill("c", "For: y"))
+}

@@ -1,0 +1,15 @@
+//go:build unix
+
+package edit
+
+import (
+	"os"
+	"syscall"
+)
+
+// countNames is the number of hard links to a file.
+func countNames(file *os.File) (int, error) {
+	var stat syscall.Stat_t
+	err := syscall.Fstat(int(file.Fd()), &stat)
+	return int(stat.Nlink), err
+}
