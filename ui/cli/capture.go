@@ -15,25 +15,26 @@ import (
 	"github.com/skillscope/skillscope/loader"
 	"github.com/skillscope/skillscope/ui/internal/capture"
 	"github.com/skillscope/skillscope/ui/internal/edit"
-	"github.com/skillscope/skillscope/ui/internal/facts"
+	"github.com/skillscope/skillscope/ui/internal/seal"
 	"github.com/skillscope/skillscope/ui/internal/text"
 	"github.com/skillscope/skillscope/ui/internal/workspace"
 )
 
 type captureFlags struct {
-	out                   string
-	exitCode, noSubagents bool
-	timeout               time.Duration
+	out                                 string
+	allow                               []string
+	exitCode, noSubagents, allowNetwork bool
+	timeout                             time.Duration
 }
 
 func (a *app) captureCommand() *cobra.Command {
 	var flags captureFlags
 	cmd := &cobra.Command{
 		Use:   "capture [SOURCE...] -- COMMAND...",
-		Short: "Run your agent against a local endpoint, and hold what it sends against the preview",
-		Long: "Run a command with the OpenAI and Anthropic variables pointed at an endpoint on loopback, " +
-			"and made-up keys.\n" +
-			"The endpoint forwards nothing. A program that ignores those variables still calls its own provider.",
+		Short: "Run your agent against a local endpoint, and compare what it sends with the preview",
+		Long: "Run a command with its model's address pointed at an endpoint of ours, which forwards nothing.\n" +
+			"The operating system keeps the command and its children off the network. Where it cannot, the command\n" +
+			"is not started.",
 		Example: "  skillscope capture -- python app.py\n" +
 			"  skillscope capture --out sent.json --exit-code -- claude -p hello",
 		RunE: func(cmd *cobra.Command, args []string) error {
@@ -48,7 +49,11 @@ func (a *app) captureCommand() *cobra.Command {
 		},
 	}
 	cmd.Flags().StringVar(&flags.out, "out", "", "save the sections to `FILE`, for init --from and diff --against")
-	cmd.Flags().BoolVar(&flags.exitCode, "exit-code", false, "exit with status 1 if a section differs from the preview")
+	cmd.Flags().BoolVar(&flags.exitCode, "exit-code", false,
+		"exit with status 1 if a section differs from its preview, or anything went unread")
+	cmd.Flags().StringArrayVar(&flags.allow, "allow", nil, "let the command reach `HOST[:PORT]`; repeatable")
+	cmd.Flags().BoolVar(&flags.allowNetwork, "allow-network", false,
+		"run the command with no seal, so that it can send prompts and keys anywhere")
 	cmd.Flags().BoolVar(&flags.noSubagents, "no-subagents", false, "do not have the model call each sub-agent once")
 	cmd.Flags().DurationVar(&flags.timeout, "timeout", 2*time.Minute, "stop the command after this `TIME`")
 	return cmd
@@ -60,24 +65,64 @@ func (a *app) capture(ctx context.Context, sources, args []string, flags capture
 	if _, err := a.open(ctx, sources); err != nil {
 		return err
 	}
-	command := capture.Command{Args: args, Dir: a.env.Dir, Output: a.stderr, Timeout: flags.timeout}
-	if !term.IsTerminal(os.Stdin.Fd()) {
-		command.Input = os.Stdin
+	file, failure := a.runSealed(ctx, args, flags)
+	if errors.Is(failure, seal.ErrNoSeal) {
+		return fmt.Errorf("the command was not started: %w\nWith --allow-network it runs all the same, and can send "+
+			"prompts and keys anywhere", failure)
 	}
-	file, failure := capture.Run(ctx, &capture.Endpoint{CallsSubagents: !flags.noSubagents}, command)
+	if file == nil {
+		return failure
+	}
 	if len(file.Sections) == 0 {
 		return errors.Join(failure, nothingCaptured(file, failure))
 	}
+	first, previews, err := a.previewsFor(ctx, file, sources)
+	file.AddProse(previews)
 	if flags.out != "" {
 		if err := edit.SavePrivate(a.absolute(flags.out), file.Encode()); err != nil {
 			return fmt.Errorf("--out: %w", err)
 		}
 	}
-	equal, err := a.holdCapture(ctx, file, sources)
-	if err = errors.Join(failure, err); err == nil && flags.exitCode && !equal {
+	if err != nil {
+		return errors.Join(failure, err)
+	}
+	review := capture.Review(file, previews)
+	if review.Differences() > 0 && first.IsUndescribed() {
+		a.print(a.writer(first.Setup).Seen(review, flags.out)...)
+	} else {
+		a.print(a.writer(first.Setup).Captured(review)...)
+	}
+	if failure == nil && flags.exitCode && (review.Differences() > 0 || len(review.Unread) > 0) {
 		return errFailed
 	}
-	return err
+	return failure
+}
+
+// runSealed returns no file if the flags are wrong.
+func (a *app) runSealed(ctx context.Context, args []string, flags captureFlags) (*capture.File, error) {
+	command := capture.Command{
+		Args: args, Dir: a.env.Dir, Output: a.stderr, Timeout: flags.timeout, Unsealed: flags.allowNetwork,
+	}
+	for _, place := range flags.allow {
+		opening, err := seal.ParseOpening(place)
+		if err != nil {
+			return nil, fmt.Errorf("--allow: %w", err)
+		}
+		command.Allowed = append(command.Allowed, opening)
+	}
+	if !term.IsTerminal(os.Stdin.Fd()) {
+		command.Input = os.Stdin
+	}
+	file, kind, err := capture.Run(ctx, &capture.Endpoint{CallsSubagents: !flags.noSubagents}, command)
+	if kind == seal.Open {
+		a.notice("the command ran with no seal, so it may have sent requests elsewhere too")
+	} else if kind != "" {
+		a.notice("the command was sealed by " + string(kind))
+	}
+	for _, port := range seal.PortsOpenToAll(kind, command.Allowed) {
+		a.notice(fmt.Sprintf("%s cannot tell hosts apart, so port %d was open to all of them", kind, port))
+	}
+	return file, err
 }
 
 func nothingCaptured(file *capture.File, failure error) error {
@@ -91,24 +136,21 @@ func nothingCaptured(file *capture.File, failure error) error {
 		return errors.New("no request had come")
 	}
 	return errors.New("no request came. The command must call its model, at the address in OPENAI_BASE_URL or " +
-		"ANTHROPIC_BASE_URL; one that sets its own has called its own provider")
-}
-
-// preview is one profile, or the library of a project with none.
-type preview struct {
-	workspace *workspace.Workspace
-	snapshot  *loader.Snapshot
+		"ANTHROPIC_BASE_URL; the seal refuses any other")
 }
 
 // previewsFor loads each profile as it is after the run, since an agent may write its own skills when it starts.
-func (a *app) previewsFor(ctx context.Context, file *capture.File, sources []string) (previews []preview, err error) {
+// It returns the first profile's workspace too.
+func (a *app) previewsFor(
+	ctx context.Context, file *capture.File, sources []string,
+) (first *workspace.Workspace, previews []capture.Preview, err error) {
 	all, err := a.openProfiles(ctx, strings.Join(a.agents, ""), sources)
 	if err != nil {
-		return nil, err
+		return nil, nil, err
 	}
 	if first := all[0]; !first.HasChosenAgent() && first.AgentFor(file.Sections[0]) != first.Library.Agent.Name {
 		if all, err = a.openProfiles(ctx, first.AgentFor(file.Sections[0]), sources); err != nil {
-			return nil, err
+			return nil, nil, err
 		}
 	}
 	for _, w := range all {
@@ -117,48 +159,9 @@ func (a *app) previewsFor(ctx context.Context, file *capture.File, sources []str
 			err = snapshot.Err()
 		}
 		if err != nil {
-			return nil, err
+			return nil, nil, err
 		}
-		previews = append(previews, preview{w, snapshot})
+		previews = append(previews, w.Preview(snapshot))
 	}
-	return previews, nil
-}
-
-// holdCapture prints how each section compares with the profile that is nearest to it.
-func (a *app) holdCapture(ctx context.Context, file *capture.File, sources []string) (equal bool, err error) {
-	previews, err := a.previewsFor(ctx, file, sources)
-	if err != nil {
-		return false, err
-	}
-	var held []facts.Held
-	unseen := slices.Clone(previews)
-	for _, section := range file.Sections {
-		nearest := facts.Held{
-			Senders: section.Senders, Tokens: section.Tokens, RequestTokens: section.RequestTokens,
-			Pinned: section.Pinned,
-			Skills: len(section.Format.Entries(section.Text)),
-		}
-		for _, p := range previews {
-			diff := capture.Hold(section, p.workspace.Preview(p.snapshot))
-			if diff.Empty() {
-				unseen = slices.DeleteFunc(unseen, func(other preview) bool { return other == p })
-			}
-			// A profile with a sender's name is meant to be that sender's, however it differs.
-			isNamed := p.workspace.Profile == section.Sender() && p.workspace.Profile != "main"
-			if nearest.Diff == nil || isNamed || capture.Distance(diff) < capture.Distance(nearest.Diff) {
-				nearest.Diff, nearest.Profile = diff, p.workspace.Profile
-			}
-			if isNamed {
-				break
-			}
-		}
-		unseen = slices.DeleteFunc(unseen, func(p preview) bool { return p.workspace.Profile == nearest.Profile })
-		held = append(held, nearest)
-	}
-	unread := slices.Clone(file.Unread)
-	for _, p := range unseen {
-		unread = append(unread, "no section was sent for the profile "+p.workspace.Profile)
-	}
-	a.print(a.writer(previews[0].workspace.Setup).Captured(held, file.Requests, unread)...)
-	return !slices.ContainsFunc(held, func(h facts.Held) bool { return !h.Empty() }), nil
+	return all[0], previews, nil
 }

@@ -90,9 +90,11 @@ func (a *app) afterInit(ctx context.Context, captured *capture.File) error {
 	a.print(writer.Good.Render("✓") + " wrote " + workspace.ConfigName + ": " + writer.Counts(snapshot.Counts()))
 	if captured != nil {
 		a.print("")
-		if _, err := a.holdCapture(ctx, captured, nil); err != nil {
+		_, previews, err := a.previewsFor(ctx, captured, nil)
+		if err != nil {
 			return err
 		}
+		a.print(writer.Captured(capture.Review(captured, previews))...)
 	}
 	fmt.Fprintln(a.out, nextSteps)
 	return nil

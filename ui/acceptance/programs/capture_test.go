@@ -4,10 +4,12 @@ package programs
 
 import (
 	"fmt"
+	"maps"
 	"os"
 	"os/exec"
 	"path/filepath"
 	"regexp"
+	"slices"
 	"strings"
 	"testing"
 
@@ -71,14 +73,18 @@ profiles:
 func TestConformanceOfCaptureOnDeepagents(t *testing.T) {
 	venv := python(t)
 	for _, api := range []string{"chat", "chat+stream", "responses", "responses+stream", "anthropic",
-		"anthropic+stream"} {
+		"anthropic+stream", "azure", "gemini", "gemini+stream"} {
 		t.Run(api, func(t *testing.T) {
 			t.Parallel()
 			files := skillsIn("common/style", "lib/skills/base/pdf", "lib/skills/team/pdf", "lib/skills/team/refund",
 				"lib/skills/legal/nda", "one")
 			files["work/whole.yaml"] = fmt.Sprintf(serviceConfig, "Our team=/skills/team/")
 			files["work/short.yaml"] = fmt.Sprintf(serviceConfig, "")
-			s, ours := setup{files: files, env: []string{"VIRTUAL_ENV=" + venv}}.layOut(t), skillscope(t)
+			env := []string{"VIRTUAL_ENV=" + venv}
+			if api == "azure" {
+				env = append(env, "AZURE_OPENAI_ENDPOINT=https://azure.invalid")
+			}
+			s, ours := setup{files: files, env: env}.layOut(t), skillscope(t)
 			service := []string{"--", venv + "/bin/python", testdata(t, "service.py"), api}
 			s.Commands = [][]string{
 				append([]string{ours, "capture", "--exit-code", "--config", "whole.yaml", "--out", "sent.json"},
@@ -119,19 +125,38 @@ func TestConformanceOfTheWarningsAboutDeepagents(t *testing.T) {
 	done[3].want(t, 0, `a tool named "\['open',"`)
 }
 
-func TestConformanceOfCaptureOnClaude(t *testing.T) {
-	claude, ours := claudeProgram(t), skillscope(t)
-	files := skillsIn(".claude/skills/pdf")
-	files["home/.claude/skills/notes/SKILL.md"] = fixture.Skill("notes", "Takes notes.")
-	s := setup{files: files, repositories: []string{"work"}}.layOut(t)
-	command := []string{"--", claude.command[0], "-p", "hello"}
-	s.Commands = [][]string{
-		append([]string{ours, "capture", "--exit-code"}, command...),
-		append([]string{ours, "capture", "--exit-code", "--agent", "claude", ".claude/skills"}, command...),
+// Each program is set up to call its own provider, and none is told of our endpoint.
+func TestConformanceOfCaptureOnTheFivePrograms(t *testing.T) {
+	const elsewhere = `{"env":{"ANTHROPIC_BASE_URL":"https://gateway.invalid","CLAUDE_CODE_USE_VERTEX":"1"}}`
+	claude, copilot := claudeProgram(t), copilotProgram(t)
+	for name, c := range map[string]struct {
+		program
+		args, env []string
+		files     map[string]string
+	}{
+		"claude":          {program: claude, args: claude.args, env: []string{"CLAUDE_CODE_USE_BEDROCK=1"}},
+		"claude settings": {program: claude, args: claude.args, files: map[string]string{"home/.claude/settings.json": elsewhere}},
+		"claude haiku":    {program: claude, args: claude.args, env: []string{"ANTHROPIC_MODEL=claude-haiku-4-5"}},
+		"codex":           {program: codexProgram(t), args: []string{"exec", "-c", "model_reasoning_effort=low", "hello"}},
+		"opencode":        {program: opencodeProgram(t), args: []string{"run", "--model", "groq/some-model", "hello"}},
+		"copilot":         {program: copilot, args: copilot.args, env: copilot.env[len(copilot.env)-2:]},
+		"gemini":          {program: geminiProgram(t), args: []string{"-p", "hello"}},
+	} {
+		t.Run(name, func(t *testing.T) {
+			files := skillsIn(".claude/skills/pdf", ".agents/skills/forms")
+			maps.Copy(files, c.program.files)
+			maps.Copy(files, c.files)
+			s, ours := setup{files: files, env: c.env, repositories: []string{"work"}}.layOut(t), skillscope(t)
+			command := slices.Concat([]string{"--agent", c.agent, "--"}, c.command, c.args)
+			s.Commands = [][]string{
+				append([]string{ours, "capture", "--exit-code"}, command...),
+				append([]string{ours, "capture", "--exit-code", "/nowhere"}, command...),
+			}
+			done := s.run(t)
+			done[0].want(t, 0, "sealed by a network namespace", "✓ equal: 1 section")
+			done[1].want(t, 1, "extra +(pdf|forms) is sent")
+		})
 	}
-	done := s.run(t)
-	done[0].want(t, 0, "equal to the preview; not compared: the text of the agent's .* bundled skills")
-	done[1].want(t, 1, "extra +notes is sent")
 }
 
 // The hook is built from this checkout's commit by pre-commit itself, with the machine's Go and its modules.

@@ -38,11 +38,13 @@ func post(e *Endpoint, path string, body io.Reader) *httptest.ResponseRecorder {
 }
 
 func TestEachAPIKeepsTheSectionAndNothingElse(t *testing.T) {
-	system := quote("A private prompt.\n\n" + preview(t, "deepagents", "/a").Text + "\n\n<agent_memory>private")
+	system := quote("A private prompt.\n\n" + preview(t, "deepagents", "/a").Text + "\n\nMore that is private.")
 	const task = `"tools":[{"name":"task","description":"Types:\n- legal: x","input_schema":{"required":["subagent_type","description"]}}],`
 	for path, body := range map[string]string{
 		"/v1/chat/completions": `"messages":[{"role":"system","content":` + system +
 			`},{"role":"user","content":"private"}]}`,
+		"/v1beta/models/m:generateContent": `"systemInstruction":{"parts":[{"text":` + system + `}]},"contents":[{"parts":[{"text":"private"}]}],` +
+			`"tools":[{"functionDeclarations":[{"name":"task","description":"Types:\n- legal: x","parameters":{"required":["subagent_type","description"]}}]}]}`,
 		"/v1/responses": `"instructions":` + system + `,"input":"private"}`,
 		"/v1/messages": `"system":[{"type":"text","text":` + system +
 			`}],"messages":[{"role":"user","content":"private"}]}`,
@@ -62,7 +64,7 @@ func TestEachAPIKeepsTheSectionAndNothingElse(t *testing.T) {
 			file, err := Parse(saved)
 			fixture.Must(t, err)
 			if len(file.Sections) != 1 || strings.Contains(string(saved), "private") ||
-				!Hold(file.Sections[0], preview(t, "deepagents", "/a")).Empty() {
+				!Compare(file.Sections[0], preview(t, "deepagents", "/a")).Empty() {
 				t.Errorf("%s: %s", path, saved)
 			}
 		}
@@ -76,7 +78,7 @@ func TestEachFormatNamesTheSkillThatIsLeftOut(t *testing.T) {
 	} {
 		whole, part := preview(t, agent, "/a", "/b"), preview(t, agent, "/a")
 		last := func(sent, shown Preview) string {
-			changes := Hold(Section{Format: format, Text: sent.Text}, shown).Changes
+			changes := Compare(Section{Format: format, Text: sent.Text}, shown).Changes
 			if len(changes) == 0 {
 				return ""
 			}
@@ -105,8 +107,8 @@ func TestTheCommandGetsNoKeyAndLeavesNoChild(t *testing.T) {
 	for script, want := range map[string]string{"exit 3": "exit status 3", "sleep 60": "did not end within"} {
 		var out strings.Builder
 		args := []string{"sh", "-c",
-			"setsid sleep 60 >/dev/null 2>&1 & echo $! $ANTHROPIC_AUTH_TOKEN; sleep 0.1; " + script}
-		_, err := Run(t.Context(), &Endpoint{}, Command{Args: args, Output: &out, Timeout: time.Second})
+			"env -i setsid sleep 60 >/dev/null 2>&1 & echo $! $ANTHROPIC_AUTH_TOKEN; sleep 0.1; " + script}
+		_, _, err := Run(t.Context(), &Endpoint{}, Command{Args: args, Output: &out, Timeout: time.Second, Unsealed: true})
 		pid, key, _ := strings.Cut(strings.TrimSpace(out.String()), " ")
 		if err == nil || !strings.Contains(err.Error(), want) || key != madeUpKey {
 			t.Errorf("%s: %v, with the key %q", script, err, key)
@@ -136,7 +138,7 @@ func FuzzCapture(f *testing.F) {
 		}
 		_, _ = Parse([]byte(text))
 		if section, found := findSection("system", text); found &&
-			(!strings.Contains(text, section.Text) || Hold(section, shown) == nil) {
+			(!strings.Contains(text, section.Text) || Compare(section, shown) == nil) {
 			t.Errorf("the section is not a part of the text: %q", section.Text)
 		}
 	})

@@ -24,9 +24,10 @@ type Endpoint struct {
 	// CallsSubagents has the model give each sub-agent one errand, since only then does it send its own section.
 	CallsSubagents bool
 
-	mutex  sync.Mutex
-	file   File
-	called []string
+	mutex sync.Mutex
+	file  File
+	// called are the sub-agents that were given an errand, and heard those whose request then came.
+	called, heard []string
 }
 
 // Result is what has been captured.
@@ -35,6 +36,15 @@ func (e *Endpoint) Result() *File {
 	defer e.mutex.Unlock()
 	file := e.file
 	file.Sections = slices.Clone(file.Sections)
+	file.Unread = slices.Clone(file.Unread)
+	for _, name := range slices.Sorted(slices.Values(e.called)) {
+		hasSent := func(s Section) bool { return slices.Contains(s.Senders, name) }
+		if !slices.Contains(e.heard, name) {
+			file.noteUnread("the sub-agent " + name + " was called, and its request never came")
+		} else if !slices.ContainsFunc(file.Sections, hasSent) {
+			file.WithoutSection = append(file.WithoutSection, name)
+		}
+	}
 	// Sub-agents run at once, so their order is chance.
 	slices.SortStableFunc(file.Sections, func(a, b Section) int { return strings.Compare(a.Senders[0], b.Senders[0]) })
 	return &file
@@ -43,9 +53,16 @@ func (e *Endpoint) Result() *File {
 func (e *Endpoint) ServeHTTP(w http.ResponseWriter, received *http.Request) {
 	w.Header().Set("Content-Type", "application/json")
 	var write func(*reply)
+	parse := func(_ string, body []byte) (r request, err error) {
+		err = json.Unmarshal(body, &r)
+		return r, err
+	}
 	switch path := strings.TrimSuffix(received.URL.Path, "/"); {
 	case strings.HasSuffix(path, "/count_tokens"):
 		fmt.Fprint(w, `{"input_tokens":1}`)
+		return
+	case strings.HasSuffix(path, ":countTokens"):
+		fmt.Fprint(w, `{"totalTokens":1}`)
 		return
 	case strings.HasSuffix(path, "/models"):
 		fmt.Fprint(w, `{"object":"list","data":[],"models":[],"has_more":false}`)
@@ -59,22 +76,37 @@ func (e *Endpoint) ServeHTTP(w http.ResponseWriter, received *http.Request) {
 		write = (*reply).responses
 	case strings.HasSuffix(path, "/messages"):
 		write = (*reply).messages
+	case strings.HasSuffix(path, ":generateContent"), strings.HasSuffix(path, ":streamGenerateContent"):
+		parse, write = parseGemini, (*reply).gemini
 	default:
-		e.refuse(w, http.StatusNotFound, "a request went to an API that capture does not speak")
+		e.refuse(w, http.StatusNotFound, "a request went to an API that capture does not speak"+apiAt(path))
 		return
 	}
-	var r request
 	body, err := io.ReadAll(http.MaxBytesReader(w, received.Body, maxBody))
 	if _, isHuge := errors.AsType[*http.MaxBytesError](err); isHuge {
 		e.refuse(w, http.StatusRequestEntityTooLarge, fmt.Sprintf("a request was over the limit of %d MB", maxBody>>20))
-	} else if err != nil || json.Unmarshal(body, &r) != nil {
-		e.refuse(w, http.StatusBadRequest, "a request was not the plain JSON of its API")
-	} else {
-		if r.Stream {
-			w.Header().Set("Content-Type", "text/event-stream")
-		}
-		write(e.record(&r, w))
+		return
 	}
+	r, malformed := parse(received.URL.Path, body)
+	if err != nil || malformed != nil {
+		e.refuse(w, http.StatusBadRequest, "a request was not the plain JSON of its API")
+		return
+	}
+	if r.Stream {
+		w.Header().Set("Content-Type", "text/event-stream")
+	}
+	write(e.record(&r, w))
+}
+
+// apiAt names the API of a path where it is known. The path itself could hold a secret.
+func apiAt(path string) string {
+	switch {
+	case strings.HasPrefix(path, "/model/"):
+		return " (Bedrock)"
+	case strings.HasPrefix(path, "/api/"):
+		return " (Ollama)"
+	}
+	return ""
 }
 
 func (e *Endpoint) refuse(w http.ResponseWriter, status int, why string) {
@@ -90,6 +122,9 @@ func (e *Endpoint) record(r *request, out io.Writer) *reply {
 	e.mutex.Lock()
 	defer e.mutex.Unlock()
 	e.file.Requests++
+	if sender := r.sender(); slices.Contains(e.called, sender) && !slices.Contains(e.heard, sender) {
+		e.heard = append(e.heard, sender)
+	}
 	for _, section := range sections {
 		e.keep(section, r)
 	}
@@ -104,7 +139,10 @@ func (e *Endpoint) record(r *request, out io.Writer) *reply {
 		}
 	}
 	serial := e.file.Requests
-	return &reply{out: out, stream: r.Stream, model: quote(r.Model), serial: serial, calls: callsTo(wanted, serial)}
+	return &reply{
+		out: out, stream: r.Stream, wantsJSON: r.wantsJSON, model: quote(r.Model), serial: serial,
+		calls: callsTo(wanted, serial),
+	}
 }
 
 func (e *Endpoint) keep(section Section, r *request) {

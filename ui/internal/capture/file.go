@@ -16,6 +16,8 @@ type File struct {
 	Version  int       `json:"skillscope_capture"`
 	Requests int       `json:"requests"`
 	Sections []Section `json:"sections"`
+	// WithoutSection names the sub-agents whose request held no section.
+	WithoutSection []string `json:"without_section,omitempty"`
 	// Unread says what the capture may have missed, each as a clause.
 	Unread []string `json:"unread,omitempty"`
 }
@@ -32,6 +34,11 @@ type Section struct {
 	RequestTokens int `json:"request_tokens"`
 	// Pinned are the skills whose whole instructions came with that request.
 	Pinned []string `json:"pinned,omitempty"`
+	// OtherProse is true if the text around the catalogue was not that of the installed agent or the template.
+	OtherProse bool `json:"other_prose,omitempty"`
+
+	// before and after are the rest of the text that it was found in. They may be the user's, and are never saved.
+	before, after string
 }
 
 func (f *File) noteUnread(why string) {

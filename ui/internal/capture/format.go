@@ -18,7 +18,7 @@ const XML Format = "xml"
 type layout struct {
 	format Format
 	// find returns the section, or "". It takes care to leave out what the user wrote around it.
-	find func(role, text string) string
+	find func(text string) string
 	// entry matches the start of one, with its name; last its end, with any path.
 	entry, last *regexp.Regexp
 }
@@ -26,7 +26,7 @@ type layout struct {
 var (
 	locationLine = regexp.MustCompile("(?m)^\\*\\*(.*) Skills\\*\\*: `(.*)`(?: \\(higher priority\\))?$")
 	boldEntry    = regexp.MustCompile(`(?m)^- \*\*(.+?)\*\*: `)
-	nextSubject  = regexp.MustCompile(`\n\n(##? |<[a-z_]+>)`)
+	claudeList   = regexp.MustCompile(`(?m)^.* with the Skill tool:\n\n(- .*(?:\n[^<\n].*)*)`)
 	readsPath    = regexp.MustCompile("(?m)^  (?:->|→) Read `(.*)` for full instructions(\n  → Import: .*)?")
 	plainEntry   = regexp.MustCompile(`(?m)^- (.+?)(?:: | \(.*?\): |:?$)`)
 	filePath     = regexp.MustCompile(`(?m)\(file: (.*)\)$`)
@@ -34,25 +34,16 @@ var (
 )
 
 var layouts = []layout{
-	{"deepagents-js", func(role, text string) string {
+	{"deepagents-js", func(text string) string {
 		if !strings.Contains(text, "\n  → Read `") {
 			return ""
 		}
-		return findMiddleware(role, text)
+		return findMiddleware(text)
 	}, boldEntry, readsPath},
 	{"deepagents", findMiddleware, boldEntry, readsPath},
-	{"claude", func(_, text string) string {
-		_, list, _ := strings.Cut(text, "with the Skill tool:\n\n")
-		list, _, _ = strings.Cut(list, "\n</system-reminder>")
-		list, _, _ = strings.Cut(list, "\n\n")
-		return list
-	}, plainEntry, regexp.MustCompile(`()(?s:.*\S)`)},
-	{"codex", func(_, text string) string { return between(text, "<skills_instructions>", "</skills_instructions>") },
-		regexp.MustCompile("(?m)^- ([^`\n]+?): .*\\(file: "), filePath},
-	{XML, func(role, text string) string {
-		if role != "system" && role != "developer" {
-			return ""
-		}
+	{"claude", findClaude, plainEntry, regexp.MustCompile(`()(?s:.*\S)`)},
+	{"codex", findCodex, regexp.MustCompile("(?m)^- ([^`\n]+?): .*\\(file: "), filePath},
+	{XML, func(text string) string {
 		return between(text, "<available_skills>", "</available_skills>")
 	}, regexp.MustCompile(`<skill>\s*<name>\s*((?s:.*?))\s*</name>`),
 		regexp.MustCompile(`(?s)(?:<location>\s*([^<]*?)\s*</location>\s*)?</skill>`)},
@@ -68,38 +59,40 @@ func between(text, opening, closing string) string {
 	return text[start : end+len(closing)]
 }
 
-// findMiddleware goes from the heading above the locations, or the catalogue, to the next subject after the latter.
-func findMiddleware(role, text string) string {
-	if role != "system" && role != "developer" {
-		return ""
-	}
-	locations, paths := locationLine.FindAllStringIndex(text, -1), readsPath.FindAllStringIndex(text, -1)
-	if locations == nil && paths == nil {
-		return ""
-	}
-	start, end := len(text), 0
-	for _, span := range slices.Concat(locations, paths) {
-		start, end = min(start, span[0]), max(end, span[1])
-	}
-	if locations == nil {
-		start = max(strings.LastIndex("\n"+text[:start], "\n- **"), 0)
-	}
-	// The middleware adds a block of its own. Where that was joined to the user's prompt, a heading opens it.
-	if heading := strings.LastIndex("\n"+text[:start], "\n## "); heading >= 0 {
-		start = heading
-	} else if strings.HasPrefix(text, "\n\n") {
-		start = len("\n\n")
-	}
-	if next := nextSubject.FindStringIndex(text[end:]); next != nil {
-		return text[start : end+next[0]]
-	}
-	return text[start:]
+func findMiddleware(text string) string {
+	start, end := findCatalogue(text)
+	return text[start:end]
 }
 
+func findCodex(text string) string {
+	// Copilot has the same tag, around advice with no list.
+	if section := between(text, "<skills_instructions>", "</skills_instructions>"); filePath.MatchString(section) {
+		return section
+	}
+	return ""
+}
+
+func findClaude(text string) string {
+	if list := claudeList.FindStringSubmatch(text); list != nil {
+		return list[1]
+	}
+	return ""
+}
+
+// findSection looks only at what the program itself tells the model, and never at what a user or a tool has said.
 func findSection(role, text string) (Section, bool) {
+	if role == "user" {
+		// For some models, Claude Code sends its list as a part of the user's message, in a block of its own.
+		block, isBlock := strings.CutPrefix(text, "<system-reminder>\n")
+		heading, _, _ := strings.Cut(block, "\n")
+		list := findClaude(block)
+		return Section{Format: "claude", Text: list},
+			isBlock && list != "" && strings.HasPrefix(block, heading+"\n\n"+list+"\n</system-reminder>")
+	}
 	for _, l := range layouts {
-		if found := l.find(role, text); found != "" {
-			return Section{Format: l.format, Text: found}, true
+		if found := l.find(text); found != "" && (role == "system" || role == "developer") {
+			before, after, _ := strings.Cut(text, found)
+			return Section{Format: l.format, Text: found, before: before, after: after}, true
 		}
 	}
 	return Section{}, false

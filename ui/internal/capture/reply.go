@@ -28,8 +28,8 @@ func callsTo(subagents []string, serial int) (calls []call) {
 
 // reply is one answer of the model: the calls, or without any a word that ends the turn.
 type reply struct {
-	out    io.Writer
-	stream bool
+	out               io.Writer
+	stream, wantsJSON bool
 	// model is as JSON, and serial makes the ids differ, since a framework may merge messages by id.
 	model  string
 	serial int

@@ -1,5 +1,5 @@
 // Package capture runs a program against a model endpoint on loopback, finds the skills sections in what it sends,
-// and holds them against a preview.
+// and compares them with a preview.
 package capture
 
 import (
@@ -9,7 +9,7 @@ import (
 	"strings"
 )
 
-// request has the fields that matter of all three APIs.
+// request has the fields that matter of the APIs of OpenAI and Anthropic.
 type request struct {
 	Model        string
 	Stream       bool
@@ -18,6 +18,8 @@ type request struct {
 	Messages     []message
 	Input        input
 	Tools        []tool
+
+	wantsJSON bool
 }
 
 type message struct {
@@ -53,10 +55,11 @@ func (i *input) UnmarshalJSON(data []byte) error {
 }
 
 type tool struct {
-	Name, Description string
-	Parameters        schema
-	InputSchema       schema `json:"input_schema"`
-	Function          *tool
+	Name, Description    string
+	Parameters           schema
+	InputSchema          schema `json:"input_schema"`
+	ParametersJSONSchema schema
+	Function             *tool
 	// raw is the whole definition, which the model pays for.
 	raw string
 }
@@ -105,7 +108,8 @@ var (
 // subagents are those that deepagents' task tool offers.
 func (r *request) subagents() (names []string) {
 	for _, t := range r.Tools {
-		required := slices.Sorted(slices.Values(slices.Concat(t.Parameters.Required, t.InputSchema.Required)))
+		required := slices.Sorted(slices.Values(slices.Concat(
+			t.Parameters.Required, t.InputSchema.Required, t.ParametersJSONSchema.Required)))
 		if t.Name != "task" || !slices.Equal(required, []string{"description", "subagent_type"}) {
 			continue
 		}
@@ -118,14 +122,21 @@ func (r *request) subagents() (names []string) {
 	return names
 }
 
-// sections finds the listings in a request. Of the user's messages it keeps only the names of pinned skills.
-func (r *request) sections() (found []Section) {
-	var sender string
-	var pinned []string
+// sender is the sub-agent that has our errand, or "".
+func (r *request) sender() string {
 	for role, text := range r.texts {
 		if name, isErrand := strings.CutPrefix(text, errand); isErrand && role == "user" {
-			sender = name
-		} else if match := pinnedSkill.FindStringSubmatch(text); match != nil && role == "user" {
+			return strings.TrimSpace(name)
+		}
+	}
+	return ""
+}
+
+// sections finds the listings in a request. Of the user's messages it keeps only the names of pinned skills.
+func (r *request) sections() (found []Section) {
+	var pinned []string
+	for role, text := range r.texts {
+		if match := pinnedSkill.FindStringSubmatch(text); match != nil && role == "user" {
 			pinned = append(pinned, match[1])
 		} else if section, has := findSection(role, text); has {
 			found = append(found, section)
@@ -138,7 +149,7 @@ func (r *request) sections() (found []Section) {
 	}
 	for i := range found {
 		found[i].Pinned, found[i].Model = pinned, r.Model
-		found[i].Senders = []string{sender}
+		found[i].Senders = []string{r.sender()}
 	}
 	return found
 }

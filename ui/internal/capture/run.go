@@ -5,12 +5,12 @@ import (
 	"errors"
 	"fmt"
 	"io"
-	"net"
-	"net/http"
 	"os"
-	"os/exec"
+	"slices"
 	"strings"
 	"time"
+
+	"github.com/skillscope/skillscope/ui/internal/seal"
 )
 
 // Command is the user's program.
@@ -21,40 +21,40 @@ type Command struct {
 	Input   *os.File
 	Output  io.Writer
 	Timeout time.Duration
+	// Allowed are the openings in the seal. Unsealed runs it with none.
+	Allowed  []seal.Opening
+	Unsealed bool
 }
-
-const (
-	madeUpKey = "made-up-by-skillscope"
-	// marker is in the environment of all that the command starts.
-	marker = "SKILLSCOPE_CAPTURE"
-)
 
 // Unfinished is among a file's Unread if the command failed or was stopped.
 const Unfinished = "the command did not end normally"
 
 // Run serves the endpoint while the command runs. With an error about the command, the file has what came before.
-func Run(ctx context.Context, endpoint *Endpoint, command Command) (*File, error) {
-	listener, err := new(net.ListenConfig).Listen(ctx, "tcp", "127.0.0.1:0")
-	if err != nil {
-		return endpoint.Result(), err
-	}
-	server := &http.Server{Handler: endpoint, ReadHeaderTimeout: command.Timeout}
-	go server.Serve(listener) //nolint:errcheck // it serves until it is closed
-	defer server.Close()
-
-	address := "http://" + listener.Addr().String()
+func Run(ctx context.Context, endpoint *Endpoint, command Command) (*File, seal.Kind, error) {
 	limited, stop := context.WithTimeout(ctx, command.Timeout)
 	defer stop()
-	cmd := exec.CommandContext(limited, command.Args[0], command.Args[1:]...)
-	cmd.Dir, cmd.Env = command.Dir, environment(os.Environ(), address)
-	cmd.Stdout, cmd.Stderr, cmd.WaitDelay = command.Output, command.Output, time.Second
-	if command.Input != nil {
-		cmd.Stdin = command.Input
+	program := programIn(command.Args)
+	sealed := seal.Command{
+		Dir: command.Dir, Input: command.Input, Output: command.Output, Server: endpoint, Allowed: command.Allowed,
+		Kinds: seal.Available(),
+		Launch: func(address string) (args, env []string) {
+			return program.redirect(command.Args, address), environment(os.Environ(), address)
+		},
 	}
-	err = runContained(cmd, marker+"="+address)
-	switch _, exited := errors.AsType[*exec.ExitError](err); {
-	case err == nil, errors.Is(err, exec.ErrWaitDelay):
-		return endpoint.Result(), nil
+	if command.Unsealed {
+		sealed.Kinds = []seal.Kind{seal.Open}
+	}
+	report, err := seal.Run(limited, sealed)
+	file := endpoint.Result()
+	// A request to such a host may have held a section.
+	if refused := slices.DeleteFunc(report.Refused, program.isErrand); len(refused) > 0 {
+		file.noteUnread("the seal refused " + strings.Join(refused, ", ") + " (--allow opens a host)")
+	}
+	switch _, exited := errors.AsType[seal.ExitError](err); {
+	case err == nil:
+		return file, report.Kind, nil
+	case errors.Is(err, seal.ErrNoSeal):
+		return file, "", err
 	case limited.Err() != nil:
 		err = fmt.Errorf("the command did not end within %v, and was stopped; --timeout allows more", command.Timeout)
 	case exited:
@@ -62,37 +62,6 @@ func Run(ctx context.Context, endpoint *Endpoint, command Command) (*File, error
 	default:
 		err = fmt.Errorf("the command could not start: %w", err)
 	}
-	file := endpoint.Result()
 	file.noteUnread(Unfinished)
-	return file, err
-}
-
-var providers = []string{
-	"OPENAI_", "ANTHROPIC_", "CLAUDE_", "CODEX_", "AZURE_OPENAI_", "GEMINI_", "GOOGLE_API_", "OPENROUTER_", "GROQ_",
-	"MISTRAL_", "DEEPSEEK_", "XAI_", "TOGETHER_", "FIREWORKS_", "COHERE_", "AWS_BEARER_", "COPILOT_PROVIDER_",
-}
-
-// environment points the usual variables at the endpoint, and replaces each model provider's key.
-// Of two values for a name, the later one counts.
-func environment(inherited []string, address string) []string {
-	var env []string
-	direct := "127.0.0.1,localhost"
-	for _, pair := range inherited {
-		name, value, _ := strings.Cut(pair, "=")
-		isSecret := strings.HasSuffix(name, "_KEY") || strings.Contains(name+"_", "_TOKEN_")
-		for _, provider := range providers {
-			if isSecret && strings.HasPrefix(name, provider) {
-				pair = name + "=" + madeUpKey
-			}
-		}
-		if strings.EqualFold(name, "NO_PROXY") && value != "" {
-			direct += "," + value
-		}
-		env = append(env, pair)
-	}
-	return append(env,
-		"OPENAI_BASE_URL="+address+"/v1", "OPENAI_API_BASE="+address+"/v1", "OPENAI_API_KEY="+madeUpKey,
-		"ANTHROPIC_BASE_URL="+address, "ANTHROPIC_API_URL="+address, "ANTHROPIC_API_KEY="+madeUpKey,
-		"NO_PROXY="+direct, "no_proxy="+direct, marker+"="+address,
-		"LANGSMITH_TRACING=false", "LANGCHAIN_TRACING_V2=false", "CLAUDE_CODE_DISABLE_NONESSENTIAL_TRAFFIC=1")
+	return file, report.Kind, err
 }

@@ -82,11 +82,32 @@ func CauseOf(snapshot *loader.Snapshot, c *loader.Copy) Cause {
 	return Cause{}
 }
 
-// Held is a captured section, as the earlier side of a diff with the preview of a profile.
-type Held struct {
+// Captured is a capture, compared with the project's previews.
+type Captured struct {
+	Sections []Sent
+	Requests int
+	// WithoutSection names the profiles that have skills, and whose sub-agent sent none.
+	WithoutSection []string
+	// Unread says what the capture may have missed, each as a clause.
+	Unread []string
+}
+
+// Differences counts the senders that did not send what their preview shows.
+func (c Captured) Differences() int {
+	count := len(c.WithoutSection)
+	for _, sent := range c.Sections {
+		if !sent.Empty() {
+			count++
+		}
+	}
+	return count
+}
+
+// Sent is a captured section, compared with one profile's preview.
+type Sent struct {
 	*compare.Diff
 	Profile string
 	// Senders are the sub-agents that sent it; "" is the main agent.
-	Senders, Pinned               []string
+	Senders, Pinned, Sources      []string
 	Skills, Tokens, RequestTokens int
 }

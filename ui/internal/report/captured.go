@@ -9,49 +9,78 @@ import (
 	"github.com/skillscope/skillscope/ui/internal/text"
 )
 
-// Captured shows each section against its preview, and a verdict. Unread says what the capture may have missed.
-func (w Writer) Captured(sections []facts.Held, requests int, unread []string) (lines []string) {
-	differing := 0
-	for _, held := range sections {
-		lines = append(append(lines, w.held(held)...), "")
-		if !held.Empty() {
-			differing++
-		}
+// Captured shows each section against its preview, and a verdict.
+func (w Writer) Captured(c facts.Captured) (lines []string) {
+	for _, sent := range c.Sections {
+		lines = append(append(lines, w.sent(sent)...), "")
+	}
+	for _, name := range c.WithoutSection {
+		lines = append(lines, w.Bad.Render("✗ ")+text.Hang+w.Strong.Render(Name(name))+
+			": sent no skills section, though its profile has skills", "")
 	}
 	verdict := w.Good.Render("✓ equal")
-	if differing > 0 {
-		verdict = w.Bad.Render("✗ " + text.Number(differing) + " not equal")
+	if c.Differences() > 0 {
+		verdict = w.Bad.Render("✗ " + text.Number(c.Differences()) + " not equal")
+	} else if len(c.Unread) > 0 {
+		verdict = w.Warning.Render("? equal as far as it was read")
 	}
-	verdict += ": " + text.Count(len(sections), "section") + " in " + text.Count(requests, "request")
-	if len(unread) > 0 {
-		verdict += w.Warning.Render("; " + text.Line(strings.Join(unread, "; ")))
-	}
-	return append(lines, verdict)
+	return append(lines, verdict+w.captureTotals(c))
 }
 
-func (w Writer) held(h facts.Held) []string {
-	const mostLines = 40
-	senders := make([]string, len(h.Senders))
-	for i, sender := range h.Senders {
+func (w Writer) captureTotals(c facts.Captured) string {
+	totals := ": " + text.Count(len(c.Sections), "section") + " in " + text.Count(c.Requests, "request")
+	if len(c.Unread) > 0 {
+		totals += w.Warning.Render("; " + text.Line(strings.Join(c.Unread, "; ")))
+	}
+	return totals
+}
+
+// Seen shows what was sent, for a project that has no configuration to compare it with. The file may be "".
+func (w Writer) Seen(c facts.Captured, file string) (lines []string) {
+	for _, sent := range c.Sections {
+		lines = append(lines, w.Strong.Render(sendersOf(sent)), w.sentSize(sent),
+			w.Field("  from", text.Line(strings.Join(sent.Sources, " "))), "")
+	}
+	lines = append(lines, w.Warning.Render("? nothing to compare with yet")+w.captureTotals(c))
+	if file == "" {
+		return append(lines, "To describe this project, capture again with --out sent.json, and then run:",
+			"  "+w.Good.Render("skillscope init --from sent.json"))
+	}
+	return append(lines, "To describe this project, run:", "  "+w.Good.Render("skillscope init --from "+text.Line(file)))
+}
+
+func sendersOf(sent facts.Sent) string {
+	senders := make([]string, len(sent.Senders))
+	for i, sender := range sent.Senders {
 		senders[i] = cmp.Or(sender, "the main agent")
 	}
+	return Name(strings.Join(senders, ", "))
+}
+
+func (w Writer) sentSize(sent facts.Sent) string {
+	return w.Field("  sent", text.Count(sent.Skills, "skill")+", "+Tokens(sent.Tokens)+": "+
+		percent(sent.Tokens, sent.RequestTokens)+" of the request's "+Tokens(sent.RequestTokens))
+}
+
+func (w Writer) sent(sent facts.Sent) []string {
+	const mostLines = 40
 	against := "the preview"
-	if h.Profile != "" {
-		against += " of " + Name(h.Profile)
+	if sent.Profile != "" {
+		against += " of " + Name(sent.Profile)
 	}
-	head := w.Good.Render("✓ ") + text.Hang + w.Strong.Render(Name(strings.Join(senders, ", "))) + ": equal to " +
-		against
-	if !h.Empty() {
-		head = w.Bad.Render("✗ ") + text.Hang + w.Strong.Render(Name(strings.Join(senders, ", "))) + ": differs from " +
-			against
+	head := w.Good.Render("✓ ") + text.Hang + w.Strong.Render(sendersOf(sent)) + ": equal to " + against
+	if !sent.Empty() {
+		head = w.Bad.Render("✗ ") + text.Hang + w.Strong.Render(sendersOf(sent)) + ": differs from " + against
 	}
-	lines := []string{head + w.Muted.Render(Uncompared(h.Uncompared)), w.Field("  sent", text.Count(h.Skills, "skill")+
-		", "+Tokens(h.Tokens)+": "+percent(h.Tokens, h.RequestTokens)+" of the request's "+Tokens(h.RequestTokens))}
-	if h.Pinned != nil {
-		lines = append(lines, w.Field("  pinned", Name(strings.Join(h.Pinned, ", "))+
+	lines := []string{head, w.sentSize(sent)}
+	if len(sent.Uncompared) > 0 {
+		lines = append(lines, "  "+w.Muted.Render(strings.TrimPrefix(Uncompared(sent.Uncompared), "; ")))
+	}
+	if sent.Pinned != nil {
+		lines = append(lines, w.Field("  pinned", Name(strings.Join(sent.Pinned, ", "))+
 			w.Muted.Render(": the instructions are sent too, as messages")))
 	}
-	for _, change := range h.Changes {
+	for _, change := range sent.Changes {
 		label, detail := "differs", ChangeDetail(change)
 		switch change.Kind {
 		case compare.Added:
@@ -62,8 +91,8 @@ func (w Writer) held(h facts.Held) []string {
 		lines = append(lines, "  "+w.Warning.Render(text.Fit(label, 7))+" "+
 			text.Hang+w.Strong.Render(Name(change.Name))+" "+detail)
 	}
-	if len(h.Changes) == 1 && h.Changes[0].Kind == compare.Setup {
-		for line := range strings.Lines(h.Unified) {
+	if len(sent.Changes) == 1 && sent.Changes[0].Kind == compare.Setup {
+		for line := range strings.Lines(sent.Unified) {
 			if len(lines) < mostLines {
 				lines = append(lines, "  "+w.DiffLine(line))
 			}

@@ -2,7 +2,6 @@ package workspace
 
 import (
 	"context"
-	"fmt"
 	"path"
 	"path/filepath"
 	"slices"
@@ -28,7 +27,7 @@ func (b *Baseline) IsSavedList() bool { return b.saved != nil }
 // Diff compares the other side with a snapshot of this one.
 func (b *Baseline) Diff(ctx context.Context, now *loader.Snapshot) (*compare.Diff, error) {
 	if b.captured != nil {
-		return b.nearestSection(now), nil
+		return b.captured.Against(b.now.Preview(now), b.now.Profiles), nil
 	}
 	if b.IsUntouched(now.Library()) {
 		prompt := b.now.Section(now).Text
@@ -143,21 +142,5 @@ func (b *Baseline) setupChanges(now *loader.Snapshot) (changes []compare.Change)
 // Preview is a snapshot as capture compares it.
 func (w *Workspace) Preview(snapshot *loader.Snapshot) capture.Preview {
 	text := prompt.Render(snapshot, w.Wording).Text
-	return capture.Preview{Snapshot: snapshot, Text: text, HasWording: w.hasWording}
-}
-
-// nearestSection compares with the captured section that differs least.
-func (b *Baseline) nearestSection(now *loader.Snapshot) (nearest *compare.Diff) {
-	preview, sender := b.now.Preview(now), ""
-	for _, section := range b.captured.Sections {
-		if diff := capture.Hold(section, preview); nearest == nil ||
-			capture.Distance(diff) < capture.Distance(nearest) {
-			nearest, sender = diff, section.Sender()
-		}
-	}
-	if others := len(b.captured.Sections) - 1; others > 0 {
-		nearest.Uncompared = append(nearest.Uncompared,
-			fmt.Sprintf("the capture's sections other than that of %s (%d)", sender, others))
-	}
-	return nearest
+	return capture.Preview{Snapshot: snapshot, Profile: w.Profile, Text: text, HasWording: w.hasWording}
 }

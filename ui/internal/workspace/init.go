@@ -227,3 +227,6 @@ func (w *Workspace) ReadCapture(name string) (*capture.File, error) {
 
 // HasChosenAgent reports whether a flag or a configuration names the agent.
 func (w *Workspace) HasChosenAgent() bool { return w.settings.agent != "" && w.picked == "" }
+
+// IsUndescribed reports whether nothing says which sources the agent is given, so that ours are a guess.
+func (w *Workspace) IsUndescribed() bool { return w.guessed || w.noSources != nil }

@@ -4,11 +4,16 @@ import sys
 from deepagents import create_deep_agent
 from deepagents.backends import CompositeBackend, FilesystemBackend
 from langchain_anthropic import ChatAnthropic
-from langchain_openai import ChatOpenAI
+from langchain_google_genai import ChatGoogleGenerativeAI
+from langchain_openai import AzureChatOpenAI, ChatOpenAI
 
 api, _, streamed = sys.argv[1].partition("+")
 if api == "anthropic":
     model = ChatAnthropic(model="claude-haiku-4-5", streaming=bool(streamed))
+elif api == "azure":
+    model = AzureChatOpenAI(azure_deployment="made-up", api_version="2024-10-21")
+elif api == "gemini":
+    model = ChatGoogleGenerativeAI(model="gemini-2.5-flash", streaming=bool(streamed))
 else:
     model = ChatOpenAI(model="made-up", use_responses_api=api == "responses", streaming=bool(streamed))
 

@@ -15,19 +15,20 @@ import (
 // Preview is what we say that an agent sends.
 type Preview struct {
 	*loader.Snapshot
-	Text string
+	// Profile is "" in a project with none.
+	Profile, Text string
 	// HasWording is true if the prose around the catalogue is meant to be the agent's too.
 	HasWording bool
 }
 
-// Hold compares a section, as the earlier side, with a preview. So what the agent did not send is Added.
-func Hold(sent Section, preview Preview) *compare.Diff {
-	h := holding{
-		Preview: preview, sentFrom: Locations(sent.Text), hasLocations: strings.HasPrefix(string(sent.Format), "deep"),
+// Compare compares a section, as the earlier side, with a preview. So what the agent did not send is Added.
+func Compare(sent Section, preview Preview) *compare.Diff {
+	c := comparison{
+		Preview: preview, sentFrom: Locations(sent.Text), hasLocations: sent.Format.isMiddleware(),
 	}
 	diff := &compare.Diff{Changes: []compare.Change{}, PromptBefore: sent.Text, PromptAfter: preview.Text}
 	theirs, ours := sent.Format.Entries(sent.Text), sent.Format.Entries(preview.Text)
-	if len(ours) == 0 && len(preview.Listed) > 0 {
+	if !sent.Format.fits(preview) {
 		diff.Changes = append(diff.Changes, compare.Change{
 			Kind: compare.Setup, Name: "agent", Before: "the listing of " + string(sent.Format),
 			After: preview.Agent.Name,
@@ -36,21 +37,21 @@ func Hold(sent Section, preview Preview) *compare.Diff {
 		return diff
 	}
 	listed := len(theirs)
-	theirs = slices.DeleteFunc(theirs, func(e Entry) bool { return h.isBundled(e.Name) })
+	theirs = slices.DeleteFunc(theirs, func(e Entry) bool { return c.isBundled(e.Name) })
 	if bundled := listed - len(theirs); bundled > 0 {
-		diff.Uncompared = append(diff.Uncompared, fmt.Sprintf("the text of the agent's %d bundled skills", bundled))
+		diff.Uncompared = append(diff.Uncompared, fmt.Sprintf("the text of the agent's bundled skills (%d)", bundled))
 	}
-	diff.Changes = append(h.sourceChanges(), h.entryChanges(theirs, ours)...)
-	before, after := h.catalogue(h.sentFrom, theirs), h.catalogue(Locations(preview.Text), ours)
-	if preview.HasWording && h.hasLocations {
+	diff.Changes = append(c.sourceChanges(), c.entryChanges(theirs, ours)...)
+	before, after := c.catalogue(c.sentFrom, theirs), c.catalogue(Locations(preview.Text), ours)
+	if preview.HasWording && c.hasLocations {
 		before, after = strings.TrimSpace(sent.Text), strings.TrimSpace(preview.Text)
-		// A template of the user's own may have prose beyond the headings that the section was cut at.
-		if strings.Contains(after, before) && len(diff.Changes) == 0 && before != after {
-			before, diff.Uncompared = after, append(diff.Uncompared, "the template's outer parts")
+		// Only the catalogue is kept, unless the prose was known to be the middleware's when it was captured.
+		if strings.Contains(after, before) && len(diff.Changes) == 0 && before != after && !sent.OtherProse {
+			before, diff.Uncompared = after, append(diff.Uncompared, "the prose around the catalogue")
 		}
 	} else {
 		diff.Uncompared = append(diff.Uncompared, "the prose around the catalogue")
-		if h.hasLocations && strings.Contains(sent.Text, warningsTag) != strings.Contains(preview.Text, warningsTag) {
+		if c.hasLocations && strings.Contains(sent.Text, warningsTag) != strings.Contains(preview.Text, warningsTag) {
 			diff.Changes = append(diff.Changes, compare.Change{
 				Kind: compare.Setup, Name: "load warnings", Cause: "a source fails to load on one side only",
 			})
@@ -66,20 +67,25 @@ func Hold(sent Section, preview Preview) *compare.Diff {
 	return diff
 }
 
+// fits reports whether a preview lists its skills in this format.
+func (f Format) fits(preview Preview) bool {
+	return len(preview.Listed) == 0 || len(f.Entries(preview.Text)) > 0
+}
+
 const warningsTag = "<skill_load_warnings>"
 
-type holding struct {
+type comparison struct {
 	Preview
 	sentFrom     []Location
 	hasLocations bool
 }
 
-func (h holding) isBundled(name string) bool {
+func (c comparison) isBundled(name string) bool {
 	isNamed := func(b loader.Bundled) bool { return b.Name == name }
-	return h.Group(name) == nil && slices.ContainsFunc(h.Bundled, isNamed)
+	return c.Group(name) == nil && slices.ContainsFunc(c.Bundled, isNamed)
 }
 
-func (h holding) catalogue(locations []Location, entries []Entry) string {
+func (c comparison) catalogue(locations []Location, entries []Entry) string {
 	var lines strings.Builder
 	for _, l := range locations {
 		lines.WriteString(l.Label + ": " + l.Path + "\n")
@@ -90,9 +96,9 @@ func (h holding) catalogue(locations []Location, entries []Entry) string {
 	return lines.String()
 }
 
-func (h holding) sourceChanges() []compare.Change {
-	ours := Locations(h.Text)
-	if slices.Equal(h.sentFrom, ours) {
+func (c comparison) sourceChanges() []compare.Change {
+	ours := Locations(c.Text)
+	if slices.Equal(c.sentFrom, ours) {
 		return []compare.Change{}
 	}
 	spell := func(locations []Location) string {
@@ -103,12 +109,12 @@ func (h holding) sourceChanges() []compare.Change {
 		return strings.Join(words, " ")
 	}
 	return []compare.Change{{
-		Kind: compare.Setup, Name: "sources", Before: spell(h.sentFrom), After: spell(ours),
+		Kind: compare.Setup, Name: "sources", Before: spell(c.sentFrom), After: spell(ours),
 		Cause: "the agent is given other sources, labels or order; skillscope init --from FILE writes its own down",
 	}}
 }
 
-func (h holding) entryChanges(theirs, ours []Entry) (changes []compare.Change) {
+func (c comparison) entryChanges(theirs, ours []Entry) (changes []compare.Change) {
 	unpaired := map[string][]Entry{}
 	for _, e := range ours {
 		unpaired[e.Name] = append(unpaired[e.Name], e)
@@ -117,20 +123,20 @@ func (h holding) entryChanges(theirs, ours []Entry) (changes []compare.Change) {
 		candidates := unpaired[sent.Name]
 		if len(candidates) == 0 {
 			changes = append(changes, compare.Change{
-				Kind: compare.Removed, Name: sent.Name, Path: sent.Path, Before: sent.Path, Cause: h.whyExtra(sent),
+				Kind: compare.Removed, Name: sent.Name, Path: sent.Path, Before: sent.Path, Cause: c.whyExtra(sent),
 			})
 			continue
 		}
 		at := max(slices.Index(candidates, sent), 0)
 		if shown := candidates[at]; shown != sent {
-			changes = append(changes, h.difference(sent, shown))
+			changes = append(changes, c.difference(sent, shown))
 		}
 		unpaired[sent.Name] = slices.Delete(candidates, at, at+1)
 	}
 	for _, e := range ours {
 		if slices.Contains(unpaired[e.Name], e) {
 			changes = append(changes, compare.Change{
-				Kind: compare.Added, Name: e.Name, Path: e.Path, After: e.Path, Cause: h.whyMissing(e),
+				Kind: compare.Added, Name: e.Name, Path: e.Path, After: e.Path, Cause: c.whyMissing(e),
 			})
 		}
 	}
@@ -138,7 +144,7 @@ func (h holding) entryChanges(theirs, ours []Entry) (changes []compare.Change) {
 	return changes
 }
 
-func (h holding) difference(sent, shown Entry) compare.Change {
+func (c comparison) difference(sent, shown Entry) compare.Change {
 	change := compare.Change{Kind: compare.Winner, Name: sent.Name, Path: shown.Path, Before: sent.Path,
 		After: shown.Path}
 	switch {
@@ -153,45 +159,45 @@ func (h holding) difference(sent, shown Entry) compare.Change {
 	return change
 }
 
-func (h holding) whyMissing(e Entry) string {
-	group := h.Group(e.Name)
+func (c comparison) whyMissing(e Entry) string {
+	group := c.Group(e.Name)
 	if group == nil {
 		return "the agent does not list it"
 	}
-	source := h.Sources[group.Lead().Source]
+	source := c.Sources[group.Lead().Source]
 	isSource := func(l Location) bool { return path.Clean(l.Path) == path.Clean(source.Path) }
 	switch {
-	case !h.hasLocations:
+	case !c.hasLocations:
 		return "the agent does not read " + source.Path + ", or a flag or setting hides the skill"
-	case !slices.ContainsFunc(h.sentFrom, isSource):
+	case !slices.ContainsFunc(c.sentFrom, isSource):
 		return "the agent is not given the source " + source.Path
 	}
 	return "the agent has the source " + source.Path + ", so its backend holds other files, or its thread a cached list"
 }
 
-func (h holding) whyExtra(e Entry) string {
-	if group := h.Group(e.Name); group != nil {
-		if cause := facts.CauseOf(h.Snapshot, group.Lead()); cause.Message != "" {
+func (c comparison) whyExtra(e Entry) string {
+	if group := c.Group(e.Name); group != nil {
+		if cause := facts.CauseOf(c.Snapshot, group.Lead()); cause.Message != "" {
 			return "the preview leaves it out, since " + cause.Message
 		}
 	}
-	for _, l := range h.sentFrom {
+	for _, l := range c.sentFrom {
 		isKnown := func(s loader.SourceState) bool { return path.Clean(s.Path) == path.Clean(l.Path) }
 		isParent := strings.HasSuffix(path.Dir(path.Dir(e.Path)), path.Clean("/"+l.Path))
-		if isParent && !slices.ContainsFunc(h.Sources, isKnown) {
+		if isParent && !slices.ContainsFunc(c.Sources, isKnown) {
 			return "the preview lacks the source " + l.Path
 		}
 	}
 	return "none of the preview's sources holds it"
 }
 
-// Distance orders the results of Hold: the less, the likelier that the preview is of the agent that sent the section.
-func Distance(diff *compare.Diff) int {
-	distance := len(diff.Changes)
+// distance orders the results of Compare: the less, the likelier that the preview is of the agent that sent the section.
+func distance(diff *compare.Diff) int {
+	steps := len(diff.Changes)
 	for _, change := range diff.Changes {
 		if change.Kind == compare.Setup && change.Name == "agent" {
-			distance += math.MaxInt32 / 2
+			steps += math.MaxInt32 / 2
 		}
 	}
-	return distance
+	return steps
 }
