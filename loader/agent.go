@@ -16,7 +16,9 @@ type Agent struct {
 	Name, Version string
 	Trust         Trust
 	// Caveat says what is assumed when Trust is not Verified.
-	Caveat  string
+	Caveat string
+	// Far is true of a release that is so far from the verified ones that its rules may well differ.
+	Far     bool
 	Listing Listing
 	// Package is where an installation keeps its version and wording.
 	Package Package
@@ -129,6 +131,7 @@ func describe(family agent.Family, release string) Agent {
 	default:
 		a.Caveat = "not a release we have checked, so the nearest rules apply"
 	}
+	a.Far = a.Trust == Unverified && !slices.ContainsFunc(family.Known, agent.ParseVersion(release).IsNear)
 	return a
 }
 

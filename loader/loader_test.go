@@ -154,7 +154,7 @@ func TestPlaces(t *testing.T) {
 			"/b/pdf/SKILL.md": pdf},
 		"/a/pdf/README.md:ignored /b/pdf/pdf.md:ignored file-name file-name": {"/a/pdf/README.md": pdf,
 			"/b/pdf/pdf.md": pdf, "/b/docs/README.md": "# Notes"},
-		"/a/pdf.md:ignored loose-file": {"/a/pdf.md": pdf, "/a/README.md": pdf,
+		"/a/pdf.md:ignored loose-file": {"/a/pdf.md": pdf, "/a/README.md": "An example:\n\n" + pdf,
 			"/b/notes.md": "# Notes"},
 		"/a/x:active /a/x/pdf:ignored nested-skill": {"/a/x/SKILL.md": skill("x", "x"),
 			"/a/x/pdf/SKILL.md": "", "/b/f": ""},

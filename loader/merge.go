@@ -154,10 +154,10 @@ func (s *Snapshot) apply(catalog *agent.Catalog, resolution agent.Resolution) {
 		s.Bundled = append(s.Bundled, Bundled(bundled))
 	}
 	s.Preface, s.Postscript = resolution.Preface, resolution.Postscript
-	s.Unexamined = slices.Concat(resolution.Unexamined, s.library.Plan.unexamined, s.Agent.unexamined,
-		s.library.Unexamined)
+	s.Unread = slices.Concat(resolution.Unexamined, s.library.Plan.unexamined, s.library.Unexamined)
 	if s.Agent.HasFolders() && s.library.Plan.agent == "" {
-		s.Unexamined = append([]string{"its settings"}, s.Unexamined...)
+		s.Unread = slices.Insert(s.Unread, 0, "its settings")
 	}
+	s.Unexamined = slices.Concat(s.Unread, s.Agent.unexamined)
 	s.Budget, s.Overrides = (*Budget)(resolution.Budget), resolution.Overrides
 }

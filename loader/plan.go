@@ -31,6 +31,8 @@ type Plan struct {
 	Consulted []string
 	// Assumed has a sentence for each thing that the plan takes for granted.
 	Assumed []string
+	// Plugins has the folder of each plugin or extension that the agent knows of, also one that has no skills.
+	Plugins []string
 
 	// agent is the release that made it, and configured that release with the settings that it read.
 	agent       string
@@ -67,7 +69,8 @@ func (a Agent) discover(ctx context.Context, files Backend, env Environment, ext
 	host := agent.NewHost(ctx, store, agent.Environment(env), extent)
 	found := discoverer.Discover(host)
 	plan := Plan{
-		Consulted: host.Consulted, Assumed: host.Assumed, agent: a.String(), configured: found.Configured,
+		Consulted: host.Consulted, Assumed: host.Assumed, Plugins: host.Plugins,
+		agent: a.String(), configured: found.Configured,
 		unexamined: host.Unexamined, contextWindow: env.ContextWindow, failure: host.Failure,
 	}
 	for _, s := range found.Sources {

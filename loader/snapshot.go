@@ -34,8 +34,9 @@ type Snapshot struct {
 	Overrides bool
 	// Budget is nil for an agent that has none.
 	Budget *Budget
-	// Unexamined names what bears on the listing and was not read, each as a noun phrase.
-	Unexamined []string
+	// Unread names what this project has that bears on the listing, and was not read. Unexamined has that too, and
+	// the limits that hold for every project of the agent's. Each is a noun phrase.
+	Unread, Unexamined []string
 
 	library *Library
 	layers  []*layer

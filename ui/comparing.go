@@ -8,6 +8,7 @@ import (
 
 	"github.com/skillscope/skillscope/loader"
 	"github.com/skillscope/skillscope/loader/compare"
+	"github.com/skillscope/skillscope/loader/inventory"
 	"github.com/skillscope/skillscope/prompt/tokens"
 	"github.com/skillscope/skillscope/ui/internal/text"
 	"github.com/skillscope/skillscope/ui/internal/workspace"
@@ -17,6 +18,8 @@ import (
 type comparison struct {
 	*compare.Diff
 	byName map[string][]compare.Change
+	// ofPlugins counts the changes that are in no skill, and unasked those to what runs unasked.
+	ofPlugins, unasked int
 	// lines are those of the prompt's diff.
 	lines *text.Lines
 	// tokensBefore is the cost of the other side's prompt, if that differs.
@@ -70,7 +73,14 @@ func newComparison(ctx context.Context, w *workspace.Workspace, now *loader.Snap
 	}
 	c := &comparison{Diff: diff, byName: map[string][]compare.Change{}, lines: text.Index(diff.Unified)}
 	for _, change := range diff.Changes {
-		c.byName[change.Name] = append(c.byName[change.Name], change)
+		if change.OfPlugin {
+			c.ofPlugins++
+		} else {
+			c.byName[change.Name] = append(c.byName[change.Name], change)
+		}
+		if change.Part == inventory.RunsUnasked {
+			c.unasked++
+		}
 	}
 	if diff.Unified != "" {
 		c.tokensBefore = tokens.Count(diff.PromptBefore)

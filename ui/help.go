@@ -3,6 +3,7 @@ package ui
 import (
 	"maps"
 	"slices"
+	"strings"
 
 	"github.com/skillscope/skillscope/ui/internal/report"
 	"github.com/skillscope/skillscope/ui/internal/text"
@@ -79,6 +80,8 @@ func (h *help) keyLines() (lines []string) {
 
 func (h *help) markLines() []string {
 	return append(h.Heading("Marks"),
+		helpLine(h.Good.Render("✓")+" "+h.Warning.Render("?"),
+			"all that bears on it was examined; something in this project was not"),
 		helpLine(h.Bad.Render("✗"), "an error: the agent loses something"),
 		helpLine(h.Warning.Render("!"), "a warning: it gets something other than was written"),
 		helpLine(h.Warning.Render("○"), "ignored, or hidden from the model"),
@@ -102,6 +105,10 @@ func (h *help) viewLines() []string {
 		return slices.Concat(h.Heading("This view"), h.notices())
 	}
 	lines := slices.Concat(h.Heading("This view"), h.Preview(h.lib.shown.Snapshot), h.notices())
+	if shown := h.lib.shown; len(shown.Unexamined) > len(shown.Unread) {
+		limits := strings.Join(shown.Unexamined[len(shown.Unread):], "; ")
+		lines = append(lines, h.Field("never read", h.Muted.Render("in any project of this agent: "+limits)))
+	}
 	stale := h.lib.shown.stale
 	names := slices.Sorted(maps.Keys(stale))
 	for _, name := range names[:min(len(names), mostStale)] {

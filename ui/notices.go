@@ -84,8 +84,14 @@ func (s *session) diffNotices() []string {
 		own := cost.Total - tokens.Bundled(s.lib.shown.Snapshot)
 		line += ", " + report.TokenChange(cmp.Or(compared.tokensBefore, own), own)
 	}
-	return []string{s.Note.Render("~ "+line) + s.Warning.Render(report.Uncompared(compared.Uncompared)) +
-		s.Muted.Render(" · D lists them")}
+	alarm, keys := report.Uncompared(compared.Uncompared), " · D lists them"
+	if compared.unasked > 0 {
+		alarm = "; " + text.Number(compared.unasked) + " in what runs unasked" + alarm
+	}
+	if compared.ofPlugins > 0 {
+		keys = " · D lists those in skills, P the " + text.Number(compared.ofPlugins) + " beside them"
+	}
+	return []string{s.Note.Render("~ "+line) + s.Warning.Render(alarm) + s.Muted.Render(keys)}
 }
 
 func (s *session) patternNotice() []string {

@@ -7,6 +7,7 @@ import (
 
 	"github.com/skillscope/skillscope/loader"
 	"github.com/skillscope/skillscope/loader/compare"
+	"github.com/skillscope/skillscope/loader/inventory"
 	"github.com/skillscope/skillscope/prompt"
 	"github.com/skillscope/skillscope/ui/internal/report"
 	"github.com/skillscope/skillscope/ui/internal/search"
@@ -36,6 +37,7 @@ type prepared struct {
 	lines       *text.Lines
 	problems    []ruleGroup
 
+	plugins []inventory.Plugin
 	// compared may trail the snapshot for a moment.
 	compared *comparison
 	// patterns are the sources that would reach the skills that lie too deep.
@@ -83,6 +85,7 @@ func newPrepared(base *loader.Snapshot, in prepareInput, complete bool) *prepare
 		p.doubt = cmp.Or(p.Err(), p.section.Err)
 		p.stale = compare.Staleness(in.workspace.Cached, p.Snapshot)
 		p.compared = in.compared
+		p.plugins, _ = in.workspace.Plugins()
 		for i := range p.Sources {
 			p.patterns = append(p.patterns, p.Sources[i].Patterns()...)
 		}

@@ -182,8 +182,8 @@ func (s *problemsScreen) whyNoRows() string {
 		return s.Muted.Render("No problem has these words.")
 	case !shown.complete:
 		return s.Muted.Render("Looking…")
-	case len(shown.Unexamined) > 0:
-		return s.Good.Render("✓") + " No problems found" + s.Muted.Render("; "+report.Unexamined(shown.Unexamined))
+	case report.Unread(shown.Snapshot) != "":
+		return s.Warning.Render("?") + " No problems found" + s.Warning.Render("; "+report.Unread(shown.Snapshot))
 	}
 	return s.Good.Render("✓") + " No problems."
 }

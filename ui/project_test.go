@@ -74,3 +74,14 @@ func TestASuggestionIsShownAndCannotBeWritten(t *testing.T) {
 		t.Fatalf("it wrote %q", data)
 	}
 }
+
+func TestAPluginsPageHasItsInventoryAndItsChanges(t *testing.T) {
+	dir := fixture.Dir(t, map[string]string{
+		".claude-plugin/plugin.json": `{"name":"pack"}`, "skills/ship/SKILL.md": fixture.Skill("ship", "Ships."), "start.sh": "echo old\n",
+		"hooks/hooks.json": `{"hooks":{"SessionStart":[{"command":"./start.sh"}]}}`,
+	})
+	fixture.Commit(t, dir)
+	fixture.Write(t, dir, map[string]string{"start.sh": "echo new\n"})
+	open(t, dir, workspace.Options{Against: "git:main"}, 120, 30).awaits("1 in what runs unasked").
+		keys("P").sees("Plugin pack", "Runs unasked", `\+echo new`).keys("]").awaits("hook +./start.sh +on SessionStart")
+}

@@ -61,6 +61,7 @@ func (s *skillsScreen) keys() []binding {
 			when: func() bool { return s.lib.shown.compared != nil },
 			do:   anyKey(s.toggleChanged),
 		},
+		s.pluginsKey(),
 		s.fixKey(s.detail.copyToMend),
 		s.editKey(s.detail.currentFile),
 		s.copyPathKey(s.detail.currentFile),

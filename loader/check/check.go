@@ -62,8 +62,9 @@ type Verdict struct {
 	Failures                []Failure
 	// Incomplete says which source could not be read in full, or is nil.
 	Incomplete error
-	// Unexamined names what bears on any run's listing, and was not read.
-	Unexamined []string
+	// Unread names what this project has that bears on a run's listing, and was not read. Unexamined has that too, and
+	// the limits that hold for every project.
+	Unread, Unexamined []string
 	// Old and Elsewhere count the errors and warnings that were left out as not new, and as about other files.
 	Old, Elsewhere int
 	// Dropped and Ignored count the files that some run loses. A check may pass with either.
@@ -89,15 +90,14 @@ func Judge(runs ...Run) *Verdict {
 		if run.Budget > 0 && run.Tokens > run.Budget {
 			v.Failures = append(v.Failures, Failure{Kind: OverBudget, Run: i})
 		}
-		for _, phrase := range run.Snapshot.Unexamined {
-			if slices.ContainsFunc(runs, func(other Run) bool {
-				return other.Snapshot.Agent.Name != run.Snapshot.Agent.Name
-			}) {
-				phrase += " (" + run.Snapshot.Agent.Name + ")"
-			}
-			if !slices.Contains(v.Unexamined, phrase) {
-				v.Unexamined = append(v.Unexamined, phrase)
-			}
+		suffix, agent := "", run.Snapshot.Agent
+		if slices.ContainsFunc(runs, func(other Run) bool { return other.Snapshot.Agent.Name != agent.Name }) {
+			suffix = " (" + agent.Name + ")"
+		}
+		v.Unread = addPhrases(v.Unread, run.Snapshot.Unread, suffix)
+		v.Unexamined = addPhrases(v.Unexamined, run.Snapshot.Unexamined, suffix)
+		if agent.Far {
+			v.Unread = addPhrases(v.Unread, []string{FarRelease(agent)}, "")
 		}
 		err := run.Snapshot.Err()
 		if v.Incomplete == nil && errors.Is(err, loader.ErrIncomplete) {
@@ -114,6 +114,20 @@ func Judge(runs ...Run) *Verdict {
 	v.Warnings = len(bySeverity[rules.Warning])
 	v.Notes = len(bySeverity[rules.Note])
 	return v
+}
+
+// FarRelease words what is not known of a release that is far from the verified ones.
+func FarRelease(agent loader.Agent) string {
+	return "the rules of " + agent.Name + " " + agent.Version + ", which is far from the releases that we have checked"
+}
+
+func addPhrases(known, more []string, suffix string) []string {
+	for _, phrase := range more {
+		if !slices.Contains(known, phrase+suffix) {
+			known = append(known, phrase+suffix)
+		}
+	}
+	return known
 }
 
 func (r Run) identify(path string) string {

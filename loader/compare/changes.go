@@ -18,12 +18,14 @@ const (
 	// Capability is a tool, hook, command, script, binary, host, link or hidden character that a skill gains.
 	Capability Kind = "capability-added"
 	// Setup is a change that is about no one skill, such as a profile that is gone.
-	Setup        Kind = "setup-changed"
-	Added        Kind = "added"
-	Removed      Kind = "removed"
-	NewlyDropped Kind = "newly-dropped"
-	Winner       Kind = "winner-changed"
-	Description  Kind = "description-changed"
+	Setup Kind = "setup-changed"
+	// PluginRelease is a plugin that is new, gone, or of another version.
+	PluginRelease Kind = "plugin-changed"
+	Added         Kind = "added"
+	Removed       Kind = "removed"
+	NewlyDropped  Kind = "newly-dropped"
+	Winner        Kind = "winner-changed"
+	Description   Kind = "description-changed"
 	// Fields are the licence, compatibility and tools, which the prompt shows too.
 	Fields Kind = "fields-changed"
 	// Instructions changed in the file, while its entry in the prompt did not.
@@ -44,7 +46,8 @@ const (
 )
 
 var kindOrder = []Kind{
-	Capability, Setup, Added, Removed, NewlyDropped, Winner, Rival, Description, Fields, Key, Instructions,
+	Capability, Setup, PluginRelease, Added, Removed, NewlyDropped, Winner, Rival, Description, Fields, Key,
+	Instructions,
 	FileAdded, FileRemoved, FileEdited, Mode, Visibility, Inactive,
 }
 
@@ -59,6 +62,9 @@ type Change struct {
 	File string         `json:"file,omitempty"`
 	Line int            `json:"line,omitempty"`
 	Fact inventory.Kind `json:"capability,omitempty"`
+	// Part says what that file is to a reviewer. OfPlugin is true where Name and Path are a plugin's.
+	Part     inventory.Part `json:"part,omitempty"`
+	OfPlugin bool           `json:"plugin,omitempty"`
 	// Lines are the hunks of a unified diff. Cause is a remark on the change.
 	Lines string `json:"lines,omitempty"`
 	Cause string `json:"cause,omitempty"`
@@ -118,6 +124,9 @@ func (c *comparison) run() []Change {
 	} else {
 		c.compareOthers()
 	}
+	if c.detailed {
+		c.comparePlugins()
+	}
 	Sort(c.changes)
 	return c.changes
 }
@@ -128,10 +137,16 @@ func (c *comparison) leaveOut(phrase string) {
 	}
 }
 
-// Sort orders changes by kind, then by name.
+// Sort puts what runs unasked first, and orders the rest by kind, then by name.
 func Sort(changes []Change) {
 	facts := inventory.Kinds()
 	slices.SortStableFunc(changes, func(a, b Change) int {
+		if first := a.Part == inventory.RunsUnasked; first != (b.Part == inventory.RunsUnasked) {
+			if first {
+				return -1
+			}
+			return 1
+		}
 		if a.Kind != b.Kind {
 			return slices.Index(kindOrder, a.Kind) - slices.Index(kindOrder, b.Kind)
 		}
@@ -157,7 +172,12 @@ func byName(list *List, wanted func(*Skill) bool) map[string][]*Skill {
 
 func (c *comparison) add(about *Skill, change Change) {
 	change.Name = about.Name
-	change.Path = about.Path
+	change.Path, change.OfPlugin = about.Path, about.isPlugin
+	if change.Fact.RunsUnasked() {
+		change.Part = inventory.RunsUnasked
+	} else if change.File != "" {
+		change.Part = inventory.PartOf(change.File, about.owner())
+	}
 	c.changes = append(c.changes, change)
 }
 

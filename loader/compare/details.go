@@ -41,15 +41,15 @@ func (d *detail) read(list *List, skill *Skill, file *File) (data []byte, facts 
 	if skill == nil || file == nil || file.Link != "" && file.Name != OwnFile {
 		return nil, nil // a link may lead to something private
 	}
-	content := inventory.Content{Name: file.Name, Executable: file.Executable, IsOwn: file.Name == OwnFile}
+	content := inventory.Content{Name: file.Name, Executable: file.Executable, Owner: skill.owner()}
 	name := path.Join(path.Dir(skill.Path), file.Name)
-	if content.IsOwn {
-		name, content.Name = skill.Path, path.Base(skill.Path)
+	if file.Name == OwnFile {
+		name, content.Name, content.Owner = skill.Path, path.Base(skill.Path), inventory.IsSkill
 	}
 	if list.Read == nil {
 		d.unsure = true
 		d.leaveOut("the changed lines, which a saved list does not hold")
-		if content.IsOwn {
+		if file.Name == OwnFile {
 			content.Data = []byte(keysAsFile(skill.Keys))
 		}
 		facts, _ = inventory.Scan(content) // it has at most the keys
@@ -176,7 +176,7 @@ func (d *detail) capabilities() {
 		value, detail string
 	}
 	identify := func(f inventory.Fact) identity {
-		if f.Kind == inventory.Hook {
+		if f.Kind == inventory.Hook || f.Kind == inventory.Server {
 			return identity{f.Kind, f.Value, f.Detail}
 		}
 		return identity{kind: f.Kind, value: f.Value}
@@ -192,7 +192,7 @@ func (d *detail) capabilities() {
 		}
 		known[identify(fact)] = true
 		change := Change{Kind: Capability, Fact: fact.Kind, After: fact.Value, File: fact.File, Line: fact.Line}
-		fromKeys := d.before.HasFiles && (fact.Kind == inventory.Tool || fact.Kind == inventory.Hook)
+		fromKeys := d.before.HasFiles && !d.now.isPlugin && (fact.Kind == inventory.Tool || fact.Kind == inventory.Hook)
 		if change.Cause = fact.Detail; d.unsure && !fromKeys && fact.Line > 0 {
 			change.Cause = "in a changed file, and perhaps not new"
 		}

@@ -48,10 +48,16 @@ func Unified(before, after string) string {
 		return ""
 	}
 	if !strings.HasSuffix(before, "\n") && !strings.HasSuffix(after, "\n") {
-		before += "\n"
-		after += "\n"
+		before, after = endLine(before), endLine(after)
 	}
 	return udiff.Unified("before", "after", before, after)
+}
+
+func endLine(text string) string {
+	if text == "" {
+		return ""
+	}
+	return text + "\n"
 }
 
 // relocatedPrompt rewrites the earlier prompt as if it had been made in the later checkout.

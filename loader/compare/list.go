@@ -13,6 +13,7 @@ import (
 	"strings"
 
 	"github.com/skillscope/skillscope/loader"
+	"github.com/skillscope/skillscope/loader/inventory"
 	"github.com/skillscope/skillscope/loader/rules"
 )
 
@@ -30,8 +31,10 @@ type List struct {
 	Sources    []Source  `json:"sources"`
 	Skills     []Skill   `json:"skills"`
 	Findings   []Finding `json:"findings"`
-	Prompt     *string   `json:"prompt"`
-	Raw        Raw       `json:"raw,omitempty"`
+	// Plugins is nil in a list from before they were saved.
+	Plugins []Plugin `json:"plugins"`
+	Prompt  *string  `json:"prompt"`
+	Raw     Raw      `json:"raw,omitempty"`
 	// Profile is that of the project's configuration, or "".
 	Profile string `json:"profile"`
 	// HasFiles is false in a list from before skills had Files and Keys. Unread names the files that those leave out.
@@ -80,6 +83,16 @@ type Skill struct {
 	Keys   []loader.Key `json:"keys,omitempty"`
 	Files  []File       `json:"files,omitempty"`
 	Raw    Raw          `json:"raw,omitempty"`
+
+	// isPlugin marks one that stands in for a plugin's own files.
+	isPlugin bool
+}
+
+func (s *Skill) owner() inventory.Owner {
+	if s.isPlugin {
+		return inventory.OfPlugin
+	}
+	return inventory.OfSkill
 }
 
 // File is a supporting file of a skill.

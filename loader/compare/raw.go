@@ -33,6 +33,11 @@ func (l *List) eachPath(visit func(r Raw, field string, text *string) Raw) {
 		s := &l.Sources[i]
 		s.Raw = visit(visit(s.Raw, "path", &s.Path), "label", &s.Label)
 	}
+	for _, p := range l.Plugins {
+		for j := range p.Files {
+			p.Files[j].Raw = visit(p.Files[j].Raw, "name", &p.Files[j].Name)
+		}
+	}
 	for i := range l.Skills {
 		s := &l.Skills[i]
 		s.Raw = visit(visit(visit(s.Raw, "name", &s.Name), "path", &s.Path), "relative_path", &s.RelativePath)

@@ -34,7 +34,8 @@ type Setup struct {
 
 // Repair is what would become of one file.
 type Repair struct {
-	// Setup is the index of the set-up that asked for it. Copy is the skill as that loaded it, and Result once repaired.
+	// Setup is the index of the set-up that asked for it. Copy is the skill as that loaded it, and Result once
+	// repaired.
 	Setup         int
 	Copy, Result  *loader.Copy
 	Before, After []byte

@@ -81,7 +81,7 @@ func TestWhatHasTwoReadingsIsOnlySuggested(t *testing.T) {
 		{"deepagents", "description: x\nhooks:\n  Stop:\n    - command: \"$HOME/a\" && rm \"$HOME/x\"", "need not be text"},
 		{"deepagents", "description: x\nmetadata:\n  author: me\n   version: \"1\"", "need not be text"},
 		{"deepagents", "description: x\nallowed-tools: Read Bash(git add:*)", "or its type"},
-		{"deepagents", "Description: x\ndescripton: y", "not certain that"},
+		{"deepagents", "Description: x\nDESCRIPTION: y", "not certain that"},
 		{"deepagents", "description: For: x\n---\ndisable-model-invocation: true", "where the frontmatter ends"},
 		{"spec", "description: x\nmetadata: {\"author\": \"me\"}", "or its type"},
 		{"claude", "description: x\ndisable_model_invocation: true", "claude would then hide"},

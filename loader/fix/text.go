@@ -64,7 +64,8 @@ func withoutOuterQuotes(text string) (string, error) {
 	}
 	inner, isClosed := strings.CutSuffix(text[1:], text[:1])
 	_, afterPhrase, hasPhrase := strings.Cut(header.WithoutApostrophes(text[1:]), text[:1])
-	isText := header.QuotesPair(text, quote) && !hasStrayQuote(text) && strings.ContainsFunc(afterPhrase, unicode.IsLetter)
+	isText := header.QuotesPair(text, quote) && !hasStrayQuote(text) &&
+		strings.ContainsFunc(afterPhrase, unicode.IsLetter)
 	isEnclosed := isClosed && header.QuotesPair(inner, quote)
 	switch {
 	case !hasPhrase && strings.TrimRight(inner, `"'“”‘’`) == inner:

@@ -14,7 +14,7 @@ import (
 	"github.com/skillscope/skillscope/loader/internal/storage"
 )
 
-// MaxEntries is the most files and folders of one skill that are looked at.
+// MaxEntries is the most files and folders of one skill or plugin that are looked at.
 const MaxEntries = 20_000
 
 // File is a supporting file of a skill.
@@ -42,7 +42,14 @@ func Files(
 	if !HasFolder(skillFile) {
 		return nil, false
 	}
-	top, home, entered := storage.Parent(skillFile), "", map[string]bool{}
+	found, more = filesBelow(ctx, files, storage.Parent(skillFile), limit, enters)
+	return slices.DeleteFunc(found, func(file File) bool { return file.Name == path.Base(skillFile) }), more
+}
+
+func filesBelow(
+	ctx context.Context, files loader.Backend, top string, limit int, enters func(File) bool,
+) (found []File, more bool) {
+	home, entered := "", map[string]bool{}
 	for queue := []File{{}}; len(queue) > 0 && !more; queue = queue[1:] {
 		dir := queue[0]
 		listed, err := files.List(ctx, path.Join(top, dir.Name))
@@ -61,7 +68,7 @@ func Files(
 				file.Leaves = file.Leaves || !strings.HasPrefix(link.Target+"/", home)
 			}
 			switch limit--; {
-			case file.Name == path.Base(skillFile), entry.Name == ".git":
+			case entry.Name == ".git":
 			case limit < 0:
 				more = true
 			case entry.IsDir && file.Err == nil && enters(file) &&

@@ -28,7 +28,11 @@ func (s *scanner) frontmatter(doc document.Document) error {
 		return errors.New("its frontmatter is not valid YAML, so its tools and hooks are unknown")
 	}
 	lineOf := func(v *header.Value) int { return doc.HeaderLine + v.Line - 1 }
-	for _, granted := range []*header.Value{fields.Get("allowed-tools"), fields.Get("metadata").Get("include_tools")} {
+	grants := []*header.Value{fields.Get("allowed-tools"), fields.Get("metadata").Get("include_tools")}
+	if agentFile.MatchString(s.file) {
+		grants = append(grants, fields.Get("tools"))
+	}
+	for _, granted := range grants {
 		visit(granted, "", new(mostVisited), func(_ string, value *header.Value) {
 			for _, name := range toolName.FindAllString(value.Text, maxFactsInFile) {
 				s.add(Tool, name, "", lineOf(value))

@@ -32,18 +32,22 @@ func Describe(name string, head []byte, executable bool) (kind Kind, detail stri
 	head = head[:min(len(head), 8000)]
 	base := strings.ToLower(path.Base(name))
 	language := cmp.Or(languages[path.Ext(base)], languages[base])
-	isUTF16 := bytes.HasPrefix(head, []byte{0xff, 0xfe}) || bytes.HasPrefix(head, []byte{0xfe, 0xff})
 	switch match := shebang.FindSubmatch(head); {
 	case match != nil:
 		return Script, cmp.Or(interpreters[string(match[1])], string(match[1]))
 	case language != "":
 		return Script, language
-	case !isUTF16 && bytes.IndexByte(head, 0) >= 0, bytes.HasPrefix(head, []byte("%PDF-")):
+	case isBinary(head):
 		return Binary, binaryType(head)
 	case executable && path.Ext(base) == "":
 		return Script, "marked executable"
 	}
 	return "", ""
+}
+
+func isBinary(data []byte) bool {
+	isUTF16 := bytes.HasPrefix(data, []byte{0xff, 0xfe}) || bytes.HasPrefix(data, []byte{0xfe, 0xff})
+	return !isUTF16 && bytes.IndexByte(data[:min(len(data), 8000)], 0) >= 0 || bytes.HasPrefix(data, []byte("%PDF-"))
 }
 
 func binaryType(head []byte) string {

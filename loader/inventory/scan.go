@@ -21,9 +21,19 @@ type Content struct {
 	Data       []byte
 	Size       int64
 	Executable bool
-	// IsOwn marks the skill's own file, whose frontmatter and commands the agent acts on.
-	IsOwn bool
+	Owner      Owner
 }
+
+// Owner says whose file it is, which decides what in it an agent acts on.
+type Owner int
+
+const (
+	// OfSkill is a supporting file, and IsSkill the skill's own.
+	OfSkill Owner = iota
+	IsSkill
+	// OfPlugin lies in a plugin, and in none of its skills.
+	OfPlugin
+)
 
 const (
 	maxFactsInFile = 2000
@@ -37,7 +47,10 @@ func Scan(file Content) ([]Fact, error) {
 	if _, isPointer := walk.StandIn(file.Data).(fault.LFSPointer); isPointer {
 		return nil, errors.New("it is a Git LFS pointer, and not the content")
 	}
-	if kind != "" && !file.IsOwn {
+	if s.isScript = kind == Script; s.isScript && file.Owner == OfPlugin && loadedCode.MatchString(file.Name) {
+		kind = Startup
+	}
+	if kind != "" && file.Owner != IsSkill {
 		s.facts = append(s.facts, Fact{Kind: kind, Value: file.Name, Detail: detail, File: file.Name, Size: file.Size})
 		if kind == Binary {
 			return s.facts, nil
@@ -45,22 +58,44 @@ func Scan(file Content) ([]Fact, error) {
 	}
 	var err error
 	text := document.Decode(file.Data)
-	if file.IsOwn {
+	switch file.Owner {
+	case IsSkill:
 		err = s.frontmatter(document.Read(file.Data))
 		s.commands(text)
+	case OfPlugin:
+		err = s.pluginFile(file.Data, text)
 	}
 	s.expands = detail == "shell" || detail == "make" || detail == "Dockerfile" || kind == "" && !isData(file.Name)
-	number := 0
-	for line := range strings.Lines(text) {
-		number++
-		s.hosts(line, number)
-		s.variables(line, number)
+	// A README links to many hosts, and reaches none.
+	if PartOf(file.Name, file.Owner) != Documentation {
+		s.lines(text)
 	}
 	s.hidden([]byte(text))
 	if len(s.facts) >= maxFactsInFile {
 		err = fmt.Errorf("only its first %d facts are listed", maxFactsInFile)
 	}
 	return s.facts, err
+}
+
+func (s *scanner) lines(text string) {
+	const longestCommand = 4000
+	number, start, commandEnd := 0, 0, 0
+	for line := range strings.Lines(text) {
+		number++
+		end := start + len(line)
+		s.hosts(line, text[:start], number)
+		s.variables(line, text[:start], text[end:], number)
+		if start >= commandEnd && containsAny(line, clientNames) {
+			// A backslash continues a command on the next line.
+			for commandEnd = end; strings.HasSuffix(text[:commandEnd], "\\\n") && commandEnd < len(text) &&
+				commandEnd < end+longestCommand; {
+				next, _, _ := strings.Cut(text[commandEnd:], "\n")
+				commandEnd = min(commandEnd+len(next)+1, len(text))
+			}
+			s.commandHosts(text[start:commandEnd], number)
+		}
+		start = end
+	}
 }
 
 func isData(name string) bool {
@@ -75,7 +110,8 @@ type scanner struct {
 	facts []Fact
 	seen  map[Fact]bool
 	// expands is true where $NAME reads a variable, or shows a command that does.
-	expands bool
+	expands  bool
+	isScript bool
 }
 
 func (s *scanner) add(kind Kind, value, detail string, line int) {
@@ -105,72 +141,8 @@ func (s *scanner) commands(text string) {
 	}
 }
 
-var (
-	afterScheme = regexp.MustCompile(`^://(?:[^\s/@"'<>]*@)?([\pL\pN][\pL\pN_.-]*|\[[0-9A-Fa-f:.]+\])`)
-	// bareHost is one that a command is given without a scheme.
-	bareHost = regexp.MustCompile(`\b(?:git@|(?:curl|wget|nc|ssh|scp)\s+(?:-\S+\s+)*["']?(?:\w+@)?)` +
-		`((?:[A-Za-z0-9-]+\.)+[A-Za-z]{2,}|\d+\.\d+\.\d+\.\d+)(?:[/:"'\s]|$)`)
-	mayNameHost = []string{"git@", "curl ", "wget ", "nc ", "ssh ", "scp "}
-	outputFlag  = regexp.MustCompile(`\s-(?:[A-Za-z]*[oOTi]|-output)\s+["']?$`)
-)
-
 func containsAny(line string, parts []string) bool {
 	return slices.ContainsFunc(parts, func(part string) bool { return strings.Contains(line, part) })
-}
-
-func (s *scanner) hosts(line string, number int) {
-	for rest := line; ; rest = rest[1:] {
-		at := strings.Index(rest, "://")
-		if at < 0 {
-			break
-		}
-		rest = rest[at:]
-		if match := afterScheme.FindStringSubmatch(rest[:min(len(rest), maxValueBytes)]); match != nil {
-			if host := strings.ToLower(strings.TrimRight(match[1], ".-_")); strings.ContainsAny(host, ".:") ||
-				host == "localhost" {
-				s.add(Host, host, "", number)
-			}
-		}
-	}
-	if containsAny(line, mayNameHost) {
-		for _, at := range bareHost.FindAllStringSubmatchIndex(line, maxFactsInFile) {
-			if !outputFlag.MatchString(line[at[0]:at[2]]) {
-				s.add(Host, strings.ToLower(line[at[2]:at[3]]), "", number)
-			}
-		}
-	}
-}
-
-var (
-	readByCall = regexp.MustCompile(`(?:\b(?:environ(?:\.get)?|[Gg]etenv|LookupEnv|ENV(?:\.fetch)?|env::var|` +
-		`GetEnvironmentVariable|env\.get|process\.env)\s*[(\[{]\s*["']|\b(?:process|meta|Bun)\.env\.|` +
-		`\$[Ee]nv:)([A-Za-z_]\w*)`)
-	expanded = regexp.MustCompile(`\$\{?([A-Z][A-Z0-9_]+)\b`)
-	assigned = regexp.MustCompile(`^\s*(?:local |readonly )?([A-Z][A-Z0-9_]+)=`)
-)
-
-func (s *scanner) variables(line string, number int) {
-	if containsAny(line, []string{"env", "Env", "ENV"}) {
-		for _, match := range readByCall.FindAllStringSubmatch(line, maxFactsInFile) {
-			s.add(Variable, match[1], "", number)
-		}
-	}
-	if !s.expands {
-		return
-	}
-	if strings.Contains(line, "$") {
-		for _, match := range expanded.FindAllStringSubmatch(line, maxFactsInFile) {
-			if match[1] != "ARGUMENTS" {
-				s.add(Variable, match[1], "", number)
-			}
-		}
-	}
-	// What the file has set by itself is no longer the environment's.
-	if strings.Contains(line, "=") {
-		if match := assigned.FindStringSubmatch(line); match != nil {
-			s.seen[Fact{Kind: Variable, Value: match[1], File: s.file}] = true
-		}
-	}
 }
 
 func (s *scanner) hidden(text []byte) {

@@ -40,10 +40,10 @@ func TestWhyFitsTheAgent(t *testing.T) {
 	s.run("why pdf --agent claude").want(0, "comes from User Claude/pdf", "order is fixed", "!put the source")
 	s.run("why ship --agent claude").want(0, `(?s)^.{0,200}disable-model-invocation.*SKILL.md:4`, "!files are fine")
 	s.run("why zip --agent claude").want(0,
-		"files are fine for claude.*fits the budget; not examined: its command line")
+		"files are fine for claude.*fits the budget")
 	s.run("why zip --agent claude --context-window 1000").want(0, "only its name", "budget is 30 ", "!files are fine")
 	s.run("why pdf --agent opencode").want(0, "race", "!files are fine")
-	s.run("check --agent claude").want(0, "passed.*not examined")
+	s.run("check --agent claude").want(0, "✓ passed", "!not examined")
 	fixture.Write(t, s.dir, map[string]string{".claude/settings.json": "{\n,}"})
 	s.run("why zip --agent claude").want(0, `settings.json:2: .*ignores the whole file`, "!files are fine")
 }

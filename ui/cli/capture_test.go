@@ -36,6 +36,7 @@ func beAnAgent(system string, subagents []string) {
 		if err != nil {
 			panic(err)
 		}
+		defer reply.Body.Close()
 		var body bytes.Buffer
 		_, _ = body.ReadFrom(reply.Body)
 		return body.String()

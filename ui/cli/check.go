@@ -28,7 +28,8 @@ func (a *app) checkCommand() *cobra.Command {
 	cmd := &cobra.Command{
 		Use:   "check [SOURCE...]",
 		Short: "Report problems, and fail on an error such as a dropped skill",
-		Long: "Report problems. The status is 1 after an error, over budget, or when no skill was found.\n" +
+		Long: "Report problems. The status is 1 after an error, above --max-tokens, or when no skill was found.\n" +
+			"A listing over the agent's own budget is a warning, so it fails only with --strict.\n" +
 			"It covers every profile. Repeat --agent to check for several agents at once.",
 		Example: "  skillscope check --demo\n  skillscope check --format github --max-tokens 4000 ./skills\n" +
 			"  skillscope check --strict --disable name-mismatch --agent deepagents,spec ./skills\n" +
@@ -42,7 +43,7 @@ func (a *app) checkCommand() *cobra.Command {
 	cmd.Flags().BoolVar(&flags.strict, "strict", false, "fail on warnings too")
 	cmd.Flags().BoolVar(&flags.notes, "notes", false, "show notes too (JSON always has them)")
 	cmd.Flags().StringVar(&flags.since, "since", "", "fail only on findings that are new since `git:REF`")
-	cmd.Flags().BoolVar(&flags.files, "files", false, "take the arguments for changed files, and report only on those")
+	cmd.Flags().BoolVar(&flags.files, "files", false, "report only on the files and folders in the arguments")
 	cmd.Flags().Var(positive{&a.options.MaxTokens}, "max-tokens", "fail if the prompt has more than `N` tokens")
 	complete(cmd, "format", "text", "json", "github", "sarif")
 	return cmd
@@ -89,7 +90,8 @@ func (a *app) check(ctx context.Context, args []string, flags checkFlags) error 
 	result.Verdict = check.Judge(runs...)
 	for _, file := range result.runs[0].unreached {
 		if !slices.ContainsFunc(result.runs, func(run checkRun) bool { return !slices.Contains(run.unreached, file) }) {
-			result.Unexamined = append(result.Unexamined, file+", which no source reaches")
+			phrase := file + ", which no source reaches"
+			result.Unread, result.Unexamined = append(result.Unread, phrase), append(result.Unexamined, phrase)
 		}
 	}
 	print(result)

@@ -33,6 +33,7 @@ func (a *app) checkJSON(r *checkResult) {
 		Failures   []string  `json:"failures"`
 		Findings   []finding `json:"findings"`
 		Unexamined []string  `json:"unexamined"`
+		Unread     []string  `json:"unread"`
 		Old        int       `json:"old"`
 		Elsewhere  int       `json:"elsewhere"`
 	}
@@ -44,6 +45,7 @@ func (a *app) checkJSON(r *checkResult) {
 		Findings:   []finding{},
 		Old:        r.Old,
 		Elsewhere:  r.Elsewhere,
+		Unread:     append([]string{}, r.Unread...),
 		Unexamined: append([]string{}, r.Unexamined...),
 	}
 	for _, run := range r.runs {

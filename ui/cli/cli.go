@@ -138,6 +138,7 @@ func group(root *cobra.Command, title string, commands ...*cobra.Command) {
 
 // explore opens the explorer, or lists the skills where there is no terminal.
 func (a *app) explore(root *cobra.Command, sources []string, mouse bool) error {
+	a.options.Reviews = a.options.Against != ""
 	w, err := a.open(root.Context(), sources)
 	if err != nil {
 		return err

@@ -20,6 +20,8 @@ type deploy struct {
 	changes    []compare.Change
 	uncompared []string
 	profiles   []profileDiff
+	// files has the path of each changed file from the repository's root.
+	files map[string]string
 }
 
 type profileDiff struct {
@@ -65,12 +67,12 @@ func (a *app) diff(ctx context.Context, sources []string, format string, exitCod
 		return errSeveralAgents
 	}
 	// The last source may be what was deleted.
-	a.options.MayBeEmpty = true
+	a.options.MayBeEmpty, a.options.Reviews = true, true
 	all, err := a.openProfiles(ctx, strings.Join(a.agents, ""), sources)
 	if err != nil {
 		return err
 	}
-	d := &deploy{against: workspace.Redact(a.options.Against), changes: []compare.Change{}}
+	d := &deploy{against: workspace.Redact(a.options.Against), changes: []compare.Change{}, files: map[string]string{}}
 	for _, w := range all {
 		if err := a.addProfile(ctx, d, w, all); err != nil {
 			return err
@@ -115,6 +117,9 @@ func (a *app) addProfile(ctx context.Context, d *deploy, w *workspace.Workspace,
 	diff, err := baseline.Diff(ctx, snapshot)
 	if err == nil {
 		d.profiles = append(d.profiles, profileDiff{Diff: diff, name: w.Profile, agent: snapshot.Agent.String()})
+		for _, change := range diff.Changes {
+			d.files[change.FilePath()] = w.InRepository(change.FilePath())
+		}
 		a.noteIncomplete(snapshot)
 	}
 	return err

@@ -3,6 +3,7 @@ package cli
 import (
 	"context"
 	"errors"
+	"path"
 
 	"github.com/spf13/cobra"
 
@@ -11,15 +12,17 @@ import (
 	"github.com/skillscope/skillscope/loader/inventory"
 	"github.com/skillscope/skillscope/ui/internal/report"
 	"github.com/skillscope/skillscope/ui/internal/text"
+	"github.com/skillscope/skillscope/ui/internal/workspace"
 )
 
 func (a *app) inventoryCommand() *cobra.Command {
 	var asJSON bool
 	cmd := &cobra.Command{
 		Use:   "inventory [SOURCE...]",
-		Short: "List what each skill ships, may run and may reach",
+		Short: "List what each skill and plugin ships, may run and may reach",
 		Long: "List each skill's tools, hooks, commands that run on load, scripts, binaries, hosts, variables,\n" +
-			"links that leave its folder and hidden characters. These are facts found by reading, and no verdict.",
+			"links that leave its folder and hidden characters. A plugin comes first, with its hooks, servers,\n" +
+			"sub-agents and code. These are facts found by reading, and no verdict.",
 		Example: "  skillscope inventory pack.zip\n" +
 			"  skillscope inventory --json https://example.com/skills.git#v2:skills",
 		ValidArgsFunction: completeFolders,
@@ -31,56 +34,91 @@ func (a *app) inventoryCommand() *cobra.Command {
 	return cmd
 }
 
-func (a *app) inventory(ctx context.Context, sources []string, asJSON bool) error {
-	w, snapshot, err := a.openAndLoad(ctx, sources)
-	if err != nil {
-		return err
+// stock is all that an inventory has read.
+type stock struct {
+	plugins []pluginStock
+	skills  []skillStock
+	// reports has those of the plugins, and then those of the skills.
+	reports []inventory.Report
+	unread  []string
+}
+
+type pluginStock struct {
+	inventory.Plugin
+	inventory.Report
+}
+
+type skillStock struct {
+	Name   string        `json:"name"`
+	Path   string        `json:"path"`
+	Status loader.Status `json:"status"`
+	inventory.Report
+}
+
+func takeStock(ctx context.Context, w *workspace.Workspace, snapshot *loader.Snapshot) stock {
+	s := stock{plugins: []pluginStock{}, skills: []skillStock{}, unread: append([]string{}, snapshot.Unread...)}
+	plugins, around := w.Plugins()
+	for _, plugin := range around {
+		s.unread = append(s.unread, w.RestOf(plugin))
+	}
+	for i, plugin := range plugins {
+		s.reports = append(s.reports, w.PluginInventory(ctx, snapshot, plugins, i))
+		s.plugins = append(s.plugins, pluginStock{plugin, s.reports[i]})
 	}
 	// Every copy counts, since another agent may load what this one does not.
 	copies := make([]*loader.Copy, len(snapshot.Copies))
 	for i := range copies {
 		copies[i] = &snapshot.Copies[i]
 	}
-	var reports []inventory.Report
-	a.whileWorking("each skill's files", func() { reports = w.Inventory(ctx, copies) })
-	if asJSON {
-		a.printInventoryJSON(snapshot, reports)
-	} else {
-		writer := a.writer(w.Setup)
-		for i, c := range copies {
-			if lines := writer.Inventory(reports[i]); lines != nil {
-				mark, style := writer.Status(c.Status)
-				a.print(writer.Title.Render(report.Name(c.Name)) + "  " + style.Render(mark+" "+string(c.Status)) +
-					"  " +
-					writer.Muted.Render(text.Line(w.Openable(c.Dir()))))
-				a.print(append(lines, "")...)
-			}
-		}
-		a.print(writer.InventoryTotals(reports)...)
+	for i, found := range w.Inventory(ctx, copies) {
+		s.reports = append(s.reports, found)
+		s.skills = append(s.skills, skillStock{copies[i].Name, copies[i].Path, copies[i].Status, found})
 	}
-	a.noteLosses(snapshot)
-	if err := snapshot.Err(); errors.Is(err, loader.ErrIncomplete) {
+	return s
+}
+
+func (a *app) inventory(ctx context.Context, sources []string, asJSON bool) error {
+	a.options.Reviews = true
+	w, snapshot, err := a.openAndLoad(ctx, sources)
+	if err != nil {
 		return err
+	}
+	var s stock
+	a.whileWorking("each skill's files", func() { s = takeStock(ctx, w, snapshot) })
+	isIncomplete := errors.Is(snapshot.Err(), loader.ErrIncomplete)
+	if asJSON {
+		printJSON(a, struct {
+			Schema     int               `json:"schema"`
+			Incomplete bool              `json:"incomplete"`
+			Unread     []string          `json:"unread"`
+			Plugins    []pluginStock     `json:"plugins"`
+			Skills     []skillStock      `json:"skills"`
+			Totals     []inventory.Total `json:"totals"`
+		}{compare.Schema, isIncomplete, s.unread, s.plugins, s.skills, inventory.Totals(s.reports)})
+	} else {
+		a.printStock(w, s)
+	}
+	if a.noteLosses(snapshot); isIncomplete {
+		return snapshot.Err()
 	}
 	return nil
 }
 
-func (a *app) printInventoryJSON(snapshot *loader.Snapshot, reports []inventory.Report) {
-	type skill struct {
-		Name   string        `json:"name"`
-		Path   string        `json:"path"`
-		Status loader.Status `json:"status"`
-		inventory.Report
+func (a *app) printStock(w *workspace.Workspace, s stock) {
+	writer := a.writer(w.Setup)
+	block := func(title, folder string, found inventory.Report) {
+		if lines := writer.Inventory(found); lines != nil {
+			a.print(title + "  " + writer.Muted.Render(text.Line(w.Openable(folder))))
+			a.print(append(lines, "")...)
+		}
 	}
-	skills := make([]skill, len(reports))
-	for i, r := range reports {
-		c := &snapshot.Copies[i]
-		skills[i] = skill{c.Name, c.Path, c.Status, r}
+	for _, p := range s.plugins {
+		block(writer.Title.Render(report.PluginTitle(p.Plugin)), p.Path, p.Report)
 	}
-	printJSON(a, struct {
-		Schema     int               `json:"schema"`
-		Incomplete bool              `json:"incomplete"`
-		Skills     []skill           `json:"skills"`
-		Totals     []inventory.Total `json:"totals"`
-	}{compare.Schema, errors.Is(snapshot.Err(), loader.ErrIncomplete), skills, inventory.Totals(reports)})
+	for _, skill := range s.skills {
+		mark, style := writer.Status(skill.Status)
+		block(writer.Title.Render(report.Name(skill.Name))+"  "+style.Render(mark+" "+string(skill.Status)),
+			path.Dir(skill.Path), skill.Report)
+	}
+	a.print(writer.InventoryTotals(s.reports, len(s.plugins), s.unread)...)
 }

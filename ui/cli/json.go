@@ -44,6 +44,7 @@ func (a *app) printList(list *compare.List) {
 	printArray(a, "unexamined", list.Unexamined)
 	printArray(a, "sources", list.Sources)
 	printArray(a, "skills", list.Skills)
+	printArray(a, "plugins", list.Plugins)
 	printArray(a, "findings", list.Findings)
 	fmt.Fprint(a.out, `  "prompt": "`)
 	for rest := *list.Prompt; rest != ""; {

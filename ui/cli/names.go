@@ -73,8 +73,8 @@ func (a *app) unknownName(ctx context.Context, w *workspace.Workspace, snapshot 
 			a.notice(report.Position(f.Path, f) + " " + f.Message + ". " + f.Fix)
 		}
 	}
-	if len(snapshot.Unexamined) > 0 {
-		a.notice(report.Unexamined(snapshot.Unexamined))
+	if len(snapshot.Unread) > 0 {
+		a.notice(report.Unexamined(snapshot.Unread))
 	}
 	return errFailed
 }

@@ -71,7 +71,7 @@ func TestDiff(t *testing.T) {
 	s.cd("team").
 		run("diff --against git:main --exit-code --root .. /base /team").
 		want(1, "Base/won → Team/won", `\n\+- \*\*added\*\*`)
-	s.run("diff --against git:HEAD --format markdown base team").want(0, "- \\*\\*removed\\*\\* `removed`", "```diff")
+	s.run("diff --against git:HEAD --format markdown base team").want(0, `\*\*1 removed\*\*`, "<code>removed</code>.*\n\n- removed `Team/removed`", "```diff")
 	s.run("diff --against git:absent base").want(2, `no ref "absent"`)
 	s.run("diff --against git:--output=x base").want(2, "not a git ref")
 }

@@ -3,6 +3,7 @@ package archive
 
 import (
 	"archive/zip"
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -21,9 +22,12 @@ import (
 
 const (
 	// MaxBytes is the size of the largest archive.
-	MaxBytes         = 1 << 30
+	MaxBytes = 1 << 30
+	// MaxDepth is the most folders that an entry may lie in.
+	MaxDepth         = 64
 	maxUnpackedBytes = 2 << 30
 	maxEntries       = 200_000
+	maxNodes         = 2 * maxEntries
 	maxNameBytes     = 4096
 	// top is where the entries appear. It is not "/", so that a link which climbs out leaves the root.
 	top = "/archive"
@@ -33,7 +37,8 @@ const (
 type Zip struct {
 	loader.Backend
 	// Refused has the names that are not served, since they lead out of the archive.
-	Refused []string
+	// TooDeep has those that are past MaxDepth.
+	Refused, TooDeep []string
 }
 
 // ReadZip reads the table of entries. The file must stay open for as long as the result is used.
@@ -50,13 +55,20 @@ func ReadZip(file io.ReaderAt, size int64) (*Zip, error) {
 	}
 	root := &node{children: map[string]*node{}}
 	opened := &Zip{Backend: &folder.Backend{Tree: root, Root: top, Virtual: true}}
+	nodes := 0
 	for _, file := range reader.File {
 		// Some tools on Windows write backslashes, which the format forbids.
 		switch name := strings.ReplaceAll(file.Name, `\`, "/"); {
+		case strings.Count(name, "/") > MaxDepth && !leaves.MatchString(name):
+			opened.TooDeep = append(opened.TooDeep, file.Name)
 		case leaves.MatchString(name) || len(name) > maxNameBytes:
 			opened.Refused = append(opened.Refused, file.Name)
 		case !strings.HasPrefix(name, "__MACOSX/"):
-			root.add(path.Join(top, name), file, strings.HasSuffix(name, "/"))
+			nodes += root.add(path.Join(top, name), file, strings.HasSuffix(name, "/"))
+		}
+		// A few bytes of a name can imply a folder, which costs far more.
+		if nodes > maxNodes {
+			return nil, fmt.Errorf("the archive has more than the limit of %d files and folders", maxNodes)
 		}
 	}
 	root.add(top, nil, true)
@@ -85,20 +97,48 @@ type node struct {
 	children map[string]*node
 }
 
-// add lets a later entry replace an earlier one of its name, as unpacking would.
-func (n *node) add(name string, file *zip.File, isFolder bool) {
+// add lets a later entry replace an earlier one of its name, as unpacking would. It counts the new nodes.
+func (n *node) add(name string, file *zip.File, isFolder bool) (added int) {
 	for _, part := range storage.Segments(name) {
 		if n.children == nil {
 			n.children = map[string]*node{}
 		}
 		if n.children[part] == nil {
 			n.children[part] = &node{}
+			added++
 		}
 		n = n.children[part]
 	}
 	if n.file = file; isFolder && n.children == nil {
 		n.children = map[string]*node{}
 	}
+	return added
+}
+
+// ReadDirDirect and OpenDirect find a path in one walk. Only a path with a link in it is resolved part by part.
+func (n *node) ReadDirDirect(name string) ([]loader.Entry, error) {
+	if found, err := n.direct(name); err != nil || found.children == nil {
+		return nil, cmp.Or(err, folder.ErrIndirect)
+	}
+	return n.ReadDir(context.Background(), name)
+}
+
+func (n *node) OpenDirect(name string) (loader.File, error) {
+	if found, err := n.direct(name); err != nil || found.children != nil {
+		return loader.File{}, cmp.Or(err, folder.ErrIndirect)
+	}
+	return n.Open(context.Background(), name)
+}
+
+func (n *node) direct(name string) (*node, error) {
+	for _, part := range storage.Segments(name) {
+		if n = n.children[part]; n == nil {
+			return nil, fs.ErrNotExist
+		} else if n.mode() == fs.ModeSymlink {
+			return nil, folder.ErrIndirect
+		}
+	}
+	return n, nil
 }
 
 func (n *node) find(name string) (*node, error) {

@@ -3,6 +3,7 @@ package git
 import (
 	"context"
 	"errors"
+	"os"
 	"path"
 	"slices"
 	"strings"
@@ -15,7 +16,9 @@ type Changes struct {
 	top string
 	// whole paths differ with all that is below them; above has their ancestors.
 	whole, above, ignored map[string]bool
-	children              map[string][]string
+	// absent has the files that a sparse checkout leaves out, and their ancestors.
+	absent   map[string]bool
+	children map[string][]string
 	// Unknown are the submodules that differ, and whose earlier commit is not at hand.
 	Unknown []string
 }
@@ -27,7 +30,7 @@ func (c *Commit) Changes(ctx context.Context) (*Changes, error) {
 	}
 	changes := &Changes{
 		top: c.top, whole: map[string]bool{}, above: map[string]bool{}, ignored: map[string]bool{},
-		children: map[string][]string{},
+		absent: map[string]bool{}, children: map[string][]string{},
 	}
 	links, err := changes.find(ctx, c)
 	// A link may lead to any of the changes, or out of the repository.
@@ -61,6 +64,9 @@ func (c *Changes) find(ctx context.Context, commit *Commit) (links []string, err
 	for _, entry := range index {
 		// Git does not look at a file that is marked assume-unchanged or skip-worktree.
 		about, name, _ := strings.Cut(entry, "\t")
+		if about[0]|0x20 == 's' && c.noteIfAbsent(path.Join(commit.top, name)) {
+			continue
+		}
 		if about[0] != 'H' {
 			edited = append(edited, name)
 		} else if strings.HasPrefix(about[2:], "120000") {
@@ -79,13 +85,27 @@ func (c *Changes) find(ctx context.Context, commit *Commit) (links []string, err
 	for _, name := range slices.Concat(edited, others) {
 		host := path.Join(commit.top, name)
 		// A user's own settings, which agents keep in such files, hold on both sides.
-		if !c.ignored[host] || !strings.Contains(path.Base(name), ".local.") {
+		isLocal := c.ignored[host] && strings.Contains(path.Base(name), ".local.")
+		if !isLocal && !c.absent[host] {
 			c.mark(host)
 			links = append(links, c.enterSubmodule(ctx, commit, name)...)
 		}
 	}
 	return links, ctx.Err()
 }
+
+func (c *Changes) noteIfAbsent(host string) bool {
+	if _, err := os.Lstat(host); err == nil {
+		return false
+	}
+	for ; !c.absent[host]; host = path.Dir(host) {
+		c.absent[host] = true
+	}
+	return true
+}
+
+// IsSparseAt reports whether a sparse checkout leaves out a path, or anything below it.
+func (c *Changes) IsSparseAt(host string) bool { return c.absent[host] }
 
 func (c *Changes) enterSubmodule(ctx context.Context, commit *Commit, name string) (links []string) {
 	found, err := commit.tree.lookUp(ctx, path.Join(treeTop, name))

@@ -4,7 +4,9 @@ import (
 	"context"
 	"errors"
 	"io/fs"
+	"os"
 	"path"
+	"slices"
 	"strings"
 
 	"github.com/skillscope/skillscope/loader"
@@ -61,8 +63,16 @@ func (c checkout) Readlink(ctx context.Context, name string) (string, error) {
 }
 
 func (c checkout) ReadDir(ctx context.Context, name string) ([]loader.Entry, error) {
-	t, name := c.pick(ctx, name)
-	return t.ReadDir(ctx, name)
+	t, within := c.pick(ctx, name)
+	entries, err := t.ReadDir(ctx, within)
+	// What a sparse checkout leaves out is on neither side.
+	return slices.DeleteFunc(entries, func(entry loader.Entry) bool {
+		if host := path.Join(name, entry.Name); c.changes != nil && c.changes.IsSparseAt(host) {
+			_, err := os.Lstat(host)
+			return err != nil
+		}
+		return false
+	}), err
 }
 
 func (c checkout) Open(ctx context.Context, name string) (loader.File, error) {

@@ -21,6 +21,7 @@ import (
 	"github.com/minio/minio-go/v7/pkg/s3utils"
 
 	"github.com/skillscope/skillscope/loader"
+	"github.com/skillscope/skillscope/loader/internal/storage"
 )
 
 const (
@@ -105,6 +106,8 @@ func (s *store) request(ctx context.Context, timeout time.Duration, call func(co
 		return fs.ErrNotExist
 	case limited.Err() != nil:
 		return fmt.Errorf("s3://%s: no answer within %s", s.bucket, timeout)
+	case response.Code == minio.AccessDenied, response.Code == "InvalidObjectState":
+		return deniedError{s.scrubbed(response.Code + ": " + response.Message)}
 	case response.Code != "":
 		return s.scrubbed(response.Code + ": " + response.Message)
 	}
@@ -113,6 +116,11 @@ func (s *store) request(ctx context.Context, timeout time.Duration, call func(co
 	}
 	return s.scrubbed(err.Error())
 }
+
+// deniedError is about one key, or one prefix, and leaves the others readable.
+type deniedError struct{ error }
+
+func (deniedError) Is(target error) bool { return target == storage.ErrDamaged }
 
 func (s *store) scrubbed(text string) error {
 	for _, secret := range []string{s.config.SessionToken, s.config.SecretKey, s.config.AccessKey} {
@@ -129,7 +137,7 @@ func (s *store) List(ctx context.Context, dir string) (loader.Dir, error) {
 	seen := map[loader.Entry]bool{}
 	err := s.request(ctx, listTimeouts*s.config.Timeout, func(ctx context.Context) error {
 		options := minio.ListObjectsOptions{Prefix: prefix, FetchOwner: new(false)}
-		for object := range s.client.ListObjectsIter(ctx, s.bucket, options) {
+		for object := range s.client.ListObjectsIter(withPages(ctx), s.bucket, options) {
 			if object.Err != nil {
 				return object.Err
 			} else if len(seen) >= maxChildren {
@@ -173,6 +181,9 @@ func (s *store) Open(ctx context.Context, name string) (file loader.File, err er
 			file.ReadCloser = io.NopCloser(bytes.NewReader(data))
 			return err
 		})
+	}
+	if errors.Is(err, storage.ErrDamaged) {
+		err = fmt.Errorf("%w (%s)", err, s.key(name))
 	}
 	return file, err
 }

@@ -7,7 +7,10 @@ import (
 	"os"
 	"path/filepath"
 	"strings"
+	"sync/atomic"
 	"testing"
+
+	"github.com/skillscope/skillscope/loader"
 )
 
 func TestABucketInAnotherRegionBehindAPathFromAServicesSection(t *testing.T) {
@@ -42,5 +45,45 @@ func TestABucketInAnotherRegionBehindAPathFromAServicesSection(t *testing.T) {
 	}
 	if listed, err := bucket.List(t.Context(), "/"); err != nil || len(listed.Entries) != 1 {
 		t.Errorf("%+v, %v", listed, err)
+	}
+}
+
+func TestAStoreThatMisbehaves(t *testing.T) {
+	var requests atomic.Int64
+	store := httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
+		requests.Add(1)
+		w.Header().Set("Last-Modified", "Mon, 02 Jan 2006 15:04:05 GMT")
+		switch prefix := r.URL.Query().Get("prefix"); {
+		case prefix == "login/":
+			fmt.Fprint(w, "<html><body>Sign in</body></html>")
+		case prefix == "loop/":
+			fmt.Fprint(w, "<ListBucketResult><IsTruncated>true</IsTruncated><NextContinuationToken>t</NextContinuationToken></ListBucketResult>")
+		case prefix == "s/":
+			fmt.Fprint(w, "<ListBucketResult>")
+			for i := range 200 {
+				fmt.Fprintf(w, "<CommonPrefixes><Prefix>s/k%03d/</Prefix></CommonPrefixes>", i)
+			}
+			fmt.Fprint(w, "</ListBucketResult>")
+		case prefix != "":
+			fmt.Fprintf(w, "<ListBucketResult><Contents><Key>%sSKILL.md</Key></Contents></ListBucketResult>", prefix)
+		case strings.Contains(r.URL.Path, "k000"):
+			http.Error(w, "<Error><Code>AccessDenied</Code></Error>", http.StatusForbidden)
+		default:
+			fmt.Fprintf(w, "---\nname: %s\ndescription: Works.\n---\n", strings.Split(r.URL.Path, "/")[3])
+		}
+	}))
+	defer store.Close()
+	bucket, err := New("bucket", "", Config{Endpoint: store.URL, Region: "us-east-1", AccessKey: "made-up", SecretKey: "made-up"})
+	if err != nil {
+		t.Fatal(err)
+	}
+	for dir, want := range map[string]string{"/login": "not a listing", "/loop": "repeats a page"} {
+		if _, err := bucket.List(t.Context(), dir); err == nil || !strings.Contains(err.Error(), want) || requests.Load() > 10 {
+			t.Errorf("%s, after %d requests: %v", dir, requests.Load(), err)
+		}
+	}
+	snapshot := loader.Load(t.Context(), loader.Library{Backend: bucket, Sources: []loader.Source{{Path: "/s"}}})
+	if err := snapshot.Err(); snapshot.Counts().Active != 199 || err == nil || !strings.Contains(err.Error(), "s/k000/SKILL.md") {
+		t.Errorf("%+v: %v", snapshot.Counts(), err)
 	}
 }

@@ -27,6 +27,14 @@ var (
 )
 
 func (t *transport) RoundTrip(request *http.Request) (*http.Response, error) {
+	response, err := t.inItsRegion(request)
+	if err == nil && response.StatusCode == http.StatusOK && request.URL.Query().Has("list-type") {
+		return checkPage(request.Context(), response)
+	}
+	return response, err
+}
+
+func (t *transport) inItsRegion(request *http.Request) (*http.Response, error) {
 	asked := t.region.Load()
 	response, err := t.next.RoundTrip(t.adjusted(request, asked))
 	if err != nil || response.StatusCode < http.StatusMultipleChoices || response.StatusCode > http.StatusBadRequest {

@@ -49,6 +49,8 @@ type Host struct {
 	Problems  []Problem
 	// Assumed are sentences on what the plan takes for granted, and Unexamined noun phrases for what it did not read.
 	Assumed, Unexamined []string
+	// Plugins has the folder of each plugin that was opened.
+	Plugins []string
 	// Failure is the first failure of our own access, after which the plan may lack something.
 	Failure error
 

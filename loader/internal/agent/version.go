@@ -23,3 +23,12 @@ func (v Version) From(release string) bool {
 	other := ParseVersion(release)
 	return slices.Compare(v[:], other[:]) >= 0
 }
+
+// IsNear reports whether a release is within a few months of v. Makers count their weekly releases in the last number,
+// or else in the middle one, which then soon runs high.
+func (v Version) IsNear(release string) bool {
+	const patches, minors = 100, 15
+	other := ParseVersion(release)
+	gap := func(i int) int { return max(v[i]-other[i], other[i]-v[i]) }
+	return gap(0) == 0 && (gap(1) == 0 && gap(2) <= patches || other[1] >= minors && gap(1) <= minors)
+}

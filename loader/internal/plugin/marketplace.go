@@ -105,7 +105,8 @@ func (k Kind) offered(host *agent.Host, root string) (plugins []*Plugin) {
 		}
 	}
 	isOffered := slices.ContainsFunc(market.Entries, func(e Entry) bool { return e.AtTop })
-	if own := k.Open(host, root, filepath.Base(root)); !isOffered && own.isDeclared() {
+	if own := k.read(host, root, filepath.Base(root)); !isOffered && own.isDeclared() {
+		host.Plugins = append(host.Plugins, filepath.ToSlash(root))
 		plugins = append(plugins, own)
 	}
 	return plugins

@@ -37,6 +37,11 @@ type Plugin struct {
 
 // Open reads the manifest of the plugin in a folder, which need have none.
 func (k Kind) Open(host *agent.Host, root, knownAs string) *Plugin {
+	host.Plugins = append(host.Plugins, filepath.ToSlash(root))
+	return k.read(host, root, knownAs)
+}
+
+func (k Kind) read(host *agent.Host, root, knownAs string) *Plugin {
 	format := agent.Format{Rule: rules.PluginManifest, Outcome: cmp.Or(k.OnDamage, "the plugin does not load")}
 	manifest := firstOf(host, root, k.Manifests, format)
 	return &Plugin{Name: cmp.Or(manifest.Get("name").Text(), knownAs), Root: root, Manifest: manifest, host: host}

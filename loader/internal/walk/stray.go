@@ -135,8 +135,11 @@ func (v *Visitor) strayInSource(entry storage.Entry) {
 // isDocumentation recognises a page with frontmatter of its own, or one that shows a skill's as an example.
 func isDocumentation(name string, doc document.Document) bool {
 	keys := "\n" + doc.Header
-	return slices.Contains([]string{"readme", "index", "contributing", "changelog"}, strings.ToLower(name)) ||
-		strings.Contains(keys, "\ntitle:") && !strings.Contains(keys, "\nname:")
+	isPage := slices.Contains([]string{"readme", "index"}, strings.ToLower(name))
+	if strings.Contains(keys, "\nname:") {
+		return isPage && doc.HeaderLine > 2
+	}
+	return isPage || strings.Contains(keys, "\ntitle:")
 }
 
 // brokenLink accounts for a child of the source that may have been meant as a skill's folder.

@@ -191,7 +191,8 @@ func (c comparison) whyExtra(e Entry) string {
 	return "none of the preview's sources holds it"
 }
 
-// distance orders the results of Compare: the less, the likelier that the preview is of the agent that sent the section.
+// distance orders the results of Compare: the less, the likelier that the preview is of the agent that sent the
+// section.
 func distance(diff *compare.Diff) int {
 	steps := len(diff.Changes)
 	for _, change := range diff.Changes {

@@ -24,7 +24,8 @@ func environment(inherited []string, address string) (env []string) {
 		name, value, _ := strings.Cut(pair, "=")
 		own[name] = value
 		isSecret := strings.HasSuffix(name, "_KEY") || strings.Contains(name+"_", "_TOKEN_")
-		if isSecret && slices.ContainsFunc(providers, func(start string) bool { return strings.HasPrefix(name, start) }) {
+		if isSecret && slices.ContainsFunc(providers,
+			func(start string) bool { return strings.HasPrefix(name, start) }) {
 			pair = name + "=" + madeUpKey
 		}
 		// These switch Claude Code to a cloud provider, or send it through a socket.

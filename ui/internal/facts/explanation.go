@@ -95,7 +95,7 @@ func (e *Explanation) Rivals() (rivals []*loader.Copy) {
 	return rivals
 }
 
-// FilesAreFine reports whether the name is listed whole, and no copy of it or setting has an error or a warning.
+// FilesAreFine reports whether the name is listed whole, and no copy of it or setting has a finding.
 func (e *Explanation) FilesAreFine() bool {
 	if e.Group.Winner == nil || e.Doubt != nil || e.RestrictedHere ||
 		CauseOf(e.Snapshot, e.Group.Winner).Message != "" {
@@ -108,5 +108,5 @@ func hasProblem(c *loader.Copy) bool {
 	if c.Status != loader.Active && c.Status != loader.Shadowed {
 		return true
 	}
-	return slices.ContainsFunc(c.Findings(), func(f loader.Finding) bool { return f.Severity != rules.Note })
+	return len(c.Findings()) > 0
 }

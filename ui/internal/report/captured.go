@@ -46,7 +46,8 @@ func (w Writer) Seen(c facts.Captured, file string) (lines []string) {
 		return append(lines, "To describe this project, capture again with --out sent.json, and then run:",
 			"  "+w.Good.Render("skillscope init --from sent.json"))
 	}
-	return append(lines, "To describe this project, run:", "  "+w.Good.Render("skillscope init --from "+text.Line(file)))
+	return append(lines, "To describe this project, run:", "  "+
+		w.Good.Render("skillscope init --from "+text.Line(file)))
 }
 
 func sendersOf(sent facts.Sent) string {

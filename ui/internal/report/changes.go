@@ -3,12 +3,12 @@ package report
 import (
 	"cmp"
 	"fmt"
-	"path"
 	"strings"
 
 	"charm.land/lipgloss/v2"
 
 	"github.com/skillscope/skillscope/loader/compare"
+	"github.com/skillscope/skillscope/loader/inventory"
 	"github.com/skillscope/skillscope/ui/internal/text"
 )
 
@@ -40,17 +40,12 @@ func (w Writer) Kind(kind compare.Kind) (string, lipgloss.Style) {
 	return "~", w.Note
 }
 
-// ChangedFile names the file that a change's lines are of.
-func ChangedFile(change compare.Change) string {
-	return change.Name + "/" + cmp.Or(change.File, path.Base(change.Path))
-}
-
 // ChangeDetail is the plain text that follows a changed skill's name.
 func ChangeDetail(change compare.Change) string {
 	var detail string
 	switch change.Kind {
 	case compare.Capability:
-		detail = factWords[change.Fact].label + " " + change.After
+		detail = FactLabel(change.Fact) + " " + change.After
 		if change.After != change.File {
 			detail += " in " + filePlace(change.File, change.Line)
 		}
@@ -96,14 +91,29 @@ func TokenChange(before, after int) string {
 
 // Changes lists changes under their kinds.
 func (w Writer) Changes(changes []compare.Change) (lines []string) {
-	for i, change := range changes {
+	heading := ""
+	for _, change := range changes {
 		mark, style := w.Kind(change.Kind)
-		if i == 0 || changes[i-1].Kind != change.Kind {
-			title := KindTitle(change.Kind)
-			lines = append(lines, w.Heading(strings.ToUpper(title[:1])+title[1:])...)
+		title, name, detail := KindTitle(change.Kind), Name(change.Name), ChangeDetail(change)
+		if change.Part == inventory.RunsUnasked {
+			if title = "runs unasked"; change.Kind == compare.Capability {
+				detail = "new " + detail
+			} else {
+				detail = KindTitle(change.Kind) + ": " + detail
+			}
 		}
-		about := w.Strong.Render(Name(change.Name)) + "  " + w.Muted.Render(ChangeDetail(change))
-		lines = append(append(lines, style.Render(mark)+" "+text.Hang+about), w.hunks(change.Lines)...)
+		if title != heading {
+			heading, lines = title, append(lines, w.Heading(strings.ToUpper(title[:1])+title[1:])...)
+		}
+		if change.OfPlugin {
+			name = "plugin " + name
+		}
+		// A plugin's documents would bury all else, and no agent loads them.
+		if change.Part == inventory.Documentation && change.Lines != "" {
+			detail, change.Lines = detail+" (documentation; --format json has its lines)", ""
+		}
+		lines = append(lines, style.Render(mark)+" "+text.Hang+w.Strong.Render(name)+"  "+w.Muted.Render(detail))
+		lines = append(lines, w.hunks(change.Lines)...)
 	}
 	return lines
 }

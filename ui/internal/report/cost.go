@@ -36,8 +36,8 @@ func Fidelity(claim facts.Fidelity, snapshot *loader.Snapshot) string {
 	if count := len(snapshot.Bundled); count > 0 {
 		line += "; counted and not shown: " + text.Count(count, "bundled skill")
 	}
-	if len(snapshot.Unexamined) > 0 {
-		line += "; " + Unexamined(snapshot.Unexamined)
+	if len(snapshot.Unread) > 0 {
+		line += "; " + Unexamined(snapshot.Unread)
 	}
 	return line
 }

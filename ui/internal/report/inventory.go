@@ -2,6 +2,7 @@ package report
 
 import (
 	"fmt"
+	"slices"
 	"strconv"
 	"strings"
 
@@ -10,15 +11,34 @@ import (
 )
 
 var factWords = map[inventory.Kind]struct{ label, one, many string }{
-	inventory.Tool:     {"tool", "tool granted", "tools granted"},
-	inventory.Hook:     {"hook", "hook", "hooks"},
-	inventory.Command:  {"on load", "command that runs on load", "commands that run on load"},
-	inventory.Script:   {"script", "script", "scripts"},
-	inventory.Binary:   {"binary", "binary", "binaries"},
-	inventory.Host:     {"host", "host named", "hosts named"},
-	inventory.Variable: {"variable", "variable read", "variables read"},
-	inventory.Link:     {"link out", "link that leaves its folder", "links that leave their folders"},
-	inventory.Hidden:   {"hidden", "line with hidden characters", "lines with hidden characters"},
+	inventory.Tool:         {"tool", "tool granted", "tools granted"},
+	inventory.Hook:         {"hook", "hook", "hooks"},
+	inventory.Server:       {"server", "server that it starts or calls", "servers that it starts or calls"},
+	inventory.Startup:      {"unasked", "script that runs unasked", "scripts that run unasked"},
+	inventory.Agent:        {"agent", "sub-agent", "sub-agents"},
+	inventory.SlashCommand: {"command", "slash command", "slash commands"},
+	inventory.Command:      {"on load", "command that runs on load", "commands that run on load"},
+	inventory.Script:       {"script", "script", "scripts"},
+	inventory.Binary:       {"binary", "binary", "binaries"},
+	inventory.Host:         {"host", "host named", "hosts named"},
+	inventory.Variable:     {"variable", "variable read", "variables read"},
+	inventory.Link:         {"link out", "link that leaves its folder", "links that leave their folders"},
+	inventory.Hidden:       {"hidden", "line with hidden characters", "lines with hidden characters"},
+}
+
+var onlyOfPlugins = []inventory.Kind{inventory.Server, inventory.Startup, inventory.Agent, inventory.SlashCommand}
+
+// FactLabel names a kind of fact in a word or two.
+func FactLabel(kind inventory.Kind) string {
+	if kind == inventory.Startup {
+		return "script"
+	}
+	return factWords[kind].label
+}
+
+// PluginTitle names a plugin with its version.
+func PluginTitle(plugin inventory.Plugin) string {
+	return strings.TrimSpace("Plugin " + Name(plugin.Name) + " " + text.Brief(plugin.Version, 40))
 }
 
 // Size writes a number of bytes briefly.
@@ -52,10 +72,12 @@ func (w Writer) Inventory(r inventory.Report) (lines []string) {
 	for _, fact := range r.Facts {
 		key, where := named{fact.Kind, fact.Value}, filePlace(fact.File, fact.Line)
 		switch count := files[key]; {
-		case fact.Kind == inventory.Script || fact.Kind == inventory.Binary:
+		case fact.Kind == inventory.Script || fact.Kind == inventory.Startup || fact.Kind == inventory.Binary:
 			where = fact.Detail + ", " + Size(fact.Size)
 		case fact.Kind == inventory.Hook:
 			where = "on " + fact.Detail + ", " + where
+		case fact.Kind == inventory.Server:
+			where = "as " + fact.Detail + ", " + where
 		case fact.Kind != inventory.Host && fact.Kind != inventory.Variable:
 		case count == 0:
 			continue
@@ -74,13 +96,23 @@ func (w Writer) Inventory(r inventory.Report) (lines []string) {
 // InventoryLimits is true of every inventory.
 const InventoryLimits = "Found by reading the files. A script may build a name as it runs, and binaries are not read."
 
-// InventoryTotals sums up a pack.
-func (w Writer) InventoryTotals(reports []inventory.Report) []string {
+// InventoryTotals sums up a pack. So many of the reports are of plugins. Unexamined names what has no report.
+func (w Writer) InventoryTotals(reports []inventory.Report, plugins int, unexamined []string) []string {
 	files, unread := 0, 0
 	for _, r := range reports {
 		files, unread = files+r.Files, unread+len(r.Unread)
 	}
-	head := w.Title.Render(text.Count(len(reports), "skill")) + ", " + text.Count(files, "supporting file")
+	owners, owner := text.Count(len(reports)-plugins, "skill"), "skill"
+	if plugins > 0 {
+		owners, owner = text.Count(plugins, "plugin")+" and "+owners, "place"
+	}
+	head := w.Title.Render(owners) + ", " + text.Count(files, "supporting file")
+	if unread > 0 || len(unexamined) > 0 {
+		head = w.Warning.Render("? ") + head
+	}
+	if len(unexamined) > 0 {
+		head += w.Warning.Render("; " + Unexamined(unexamined))
+	}
 	if unread > 0 {
 		head += w.Warning.Render("; " + text.Number(unread) + " not read in full")
 	}
@@ -89,12 +121,14 @@ func (w Writer) InventoryTotals(reports []inventory.Report) []string {
 	for _, total := range inventory.Totals(reports) {
 		words := factWords[total.Kind]
 		if total.Count == 0 {
-			absent = append(absent, words.many)
+			if plugins > 0 || !slices.Contains(onlyOfPlugins, total.Kind) {
+				absent = append(absent, words.many)
+			}
 			continue
 		} else if total.Count == 1 {
 			words.many = words.one
 		}
-		detail := " in " + text.Count(total.Skills, "skill")
+		detail := " in " + text.Count(total.Skills, owner)
 		if total.Bytes > 0 {
 			detail += ", " + Size(total.Bytes)
 		}

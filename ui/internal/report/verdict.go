@@ -18,6 +18,8 @@ func (w Writer) Verdict(v *check.Verdict, strict, notesShown bool) string {
 		outcome = w.Bad.Render("✗ incomplete")
 	} else if !v.Passed(strict) {
 		outcome = w.Bad.Render("✗ failed")
+	} else if len(v.Unread) > 0 || v.Ignored > 0 {
+		outcome = w.Warning.Render("? passed as far as it was read")
 	}
 	notes := text.Count(v.Notes, "note")
 	if v.Notes > 0 && !notesShown {
@@ -39,8 +41,8 @@ func (w Writer) Verdict(v *check.Verdict, strict, notesShown bool) string {
 	if v.Ignored > 0 && v.Passed(strict) {
 		notes += w.Warning.Render("; not checked: " + text.Count(v.Ignored, "file") + " that the agent ignores")
 	}
-	if len(v.Unexamined) > 0 && v.Passed(strict) {
-		notes += w.Muted.Render("; " + Unexamined(v.Unexamined))
+	if len(v.Unread) > 0 && v.Passed(strict) {
+		notes += w.Warning.Render("; " + Unexamined(v.Unread))
 	}
 	return outcome + ": " + text.Count(v.Errors, "error") + ", " + text.Count(v.Warnings, "warning") + ", " + notes
 }

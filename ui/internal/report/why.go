@@ -8,6 +8,7 @@ import (
 	"strings"
 
 	"github.com/skillscope/skillscope/loader"
+	"github.com/skillscope/skillscope/loader/check"
 	"github.com/skillscope/skillscope/loader/compare"
 	"github.com/skillscope/skillscope/loader/matrix"
 	"github.com/skillscope/skillscope/ui/internal/facts"
@@ -45,7 +46,7 @@ func (w Writer) Explanation(e *facts.Explanation) []string {
 	if e.Stale != "" {
 		paragraph(w.Stale(e.Stale))
 	}
-	if e.FilesAreFine() {
+	if e.FilesAreFine() && Unread(e.Snapshot) == "" {
 		paragraph(w.Muted.Render(w.allClear(e.Snapshot)))
 	}
 	lines = append(lines, w.Title.Render("What each agent does with "+text.Line(e.Snapshot.Place(e.Chosen))))
@@ -58,9 +59,17 @@ func (w Writer) Explanation(e *facts.Explanation) []string {
 	return lines
 }
 
-// allClear says what was examined, and what was not.
+// Unread is the clause that takes the place of a tick, or "" where all that bears on a snapshot was examined.
+func Unread(snapshot *loader.Snapshot) string {
+	if snapshot.Agent.Far {
+		return Unexamined(append([]string{check.FarRelease(snapshot.Agent)}, snapshot.Unread...))
+	}
+	return Unexamined(snapshot.Unread)
+}
+
+// allClear says what was examined, and where to look next.
 func (w Writer) allClear(snapshot *loader.Snapshot) string {
-	examined, skipped := "The files are fine for "+snapshot.Agent.Name, slices.Clone(snapshot.Unexamined)
+	examined, next := "The files are fine for "+snapshot.Agent.Name, ""
 	switch {
 	case snapshot.Agent.Trust != loader.Verified:
 		examined += " by rules that are " + string(snapshot.Agent.Trust)
@@ -68,10 +77,9 @@ func (w Writer) allClear(snapshot *loader.Snapshot) string {
 		examined += ", no setting hides the skill, and it fits the budget"
 	}
 	if !w.Setup.FixedOrder {
-		skipped = append(skipped, "whether the agent is given these sources")
+		next = " Make sure that the agent is given these sources."
 	}
-	return examined + "; " + Unexamined(append(skipped, "whether the model would choose it")) +
-		". A running thread or session keeps the list that it first loaded."
+	return examined + "." + next + " A running thread or session keeps the list that it first loaded."
 }
 
 // Elsewhere explains a skill that lies only in another agent's folders.
@@ -125,7 +133,11 @@ func (w Writer) headline(e *facts.Explanation) string {
 			live = append(live, w.Good.Render(text.Line(e.Snapshot.Place(c))))
 		}
 	}
-	return w.Good.Render("✓ ") + name + " comes from " + strings.Join(live, " and ") + " under " + agent
+	answer := name + " comes from " + strings.Join(live, " and ") + " under " + agent
+	if unread := Unread(e.Snapshot); unread != "" {
+		return w.Warning.Render("? ") + text.Hang + answer + w.Warning.Render("; "+unread)
+	}
+	return w.Good.Render("✓ ") + answer
 }
 
 func (w Writer) namesakes(e *facts.Explanation) (lines []string) {

@@ -121,7 +121,7 @@ func awaitExit(pid int) int {
 	for {
 		var status unix.WaitStatus
 		switch ended, err := unix.Wait4(-1, &status, 0, nil); {
-		case err == unix.EINTR, err == nil && ended != pid: //nolint:errorlint // it is a bare number
+		case err == unix.EINTR, err == nil && ended != pid:
 		case err != nil:
 			return 1
 		case status.Signaled():
@@ -138,7 +138,7 @@ func endDescendants() {
 	for deadline := time.Now().Add(time.Second); time.Now().Before(deadline); time.Sleep(time.Millisecond) {
 		for {
 			ended, err := unix.Wait4(-1, nil, unix.WNOHANG, nil)
-			if err == unix.ECHILD { //nolint:errorlint // it is a bare number
+			if err == unix.ECHILD {
 				return
 			} else if ended <= 0 {
 				break

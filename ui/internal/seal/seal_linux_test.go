@@ -39,8 +39,10 @@ func probe(ways []string) {
 		switch network, address, _ := strings.Cut(way, " "); network {
 		case "get":
 			var reply *http.Response
-			if reply, err = http.Get(os.ExpandEnv(address)); err == nil && reply.StatusCode != http.StatusOK {
-				err = errors.New(reply.Status)
+			if reply, err = http.Get(os.ExpandEnv(address)); err == nil {
+				if err = reply.Body.Close(); reply.StatusCode != http.StatusOK {
+					err = errors.New(reply.Status)
+				}
 			}
 		case "look-up":
 			_, err = net.LookupHost(address)

@@ -13,6 +13,7 @@ import (
 	"github.com/skillscope/skillscope/loader"
 	"github.com/skillscope/skillscope/loader/backend/archive"
 	"github.com/skillscope/skillscope/loader/rules"
+	"github.com/skillscope/skillscope/ui/internal/text"
 )
 
 // isArchive takes .skill too, which is a zip of one skill.
@@ -38,6 +39,10 @@ func (w *Workspace) openArchive(l location) loader.Backend {
 				len(refused), refused[0]),
 			Fix: "Do not unpack it. Have it packed again, from within its folder.",
 		})
+	}
+	if deep := opened.TooDeep; deep != nil {
+		w.Library.Unexamined = append(w.Library.Unexamined, fmt.Sprintf("%s in %s, past the limit of %d folders deep",
+			text.Count(len(deep), "path"), l.spec, archive.MaxDepth))
 	}
 	return opened
 }

@@ -24,30 +24,46 @@ func (w *Workspace) Concerns(
 			holdsOne[host] = true
 		}
 	}
+	// A folder stands for all that is in it.
+	isNamed := func(host string) bool {
+		for !named[host] && host != path.Dir(host) {
+			host = path.Dir(host)
+		}
+		return named[host]
+	}
 	names, reached := map[string]bool{}, map[string]bool{}
 	for i := range snapshot.Copies {
 		c := &snapshot.Copies[i]
 		host := w.slashedHost(c.RealPath())
-		if reached[host] = true; named[host] || inventory.HasFolder(host) && holdsOne[path.Dir(host)] {
+		if reached[host] = true; isNamed(host) || isNamed(w.slashedHost(c.Path)) ||
+			inventory.HasFolder(host) && holdsOne[path.Dir(host)] {
 			names[c.Name] = true
 		}
 	}
 	for _, file := range files {
-		if strings.EqualFold(path.Base(file), "SKILL.md") && !reached[resolved(w.absolute(file))] {
+		own := resolved(w.absolute(file))
+		if isFolderOnDisk(own) {
+			own = firstIn([]string{own}, []string{"SKILL.md"})
+		}
+		if strings.EqualFold(path.Base(own), "SKILL.md") && !reached[resolved(own)] {
 			unreached = append(unreached, file)
 		}
 	}
-	isSetting := slices.ContainsFunc(w.Consulted(), func(file string) bool { return named[resolved(file)] })
+	isSetting := slices.ContainsFunc(w.Consulted(), func(file string) bool {
+		host := resolved(file)
+		return named[host] && !isFolderOnDisk(host) || isNamed(host) && isFileOnDisk(host)
+	})
 	return func(d loader.Diagnostic) bool {
 		if d.Copy != nil {
-			isNamed := func(r loader.Related) bool { return named[w.slashedHost(r.Path)] }
-			return isSetting || names[d.Copy.Name] || slices.ContainsFunc(d.Related, isNamed)
+			isRelated := func(r loader.Related) bool { return isNamed(w.slashedHost(r.Path)) }
+			return isSetting || names[d.Copy.Name] || slices.ContainsFunc(d.Related, isRelated)
 		}
 		host := resolved(w.Identify(d.Path))
 		if d.Rule == rules.Uncovered {
 			host = path.Dir(path.Dir(host))
 		}
-		return isSetting || holdsOne[host] || d.Rule == rules.OverBudget && len(names) > 0 ||
+		return isSetting || holdsOne[host] || isNamed(resolved(w.Identify(d.Path))) ||
+			d.Rule == rules.OverBudget && len(names) > 0 ||
 			d.Rule == rules.CrashesAgent
 	}, unreached
 }

@@ -32,7 +32,7 @@ func (b *Baseline) Diff(ctx context.Context, now *loader.Snapshot) (*compare.Dif
 	if b.IsUntouched(now.Library()) {
 		prompt := b.now.Section(now).Text
 		diff := &compare.Diff{Changes: []compare.Change{}, PromptBefore: prompt, PromptAfter: prompt}
-		diff.Uncompared = b.outsideRepository(now)
+		diff.Uncompared = b.uncompared(now)
 		return diff, nil
 	}
 	before, after := b.saved, b.now.lazyList(ctx, now, b.now.Section(now).Text, b.ignoredByGit)
@@ -51,7 +51,7 @@ func (b *Baseline) Diff(ctx context.Context, now *loader.Snapshot) (*compare.Dif
 		diff.Uncompared = append(diff.Uncompared,
 			"the agent: the list was saved for "+before.Agent+", not "+after.Agent)
 	}
-	diff.Uncompared = append(diff.Uncompared, b.outsideRepository(now)...)
+	diff.Uncompared = append(diff.Uncompared, b.uncompared(now)...)
 	diff.Changes = slices.Concat(diff.Changes, b.setupChanges(now), newRivals(diff.Changes, now))
 	compare.Sort(diff.Changes)
 	return diff, ctx.Err()
@@ -82,6 +82,24 @@ func (b *Baseline) untouched(now, then *loader.Snapshot) func(*compare.Skill) bo
 			(c.Path == c.RealPath() || !b.changes.Any())
 	}
 	return func(skill *compare.Skill) bool { return isSame[skill.Path] }
+}
+
+// uncompared names what this side has that neither list holds.
+func (b *Baseline) uncompared(now *loader.Snapshot) []string {
+	phrases := slices.Concat(b.outsideRepository(now), now.Unread)
+	if b.changes != nil && slices.ContainsFunc(now.Sources, func(source loader.SourceState) bool {
+		return b.changes.IsSparseAt(resolved(b.now.HostPath(source.Path)))
+	}) {
+		phrases = append(phrases, "the files that this sparse checkout leaves out")
+	}
+	if b.changes != nil && !b.changes.Any() {
+		return phrases
+	}
+	_, around := b.now.Plugins()
+	for _, plugin := range around {
+		phrases = append(phrases, b.now.RestOf(plugin))
+	}
+	return phrases
 }
 
 // outsideRepository names the sources that a commit does not hold, which both sides read as they are today.

@@ -24,7 +24,8 @@ func (w *Workspace) ToMend(snapshot *loader.Snapshot, only *loader.Copy) fix.Set
 	return fix.Setup{
 		Name: w.title(snapshot.Agent), Snapshot: snapshot,
 		Wanted: func(d loader.Diagnostic) bool {
-			return w.Reports(d.Rule) && (only == nil || d.Copy.Dir() == only.Dir() && strings.EqualFold(d.Path, only.Path))
+			return w.Reports(d.Rule) && (only == nil || d.Copy.Dir() == only.Dir() &&
+				strings.EqualFold(d.Path, only.Path))
 		},
 		Refuse: func(d loader.Diagnostic) error { return w.refuseToWrite(snapshot, d, only != nil) },
 	}
@@ -41,11 +42,11 @@ func (w *Workspace) title(agent loader.Agent) string {
 // One that cannot be opened reads no file, so no fix can harm it.
 func (w *Workspace) Judges(ctx context.Context) (judges []fix.Setup) {
 	seen := map[string]bool{w.identity(): true}
-	add := func(options Options) *Workspace {
+	add := func(options Options) {
 		options.MayBeEmpty, options.VerdictsOnly, options.Offline = true, false, true
 		other, err := Open(ctx, options, w.Env)
 		if err != nil {
-			return nil
+			return
 		}
 		if other.Close(); !seen[other.identity()] {
 			seen[other.identity()] = true
@@ -57,7 +58,6 @@ func (w *Workspace) Judges(ctx context.Context) (judges []fix.Setup) {
 			})
 			judges = append(judges, fix.Setup{Name: other.title(library.Agent), Snapshot: loader.Load(ctx, library)})
 		}
-		return other
 	}
 	project := Options{Config: w.Options.Config, Pipes: w.Options.Pipes}
 	add(project)

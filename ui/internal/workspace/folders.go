@@ -25,6 +25,10 @@ var passedOver = []string{
 	"testdata", "fixtures", "__fixtures__",
 }
 
+func isPassedOver(name string) bool {
+	return strings.HasPrefix(name, ".") || slices.Contains(passedOver, name)
+}
+
 // holder is a folder whose children are skills.
 type holder struct {
 	path   string
@@ -40,6 +44,8 @@ type folderSearch struct {
 	whole bool
 	// entersHidden looks in the folders of agents too.
 	entersHidden bool
+	// everywhere passes over no folder, and takes SKILL.md in any letter case.
+	everywhere bool
 
 	listed int
 	found  []holder
@@ -57,13 +63,13 @@ func (s *folderSearch) below(ctx context.Context, dir string, depth int) {
 	}
 	var children []loader.Entry
 	for _, entry := range listed.Entries {
-		if entry.IsDir && (entry.Name[0] != '.' ||
+		if entry.IsDir && (entry.Name[0] != '.' || s.everywhere ||
 			s.entersHidden && !slices.Contains([]string{".git", ".venv"}, entry.Name)) {
 			children = append(children, entry)
 		}
 	}
 	slices.SortFunc(children, func(a, b loader.Entry) int { return strings.Compare(a.Name, b.Name) })
-	isSkill := func(child loader.Entry) bool { return isFile(ctx, s.files, path.Join(dir, child.Name, "SKILL.md")) }
+	isSkill := func(child loader.Entry) bool { return s.isSkill(ctx, path.Join(dir, child.Name)) }
 	if !s.whole && len(children) > flatSample && holdsForSample(children, isSkill) {
 		s.found = append(s.found, holder{path: dir})
 		return
@@ -72,7 +78,7 @@ func (s *folderSearch) below(ctx context.Context, dir string, depth int) {
 	for _, child := range children {
 		if isSkill(child) {
 			skills = append(skills, child.Name)
-		} else if child.Link == nil && !slices.Contains(passedOver, child.Name) {
+		} else if child.Link == nil && (s.everywhere || !slices.Contains(passedOver, child.Name)) {
 			others = append(others, path.Join(dir, child.Name))
 		}
 	}
@@ -84,6 +90,15 @@ func (s *folderSearch) below(ctx context.Context, dir string, depth int) {
 			s.below(ctx, other, depth-1)
 		}
 	}
+}
+
+func (s *folderSearch) isSkill(ctx context.Context, dir string) bool {
+	if !s.everywhere {
+		return isFile(ctx, s.files, path.Join(dir, "SKILL.md"))
+	}
+	listed, _ := s.files.List(ctx, dir) // what cannot be listed is no skill
+	return slices.ContainsFunc(listed.Entries,
+		func(e loader.Entry) bool { return strings.EqualFold(e.Name, "SKILL.md") })
 }
 
 func holdsForSample(children []loader.Entry, holds func(loader.Entry) bool) bool {

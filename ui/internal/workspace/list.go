@@ -41,40 +41,76 @@ func (w *Workspace) lazyList(
 	list, files := compare.NewList(snapshot, prompt, w.Reports), w.Library.Backend
 	list.Profile, list.HasFiles = w.Profile, true
 	list.Read = func(name string) ([]byte, error) { return w.Read(ctx, name) }
-	var mutex sync.Mutex
-	leaveOut := func(phrase string) {
-		mutex.Lock()
-		defer mutex.Unlock()
-		if !slices.Contains(list.Unread[max(len(list.Unread)-10, 0):], phrase) {
-			list.Unread = append(list.Unread, phrase)
-		}
-	}
+	sums := &checksummer{files: files, list: list, skips: skips}
 	list.Fill = func(skill *compare.Skill) {
 		found, more := inventory.Files(ctx, files, skill.Path, inventory.MaxEntries, func(inventory.File) bool {
 			return true
 		})
-		if more {
-			leaveOut(fmt.Sprintf("the files of %s after the first %d", skill.Name, inventory.MaxEntries))
-		}
-		skill.Files = make([]compare.File, 0, len(found))
-		for _, file := range found {
-			at, err := path.Join(path.Dir(skill.Path), file.Name), file.Err
-			if skips != nil && skips(at) != "" {
-				leaveOut(skips(at))
-				continue
-			}
-			next := compare.File{Name: file.Name, Link: file.Link, Leaves: file.Leaves}
-			if err == nil {
-				next.SHA256, next.Executable, err = inventory.Checksum(ctx, files, at)
-			}
-			if err != nil && !errors.Is(err, loader.ErrIsFolder) && !errors.Is(err, loader.ErrDangling) {
-				next.SHA256 = ""
-				leaveOut(fmt.Sprintf("%s (%v)", path.Join(skill.Name, file.Name), err))
-			}
-			skill.Files = append(skill.Files, next)
-		}
+		skill.Files = sums.of(ctx, skill.Name, path.Dir(skill.Path), found, more)
 	}
+	plugins, _ := w.Plugins()
+	list.Plugins = make([]compare.Plugin, len(plugins))
+	if len(plugins) == 0 {
+		return list
+	}
+	apart := w.reviewedApart(snapshot, plugins)
+	w.inParallel(len(plugins), func(i int) {
+		plugin := plugins[i]
+		found, more := plugin.Files(ctx, files, func(name string) bool { return apart(name) || sums.skip(name) })
+		list.Plugins[i] = compare.Plugin{
+			Plugin: plugin, Files: sums.of(ctx, plugin.Name, plugin.Path, found, more),
+			Unasked: sync.OnceValue(func() map[string]bool { return plugin.Unasked(ctx, files) }),
+		}
+	})
 	return list
+}
+
+// checksummer reads files for a list, and notes there what it leaves out.
+type checksummer struct {
+	files loader.Backend
+	skips func(path string) string
+	mutex sync.Mutex
+	list  *compare.List
+}
+
+func (c *checksummer) leaveOut(phrase string) {
+	c.mutex.Lock()
+	defer c.mutex.Unlock()
+	if unread := c.list.Unread; !slices.Contains(unread[max(len(unread)-10, 0):], phrase) {
+		c.list.Unread = append(unread, phrase)
+	}
+}
+
+func (c *checksummer) skip(name string) bool {
+	if c.skips == nil || c.skips(name) == "" {
+		return false
+	}
+	c.leaveOut(c.skips(name))
+	return true
+}
+
+// of takes the files that were found in the folder of a skill or a plugin.
+func (c *checksummer) of(ctx context.Context, owner, dir string, found []inventory.File, more bool) []compare.File {
+	if more {
+		c.leaveOut(fmt.Sprintf("the files of %s after the first %d", owner, inventory.MaxEntries))
+	}
+	summed := make([]compare.File, 0, len(found))
+	for _, file := range found {
+		at, err := path.Join(dir, file.Name), file.Err
+		if c.skip(at) {
+			continue
+		}
+		next := compare.File{Name: file.Name, Link: file.Link, Leaves: file.Leaves}
+		if err == nil {
+			next.SHA256, next.Executable, err = inventory.Checksum(ctx, c.files, at)
+		}
+		if err != nil && !errors.Is(err, loader.ErrIsFolder) && !errors.Is(err, loader.ErrDangling) {
+			next.SHA256 = ""
+			c.leaveOut(fmt.Sprintf("%s (%v)", path.Join(owner, file.Name), err))
+		}
+		summed = append(summed, next)
+	}
+	return summed
 }
 
 // fill reads the files of all skills at once, but for those that skips accepts.

@@ -100,6 +100,11 @@ func isFolderOnDisk(path string) bool {
 	return err == nil && info.IsDir()
 }
 
+func isFileOnDisk(path string) bool {
+	info, err := os.Stat(path)
+	return err == nil && !info.IsDir()
+}
+
 func (w *Workspace) openLocation(ctx context.Context, l location) (loader.Backend, error) {
 	switch scheme := strings.ToLower(urlStart.FindString(l.spec)); {
 	case l.isArchive():

@@ -60,13 +60,9 @@ func splitPattern(spec string) (location, pattern string) {
 func (w *Workspace) addNamed(ctx context.Context, spec sourceSpec, prefix string) {
 	location, pattern := splitPattern(spec.spec)
 	source := loader.Source{Path: cmp.Or(prefix, filepath.ToSlash(spec.spec)), Label: spec.label}
-	var inside []loader.Source
-	if spec.isArchive() {
-		// No agent scans an archive, so what counts is where its skills are.
-		inside = w.skillFolders(ctx, w.Library.Backend, prefix)
-	}
+	inside := w.releaseSources(ctx, source.Path, spec.isArchive())
 	switch {
-	case prefix == "":
+	case prefix == "" && inside == nil:
 		w.addMatches(ctx, source, spec.spec)
 		return
 	case pattern != "":
@@ -75,14 +71,17 @@ func (w *Workspace) addNamed(ctx context.Context, spec sourceSpec, prefix string
 	case len(inside) == 0 || len(inside) == 1 && inside[0].Path == prefix:
 		w.addSource(source, Redact(spec.spec))
 		return
-	}
-	for _, found := range inside {
-		if len(inside) == 1 {
-			found.Label = cmp.Or(spec.label, strings.Trim(prefix, "/"))
+	default:
+		for _, found := range inside {
+			if len(inside) == 1 {
+				found.Label = cmp.Or(spec.label, found.Label, strings.Trim(prefix, "/"))
+			}
+			w.addSource(found, found.Path)
 		}
-		w.addSource(found, found.Path)
 	}
-	w.impliedMounts = append(w.impliedMounts, prefix+"="+location)
+	if prefix != "" {
+		w.impliedMounts = append(w.impliedMounts, prefix+"="+location)
+	}
 }
 
 func (w *Workspace) findSources(ctx context.Context) error {

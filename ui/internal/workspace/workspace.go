@@ -16,6 +16,7 @@ import (
 
 	"github.com/skillscope/skillscope/loader"
 	"github.com/skillscope/skillscope/loader/backend"
+	"github.com/skillscope/skillscope/loader/inventory"
 	"github.com/skillscope/skillscope/loader/rules"
 	"github.com/skillscope/skillscope/prompt"
 	"github.com/skillscope/skillscope/ui/internal/facts"
@@ -37,6 +38,8 @@ type Options struct {
 	MayBeEmpty bool
 	// VerdictsOnly spares the search for what the agent does not look at. Offline opens no connection to find sources.
 	VerdictsOnly, Offline bool
+	// Reviews takes a source that is a plugin for the whole of it, and not for a folder that the agent is given.
+	Reviews bool
 	// NoProjectFile looks for no configuration here or above.
 	NoProjectFile bool
 	// Pipes may be nil, for a workspace that shares none with another.
@@ -71,6 +74,9 @@ type Workspace struct {
 	picked string
 	// specs are the sources as they would be typed, without credentials.
 	specs []string
+	// named are the plugins that the user gave as sources.
+	named   []inventory.Plugin
+	plugins func() (whole, around []inventory.Plugin)
 	// impliedMounts are those that the specs need, as they would be typed.
 	impliedMounts []string
 	// ownFolders is true if the sources are the agent's own, or the usual folders. guessed is true unless the user or
@@ -121,6 +127,7 @@ func open(ctx context.Context, w *Workspace) (*Workspace, error) {
 	}
 	w.findPlaces()
 	w.others, w.bundledFolders = sync.OnceValue(w.findOthers), sync.OnceValue(w.findBundledFolders)
+	w.plugins = sync.OnceValues(w.findPlugins)
 	w.Env.ContextWindow = w.settings.contextWindow
 	w.Theme = w.settings.theme
 	w.Budget = w.settings.budget

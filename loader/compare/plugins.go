@@ -1,0 +1,81 @@
+package compare
+
+import (
+	"cmp"
+	"path"
+	"slices"
+	"strings"
+
+	"github.com/skillscope/skillscope/loader/inventory"
+)
+
+// Plugin is a plugin in a List, with the files that belong to none of its skills.
+type Plugin struct {
+	inventory.Plugin
+	Files []File `json:"files"`
+	// Unasked, if set, gives the names of its files that run unasked.
+	Unasked func() map[string]bool `json:"-"`
+}
+
+// asSkill lets a plugin's files be compared as a skill's are.
+func (p *Plugin) asSkill() *Skill {
+	if p == nil {
+		return nil
+	}
+	return &Skill{Name: p.Name, Path: p.Path + "/", Files: append([]File{}, p.Files...), isPlugin: true}
+}
+
+func (c *comparison) comparePlugins() {
+	if c.before.Plugins == nil {
+		for _, p := range c.after.Plugins {
+			c.leaveOut("the rest of the plugin " + p.Name + ", since the list was saved without it")
+		}
+		return
+	}
+	unpaired := slices.Clone(c.before.Plugins)
+	for i := range c.after.Plugins {
+		now := &c.after.Plugins[i]
+		at := slices.IndexFunc(unpaired, func(then Plugin) bool { return then.Path == now.Path })
+		if at < 0 {
+			at = slices.IndexFunc(unpaired, func(then Plugin) bool {
+				return then.Name == now.Name || len(c.before.Plugins) == 1 && len(c.after.Plugins) == 1
+			})
+		}
+		if at < 0 {
+			c.comparePlugin(nil, now)
+		} else {
+			c.comparePlugin(&unpaired[at], now)
+			unpaired = slices.Delete(unpaired, at, at+1)
+		}
+	}
+	for _, then := range unpaired {
+		c.add(then.asSkill(), Change{Kind: PluginRelease, Before: cmp.Or(then.Version, "there"), After: "gone"})
+	}
+}
+
+func (c *comparison) comparePlugin(then, now *Plugin) {
+	d := detail{comparison: c, then: then.asSkill(), now: now.asSkill()}
+	if then == nil {
+		c.add(d.now, Change{Kind: PluginRelease, After: cmp.Or(now.Version, "new")})
+	} else if then.Version != now.Version {
+		c.add(d.now, Change{Kind: PluginRelease, Before: then.Version, After: now.Version})
+	}
+	d.supportingFiles()
+	d.capabilities()
+	// A hook's script may lie in one of the plugin's skills, so this goes over their changes too.
+	for i, change := range c.changes {
+		name, isInside := strings.CutPrefix(change.FilePath(), strings.TrimPrefix(path.Clean(now.Path)+"/", "./"))
+		isAboutFile := change.Kind != Capability || change.Fact == inventory.Script || change.Fact == inventory.Binary
+		if isInside && change.File != "" && isAboutFile && now.Unasked != nil && now.Unasked()[name] {
+			c.changes[i].Part = inventory.RunsUnasked
+		}
+	}
+}
+
+// FilePath is the path of the file that a change is in, on the side that has it.
+func (c Change) FilePath() string {
+	if c.File == "" {
+		return c.Path
+	}
+	return path.Join(path.Dir(c.Path), c.File)
+}

@@ -1,0 +1,50 @@
+package inventory
+
+import (
+	"path"
+	"regexp"
+	"slices"
+	"strings"
+)
+
+// Part is what a file is to a reviewer.
+type Part string
+
+// The parts, in the order that they need a reviewer's eye.
+const (
+	// RunsUnasked is a hook, a server, code that the agent loads at its start, or a script that one of those names.
+	RunsUnasked Part = "runs-unasked"
+	Code        Part = "code"
+	// Tests are the code among a plugin's tests and examples.
+	Tests Part = "tests"
+	// Instructions are prose that a model may be given, and Documentation a plugin's prose for people.
+	Instructions  Part = "instructions"
+	Documentation Part = "documentation"
+)
+
+// Parts lists them in that order.
+func Parts() []Part { return []Part{RunsUnasked, Code, Tests, Instructions, Documentation} }
+
+var (
+	agentFile   = regexp.MustCompile(`(?i)^(\.[\w-]+/)?agents?/.*\.md$`)
+	commandFile = regexp.MustCompile(`(?i)^(\.[\w-]+/)?commands?/.*\.(md|toml)$`)
+	amongTests  = regexp.MustCompile(`(?i)^(tests?|__tests__|examples?)/`)
+	// forPeople has the prose that no agent loads: that in folders of documents and tests, and the usual top files.
+	forPeople = regexp.MustCompile(`(?i)^(docs?|tests?|examples?|\.github)/|` +
+		`(^|/)(readme|change|release|licen[cs]e|contributing|code.of.conduct|security|install)[^/]*$`)
+)
+
+// PartOf goes by a file's name alone, so it never says RunsUnasked. Settings and manifests count as code.
+func PartOf(name string, owner Owner) Part {
+	isProse := slices.Contains([]string{".md", ".mdx", ".markdown", ".txt", ".rst"}, strings.ToLower(path.Ext(name)))
+	switch {
+	case !isProse && owner == OfPlugin && amongTests.MatchString(name):
+		return Tests
+	case !isProse:
+		return Code
+	case owner == OfPlugin && forPeople.MatchString(name) && !agentFile.MatchString(name) &&
+		!commandFile.MatchString(name):
+		return Documentation
+	}
+	return Instructions
+}

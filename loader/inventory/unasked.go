@@ -1,0 +1,86 @@
+package inventory
+
+import (
+	"context"
+	"path"
+	"regexp"
+	"strings"
+
+	"github.com/skillscope/skillscope/loader"
+	"github.com/skillscope/skillscope/loader/internal/document"
+)
+
+var (
+	pathLike    = regexp.MustCompile(`[\pL\pN_./-]+`)
+	commentLine = regexp.MustCompile(`(?m)^\s*(#|//|\*|/\*|(?i:rem) ).*$`)
+)
+
+// Unasked has the names of the files that run without the user or the model asking: those that declare a hook or a
+// server, code that is loaded at the start, and the code that any of those names, and so on. It goes by the names
+// that stand in the text, so it misses one that a script builds as it runs.
+func (p Plugin) Unasked(ctx context.Context, files loader.Backend) map[string]bool {
+	listed, _ := p.Files(ctx, files, func(name string) bool { return path.Base(name) == "node_modules" })
+	trace := tracer{isCode: map[string]bool{}, unasked: map[string]bool{}}
+	for _, file := range listed {
+		trace.isCode[file.Name] = PartOf(file.Name, OfSkill) == Code && !strings.HasSuffix(file.Name, ".json")
+	}
+	read := func(name string) []byte {
+		data, _ := loader.ReadFile(ctx, files, path.Join(p.Path, name), maxScanned) // its own scan says why not
+		return data
+	}
+	for _, file := range listed {
+		if loadedCode.MatchString(file.Name) {
+			trace.reach(file.Name)
+		}
+		if !strings.HasSuffix(file.Name, ".json") || file.Leaves {
+			continue
+		}
+		s, data := scanner{file: file.Name, seen: map[Fact]bool{}}, read(file.Name)
+		_ = s.pluginFile(data, document.Decode(data)) // its own scan says what is wrong with it
+		for _, fact := range s.facts {
+			trace.unasked[file.Name] = true
+			trace.follow(fact.Value, path.Dir(file.Name))
+		}
+	}
+	for i := 0; i < len(trace.queue); i++ {
+		name := trace.queue[i]
+		if data := read(name); !isBinary(data) {
+			trace.follow(commentLine.ReplaceAllString(string(data), ""), path.Dir(name))
+		}
+	}
+	return trace.unasked
+}
+
+type tracer struct {
+	isCode, unasked map[string]bool
+	queue           []string
+}
+
+func (t *tracer) reach(name string) {
+	if t.isCode[name] && !t.unasked[name] {
+		t.unasked[name] = true
+		t.queue = append(t.queue, name)
+	}
+}
+
+// follow reaches each file that a text names, from the plugin's folder or from the text's own.
+func (t *tracer) follow(text, dir string) {
+	const longestPath = 300
+	tried := map[string]bool{}
+	for _, word := range pathLike.FindAllString(text, -1) {
+		if tried[word] || len(word) > longestPath {
+			continue
+		}
+		tried[word] = true
+		// Its first parts may be a variable for the plugin's folder.
+		for rest, more := word, true; more; _, rest, more = strings.Cut(rest, "/") {
+			for _, from := range []string{".", dir} {
+				name := path.Join(from, rest)
+				for _, ending := range []string{"", ".js", ".mjs", ".ts", "/index.js", "/index.ts"} {
+					t.reach(name + ending)
+				}
+				t.reach(path.Join(from, strings.ReplaceAll(rest, ".", "/")) + ".py")
+			}
+		}
+	}
+}

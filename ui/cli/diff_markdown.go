@@ -1,0 +1,250 @@
+package cli
+
+import (
+	"cmp"
+	"fmt"
+	"html"
+	"slices"
+	"strings"
+
+	"github.com/skillscope/skillscope/loader/compare"
+	"github.com/skillscope/skillscope/loader/inventory"
+	"github.com/skillscope/skillscope/ui/internal/report"
+	"github.com/skillscope/skillscope/ui/internal/text"
+)
+
+// GitHub takes a comment of 65,536 characters. These are in bytes, and leave room for a line of the poster's own.
+const (
+	commentRoom = 64_000
+	listRoom    = 22_000
+	tableRows   = 15
+)
+
+// fold is the changes of one skill or plugin.
+type fold struct {
+	title   string
+	changes []compare.Change
+	items   []string
+	// unlisted counts the changes that have no item, for lack of room.
+	unlisted int
+	patches  []*patch
+}
+
+// patch is the changed lines of one file. Shown is as much of it as there is room for, in its fence.
+type patch struct {
+	part        inventory.Part
+	text, shown string
+}
+
+// diffMarkdown writes a comment for a pull request. All skill text is in code spans, fences or escaped HTML.
+func (a *app) diffMarkdown(d *deploy) {
+	head := fmt.Sprintf("### %sSkills: %s against %s\n\n", d.mark(), d.verdict(), codeSpan(d.against))
+	head += strings.Join(append(d.tally(), d.markdownCost()), " · ") + "\n"
+	if len(d.uncompared) > 0 {
+		head += "\n**Not compared:** " + codeSpan(strings.Join(d.uncompared, "; ")) + "\n"
+	}
+	head += d.capabilityTable()
+	folds, unlisted := d.folds()
+	var prompts strings.Builder
+	for _, p := range d.profiles {
+		if p.Unified != "" {
+			prompts.WriteString(d.label(p, "\n") + p.Unified)
+		}
+	}
+	if prompts.Len() > 0 {
+		folds = append(folds, &fold{title: "Prompt diff",
+			patches: []*patch{{inventory.Instructions, prompts.String(), ""}}})
+	}
+	room := commentRoom - len(head)
+	for _, f := range folds {
+		room -= len(f.String())
+	}
+	cut := share(folds, room)
+	fmt.Fprint(a.out, head)
+	for _, f := range folds {
+		fmt.Fprint(a.out, f)
+	}
+	if unlisted+cut > 0 {
+		fmt.Fprintf(a.out, "\nCut short to fit a comment: %s not listed, and the lines of %s not shown in full. "+
+			"`skillscope diff` has it all.\n", text.Count(unlisted, "change"), text.Count(cut, "file"))
+	}
+}
+
+// tally keeps in sight what the model gains and loses, since the details are folded.
+func (d *deploy) tally() (parts []string) {
+	counts := map[compare.Kind]int{}
+	for _, change := range d.changes {
+		counts[change.Kind]++
+	}
+	for _, kind := range []compare.Kind{compare.NewlyDropped, compare.Removed, compare.Added, compare.Winner} {
+		if counts[kind] > 0 {
+			parts = append(parts, "**"+text.Number(counts[kind])+" "+report.KindTitle(kind)+"**")
+		}
+	}
+	return parts
+}
+
+func (d *deploy) markdownCost() string {
+	if len(d.profiles) > 1 {
+		return codeSpan(d.cost())
+	}
+	return d.cost()
+}
+
+// capabilityTable has what is new to run and to reach, and any edit to what runs unasked. It leaves a
+// plugin's tests to the list below.
+func (d *deploy) capabilityTable() string {
+	cell := func(s string) string { return strings.ReplaceAll(codeSpan(text.Brief(s, 200)), "|", `\|`) }
+	var rows []string
+	for _, change := range d.changes {
+		what, value := report.FactLabel(change.Fact), change.After
+		if change.Fact == inventory.Hook || change.Fact == inventory.Server {
+			value = change.Cause + ": " + value
+		}
+		switch {
+		case change.Kind == compare.FileEdited && change.Part == inventory.RunsUnasked:
+			what, value = "edited", change.File
+		case change.Kind != compare.Capability, change.Part == inventory.Tests:
+			continue
+		}
+		if change.Part == inventory.RunsUnasked {
+			what = "**" + what + ", runs unasked**"
+		}
+		rows = append(rows, "| "+what+" | "+cell(value)+" | "+cell(d.place(change))+" |\n")
+	}
+	if rows == nil {
+		return ""
+	}
+	table := "\n| New to run and reach | What | Where |\n|---|---|---|\n" +
+		strings.Join(rows[:min(len(rows), tableRows)], "")
+	if len(rows) > tableRows {
+		table += fmt.Sprintf("\nAnd %d more, below.\n", len(rows)-tableRows)
+	}
+	return table
+}
+
+// place is a change's file from the repository's root, with any line.
+func (d *deploy) place(change compare.Change) string {
+	if change.Line > 0 {
+		return fmt.Sprintf("%s:%d", d.files[change.FilePath()], change.Line)
+	}
+	return d.files[change.FilePath()]
+}
+
+// folds gives room in the lists to the changes that matter most, and counts those that got none.
+func (d *deploy) folds() (folds []*fold, unlisted int) {
+	byTitle, used := map[string]*fold{}, 0
+	byWeight := slices.SortedStableFunc(slices.Values(d.changes), func(a, b compare.Change) int {
+		return cmp.Compare(weight(a.Part), weight(b.Part))
+	})
+	for _, change := range byWeight {
+		title := "<code>" + html.EscapeString(inert(text.Brief(change.Name, 100))) + "</code>"
+		if change.OfPlugin {
+			title = "The plugin " + title
+		}
+		f, hasRoom := byTitle[title], used < listRoom
+		if f == nil {
+			if f = (&fold{title: title}); hasRoom {
+				byTitle[title], folds, used = f, append(folds, f), used+len(f.String())
+			}
+		}
+		if f.changes = append(f.changes, change); hasRoom {
+			f.items = append(f.items, d.item(change))
+			used += len(f.items[len(f.items)-1])
+		} else {
+			f.unlisted++
+			unlisted++
+		}
+		if change.Lines != "" {
+			f.patches = append(f.patches, &patch{part: change.Part, text: "+++ " + text.Line(d.place(change)) + "\n" +
+				change.Lines})
+		}
+	}
+	return folds, unlisted
+}
+
+// weight puts a change that is in no file, such as a new skill, beside the instructions.
+func weight(part inventory.Part) int {
+	return slices.Index(inventory.Parts(), cmp.Or(part, inventory.Instructions))
+}
+
+func (d *deploy) item(change compare.Change) string {
+	title, shown := report.KindTitle(change.Kind), change
+	switch change.Kind {
+	case compare.Capability:
+		title = "new"
+		if shown.File = d.files[change.FilePath()]; change.After == change.File {
+			shown.After = shown.File
+		}
+	case compare.Instructions:
+		shown.Path = d.place(change)
+	case compare.FileAdded, compare.FileRemoved, compare.FileEdited, compare.Mode:
+		shown.File = d.place(change)
+	}
+	return strings.TrimSpace("- "+title+" "+codeSpan(text.Brief(report.ChangeDetail(shown), 600))) + "\n"
+}
+
+func (f *fold) String() string {
+	var out strings.Builder
+	summary := f.title
+	if len(f.changes) > 0 {
+		summary += ": " + text.Count(len(f.changes), "change")
+	}
+	fmt.Fprintf(&out, "\n<details><summary>%s</summary>\n\n%s", summary, strings.Join(f.items, ""))
+	if f.unlisted > 0 {
+		fmt.Fprintf(&out, "- and %d more\n", f.unlisted)
+	}
+	for _, p := range f.patches {
+		out.WriteString(p.shown)
+	}
+	return out.String() + "\n</details>\n"
+}
+
+// share gives the room to the patches part by part, the small ones first. Once one is cut, the later ones get none,
+// so a script is never cut for the sake of prose. It returns how many are not whole.
+func share(folds []*fold, room int) (cut int) {
+	const leastWorthShowing = 600
+	var all []*patch
+	for _, f := range folds {
+		all = append(all, f.patches...)
+	}
+	slices.SortStableFunc(all, func(a, b *patch) int {
+		return cmp.Or(weight(a.part)-weight(b.part), len(a.text)-len(b.text))
+	})
+	for _, p := range all {
+		if cut > 0 {
+			cut++
+			continue
+		}
+		lines := inert(text.Safe(p.text))
+		fence := backticksAround(lines, 3)
+		if fits := room - 2*len(fence) - 40; len(lines) > fits {
+			if cut++; fits < leastWorthShowing {
+				continue
+			}
+			lines = lines[:strings.LastIndexByte(lines[:fits], '\n')+1] + "… cut short\n"
+		}
+		p.shown = "\n" + fence + "diff\n" + strings.TrimSuffix(lines, "\n") + "\n" + fence + "\n"
+		room -= len(p.shown)
+	}
+	return cut
+}
+
+func codeSpan(s string) string {
+	s = inert(text.Brief(s, 2200))
+	if s == "" {
+		return ""
+	}
+	if ticks := backticksAround(s, 1); len(ticks) > 1 {
+		return ticks + " " + s + " " + ticks
+	}
+	return "`" + s + "`"
+}
+
+// backticksAround is a run of backticks longer than any in s.
+func backticksAround(s string, atLeast int) string {
+	for run := range strings.FieldsFuncSeq(s, func(r rune) bool { return r != '`' }) {
+		atLeast = max(atLeast, len(run)+1)
+	}
+	return strings.Repeat("`", atLeast)
+}

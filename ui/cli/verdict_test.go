@@ -1,0 +1,46 @@
+package cli
+
+import (
+	"testing"
+
+	"github.com/skillscope/skillscope/ui/internal/fixture"
+)
+
+func TestATickHasNoTailAndAQuestionMarkNamesWhatWentUnread(t *testing.T) {
+	s := in(t, skills(".claude/skills/pdf"))
+	s.run("check").want(0, `✓ passed: 0 errors, 0 warnings, 0 notes\n`)
+	s.run("check --format json").want(0, "its command line", `"unread": \[\]`)
+	s.run("why pdf").want(0, "^✓ pdf", "files are fine", "!not examined")
+	s.run("check --agent claude@2.1.340").want(0, "✓ passed")
+	s.run("check --agent claude@2.0.36").want(0, `\? passed as far.*the rules of claude 2.0.36`)
+	s.run("why pdf --agent claude@2.0.36").want(0, `^\? pdf`, "!files are fine")
+
+	s.write(files{".claude/skills/pdf/SKILL.md": fixture.Skill("pdf", "Fills forms.\nodd: key")})
+	s.run("why pdf").want(0, "unknown-key", "!files are fine")
+	s.write(files{".claude-plugin/marketplace.json": `{"name":"m","plugins":[{"name":"far","source":{"source":"github"}}]}`})
+	s.run("check").want(0, `\? passed as far.*not examined: the plugins that .* fetches from elsewhere\n`, "!command line")
+}
+
+func TestALooseFileIsFoundWhateverItsName(t *testing.T) {
+	for _, name := range []string{"changelog", "index", "README"} {
+		in(t, skills("lib/ok")).write(files{"lib/" + name + ".md": fixture.Skill("notes", "Writes notes.")}).
+			run("check --strict lib").want(1, name+`\.md.*loose-file`)
+	}
+}
+
+func TestAFolderStandsForAllItsFiles(t *testing.T) {
+	s := in(t, skills("lib/ok", "far/x")).write(files{"lib/bad/SKILL.md": unquoted, configName: "version: 1\nsources: [lib]"})
+	for _, folder := range []string{".", "lib", "lib/bad/"} {
+		s.run("check --files "+folder).want(1, "invalid-yaml")
+	}
+	s.run("check --files lib/ok").want(0, "in other files")
+	s.run("check --files far/x").want(0, `\? passed.*far/x, which no source reaches`)
+}
+
+func TestWhatASparseCheckoutLeavesOutIsNoChange(t *testing.T) {
+	s := in(t, skills("lib/pdf", "lib/notes"))
+	fixture.Commit(t, s.dir)
+	s.git("sparse-checkout", "set", "lib/pdf")
+	s.run("diff --exit-code --against git:HEAD lib").want(0, `\? no change seen.*sparse checkout`)
+	s.write(files{"lib/pdf/run.sh": "echo"}).run("diff --against git:HEAD lib").want(0, "run.sh", "!notes")
+}
