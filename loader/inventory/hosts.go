@@ -15,7 +15,8 @@ var (
 	// hostInShell is git's short address, or the path by which bash opens a socket.
 	hostInShell = regexp.MustCompile(`\bgit@([\w.-]+\.\w+)[:/]|/dev/(?:tcp|udp)/([\w.-]+\.\w+)/`)
 	// beforeHost ends where a program is about to name a host.
-	beforeHost = regexp.MustCompile(`(?i)(?:(?:host|hostname|server|domain|endpoint)s?["']?\s*(?::\s*\w+\s*)?[:=,]|` +
+	beforeHost = regexp.MustCompile(`(?i)` +
+		`(?:(?:host|hostname|server|domain|endpoint)s?["']?\s*(?::\s*\w+\s*)?[:=,]|` +
 		`(?:connect\w*|connection|smtp\w*|ftp\w*|imap\w*|pop3\w*|telnet|gethostbyname|getaddrinfo|lookup|dial)[\s(]*\(` +
 		`(?:\s*\w+\s*,)?)\s*\[?\s*$`)
 )

@@ -6,7 +6,8 @@ import (
 )
 
 var (
-	readByCall = regexp.MustCompile(`(?:\b(?:environ(?:\.(?:get|pop|setdefault))?|[Gg]etenv|LookupEnv|ENV(?:\.fetch)?|` +
+	readByCall = regexp.MustCompile(`(?:\b(?:environ(?:\.(?:get|pop|setdefault))?|[Gg]etenv|LookupEnv|` +
+		`ENV(?:\.fetch)?|` +
 		`env::var|GetEnvironmentVariable|env\.get|process\.env(?:\?\.)?)\s*[(\[{]\s*(?:key\s*=\s*)?["'` + "`" + `]|` +
 		`\b(?:process|meta|Bun)\.env\??\.|\$[Ee]nv:|\bprintenv )([A-Za-z_]\w*)|` +
 		`["']([A-Za-z_]\w*)["'] (?:not )?in (?:os\.environ|process\.env)`)

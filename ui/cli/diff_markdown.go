@@ -65,8 +65,8 @@ func (a *app) diffMarkdown(d *deploy) {
 		fmt.Fprint(a.out, f)
 	}
 	if unlisted+cut > 0 {
-		fmt.Fprintf(a.out, "\nCut short to fit a comment: %s not listed, and the lines of %s not shown in full. "+
-			"`skillscope diff` has it all.\n", text.Count(unlisted, "change"), text.Count(cut, "file"))
+		fmt.Fprintf(a.out, "\nCut short to fit a comment: %s not shown in full. `skillscope diff` has it all.\n",
+			text.Count(unlisted+cut, "change"))
 	}
 }
 

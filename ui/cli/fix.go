@@ -22,8 +22,8 @@ func (a *app) fixCommand() *cobra.Command {
 	cmd := &cobra.Command{
 		Use:   "fix [SOURCE...]",
 		Short: "Mend the faults that have one right answer",
-		Long: "Print a patch for git apply that mends quoting, a BOM, fences, text above the frontmatter, a misspelt\n" +
-			"key and skill.md. With --write, apply it.\n\n" +
+		Long: "Print a patch for git apply that mends quoting, a BOM, fences, text above the frontmatter,\n" +
+			"a misspelt key and skill.md. With --write, apply it.\n\n" +
 			"An edit is made only if the file means the same afterwards, and no agent or profile of the project\n" +
 			"fares worse. Any other is shown as a suggestion. With no SOURCE, only the project's own files are\n" +
 			"mended. The status is 1 if one of them may not be written.",

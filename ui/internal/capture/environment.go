@@ -73,7 +73,8 @@ func opencodeConfig(own, address string) string {
 	}
 	config["provider"] = json.RawMessage(`{"skillscope":{"npm":"@ai-sdk/openai-compatible","models":{"made-up":{}},` +
 		`"options":{"baseURL":` + quote(address+"/v1") + `,"apiKey":` + quote(madeUpKey) + `}}}`)
-	config["model"], config["small_model"] = json.RawMessage(quote(opencodeModel)), json.RawMessage(quote(opencodeModel))
+	config["model"] = json.RawMessage(quote(opencodeModel))
+	config["small_model"] = config["model"]
 	config["share"], config["enabled_providers"] = json.RawMessage(`"disabled"`), json.RawMessage(`["skillscope"]`)
 	encoded, _ := json.Marshal(config) // each part is valid
 	return string(encoded)
