@@ -8,6 +8,8 @@ import (
 
 	"github.com/skillscope/skillscope/loader/internal/agent"
 	"github.com/skillscope/skillscope/loader/internal/agents"
+	"github.com/skillscope/skillscope/loader/internal/install"
+	"github.com/skillscope/skillscope/loader/internal/versions"
 )
 
 // Agent describes how one release of one agent finds, judges, ranks and lists
@@ -20,8 +22,7 @@ type Agent struct {
 	// Far is true of a release that is so far from the verified ones that its rules may well differ.
 	Far     bool
 	Listing Listing
-	// Package is where an installation keeps its version and wording.
-	Package Package
+	*agent.Traits
 	// Python is the interpreter's version, such as "3.13", where it is known. One load warning depends on it.
 	Python string
 	// BackendCall, if set, words the call that creates the agent's disk backend.
@@ -45,42 +46,24 @@ const (
 	Modelled Trust = "modelled, not verified"
 )
 
-// Package names an agent's distribution.
-type Package struct {
-	// Registry is "pypi", "npm", or "" if the agent has no wording to read.
-	Registry string
-	Name     string
-}
+// Listing is the layout of an agent's skills section, and Layout how that is recognised in a request.
+type (
+	Listing = agent.Listing
+	Layout  = agent.Layout
+)
 
-// Listing is the layout of an agent's skills section.
-type Listing struct {
-	// Entry has the lines of one skill, with the fields {name}, {description},
-	// {annotations}, {tools} and {path}. A line with {tools} is left out when
-	// there are none, and one with {if module} when there is no module.
-	Entry []string
-	// Template surrounds the entries. Empty means the usual three-slot template.
-	Template string
-	// Fixed templates are the agent's whole output, with no wording to differ.
-	Fixed bool
-	// EscapeHTML escapes names and descriptions.
-	EscapeHTML bool
-	// Warnings is true if source errors reach the prompt.
-	Warnings bool
-	// NoSources stands in for an empty list of locations.
-	NoSources string
-	// PathQuote surrounds each path in the line for an empty library.
-	PathQuote string
-	// WhenEmpty is the whole section for an empty library, where HasWhenEmpty is set.
-	WhenEmpty    string
-	HasWhenEmpty bool
-	// DollarPatterns fills slots as JavaScript's String.replace does, expanding $& and its kin.
-	DollarPatterns bool
-	// Separator stands between a system prompt and the section.
-	Separator string
-	// Budget is the characters allowed for the entries by default, or 0; Snapshot.Budget is the one in force.
-	// OverBudget says what happens past it.
-	Budget     int
-	OverBudget string
+// Install is an agent's package on this machine, as Agent.Distribution finds it.
+type Install = install.Install
+
+// Endpoint is a model that Agent.Redirection points a program at.
+type Endpoint = agent.Endpoint
+
+// Agents lists the newest known release of each. The first is the default.
+func Agents() (all []Agent) {
+	for _, family := range agents.All() {
+		all = append(all, describe(family, family.Known[len(family.Known)-1]))
+	}
+	return all
 }
 
 // AgentNames lists the agents that ParseAgent knows. The first is the default.
@@ -114,11 +97,11 @@ func ParseAgent(spec string) (Agent, error) {
 }
 
 func describe(family agent.Family, release string) Agent {
-	behaviour := family.Release(agent.ParseVersion(release))
+	behaviour := family.Release(versions.Parse(release))
 	profile := behaviour.Profile()
 	a := Agent{
 		Name: family.Name, Version: release, Trust: Unverified,
-		Listing: Listing(profile.Listing), Package: Package(profile.Package), BackendCall: profile.BackendCall,
+		Listing: profile.Listing, Traits: &family.Traits, BackendCall: profile.BackendCall,
 		VirtualByDefault: profile.VirtualByDefault, behaviour: behaviour, unexamined: profile.Unexamined,
 	}
 	switch newest := family.Known[len(family.Known)-1]; {
@@ -126,12 +109,12 @@ func describe(family agent.Family, release string) Agent {
 		a.Trust, a.Caveat = Modelled, profile.Modelled
 	case slices.Contains(family.Known, release):
 		a.Trust = Verified
-	case !agent.ParseVersion(newest).From(release):
+	case !versions.Parse(newest).From(release):
 		a.Caveat = "newer than any release we have checked, so the rules of " + newest + " apply"
 	default:
 		a.Caveat = "not a release we have checked, so the nearest rules apply"
 	}
-	a.Far = a.Trust == Unverified && !slices.ContainsFunc(family.Known, agent.ParseVersion(release).IsNear)
+	a.Far = a.Trust == Unverified && !slices.ContainsFunc(family.Known, versions.Parse(release).IsNear)
 	return a
 }
 

@@ -2,7 +2,6 @@ package loader
 
 import (
 	"context"
-	"io"
 
 	"github.com/skillscope/skillscope/loader/internal/storage"
 )
@@ -33,57 +32,19 @@ var (
 // ErrTooLarge is returned by ReadFile for a file over its limit.
 var ErrTooLarge = storage.ErrTooLarge
 
-// Dir is one level of a folder.
-type Dir struct {
-	// Path is the folder as an agent would print it.
-	Path string
-	// Real is Path with every link resolved.
-	Real    string
-	Entries []Entry
-}
-
-// Entry is a child of a folder.
-type Entry struct {
-	Name string
-	// IsDir follows links.
-	IsDir bool
-	// Link is set for a symbolic link.
-	Link *Link
-}
-
-// Link is where a symbolic link leads, or why it leads nowhere.
-type Link struct {
-	Target string
-	Err    error
-}
-
-// File is an open regular file.
-type File struct {
-	io.ReadCloser
-	Size int64
-	// Target is set, even beside an error, when the file itself is a link.
-	Target string
-	// Executable is false where the store keeps no modes.
-	Executable bool
-}
+// What a Backend returns: one level of a folder, a child of it, where a link leads, an open file, and the storage
+// behind a path.
+type (
+	Dir      = storage.Dir
+	Entry    = storage.Entry
+	Link     = storage.Link
+	File     = storage.File
+	Location = storage.Location
+)
 
 // Locator is a Backend that can say where a path really is.
 type Locator interface {
 	Locate(path string) Location
-}
-
-// Location describes the storage behind a path.
-type Location struct {
-	// Host is the path on this machine's disk, if it has one.
-	Host string
-	// Inner is the path below a mount's prefix, if it is mounted.
-	Inner string
-	// RealPaths is true where paths are the host's own and not below a root.
-	RealPaths bool
-	// Flat stores have no folders, so a missing source is merely empty.
-	Flat bool
-	// Remote stores are read with many requests in flight.
-	Remote bool
 }
 
 // Locate asks b where a path is. A backend that cannot say gives the zero Location.
@@ -101,3 +62,8 @@ const MaxFileBytes = storage.MaxFileBytes
 func ReadFile(ctx context.Context, b Backend, path string, limit int64) ([]byte, error) {
 	return storage.ReadFile(ctx, backendStore{b}, path, limit)
 }
+
+// backendStore gives every Backend a Locate.
+type backendStore struct{ Backend }
+
+func (s backendStore) Locate(path string) Location { return Locate(s.Backend, path) }

@@ -12,20 +12,7 @@ import (
 )
 
 // Finding is one problem, with its place, cause and fix.
-type Finding struct {
-	Rule     rules.Rule
-	Severity rules.Severity
-	Path     string
-	// Line and Column count from 1, in characters. They are 0 where they do not apply.
-	Line, Column int
-	Message      string
-	// Fix says what to do. Any lines after its first are text to type.
-	Fix string
-	// Excerpt is the file's own line, or the part of it around the column.
-	Excerpt string
-	// Caret is the place in Excerpt that Column refers to, from 1; or 0.
-	Caret int
-}
+type Finding = lint.Finding
 
 // Diagnostic is a finding with what tools need beside it.
 type Diagnostic struct {
@@ -40,24 +27,17 @@ type Diagnostic struct {
 }
 
 // Edit replaces a range of a file's bytes, as stored.
-type Edit struct {
-	Start, End int
-	Text       string
-}
+type Edit = lint.Edit
 
 // Related is another place that bears on a finding.
-type Related struct {
-	Path    string
-	Line    int
-	Message string
-}
+type Related = lint.Related
 
 // Findings yields every finding with the copy that it is about, which is nil for one
 // about a source, the settings or the whole listing. The findings must not be modified.
 func (s *Snapshot) Findings() iter.Seq2[*Finding, *Copy] {
 	return func(yield func(*Finding, *Copy) bool) {
 		for d, about := range s.diagnostics {
-			if !yield((*Finding)(&d.Finding), about.copy) {
+			if !yield(&d.Finding, about.copy) {
 				return
 			}
 		}
@@ -72,13 +52,7 @@ func (s *Snapshot) Diagnostics() iter.Seq[Diagnostic] {
 			identity := fmt.Sprintf("%s %q %q", d.Rule, about.place(d), d.Subject)
 			occurrences[identity]++
 			sum := sha256.Sum256(fmt.Append(nil, identity, occurrences[identity]))
-			out := Diagnostic{Finding: Finding(d.Finding), Copy: about.copy, Fingerprint: hex.EncodeToString(sum[:12])}
-			for _, edit := range d.Edits {
-				out.Edits = append(out.Edits, Edit(edit))
-			}
-			for _, related := range d.Related {
-				out.Related = append(out.Related, Related(related))
-			}
+			out := Diagnostic{d.Finding, about.copy, d.Edits, d.Related, hex.EncodeToString(sum[:12])}
 			if !yield(out) {
 				return
 			}

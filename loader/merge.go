@@ -14,7 +14,7 @@ import (
 func merge(library *Library, layers []*layer) *Snapshot {
 	s := &Snapshot{Agent: library.Agent, library: library, layers: layers, overall: library.Plan.diagnostics}
 	for _, f := range library.Findings {
-		s.overall = append(slices.Clip(s.overall), lint.Diagnostic{Finding: lint.Finding(f), Subject: f.Message})
+		s.overall = append(slices.Clip(s.overall), lint.Diagnostic{Finding: f, Subject: f.Message})
 	}
 	slots := 0
 	for _, l := range layers {
@@ -39,10 +39,10 @@ func (s *Snapshot) addLayer(index int, l *layer) {
 		Source: l.source, Error: l.problem, Missing: l.missing,
 		Children: len(l.slots), diagnostics: slices.Clip(l.diagnostics),
 	}
-	state.Label = agent.Label(l.source.internal())
+	state.Label = agent.Label(l.source)
 	state.PromptLabel = state.Label
 	if labeller, ok := s.library.behaviour().(agent.Labeller); ok {
-		state.PromptLabel = labeller.Label(l.source.internal())
+		state.PromptLabel = labeller.Label(l.source)
 	}
 	for i := range l.slots {
 		read := l.slots[i].read.Load()
@@ -52,7 +52,9 @@ func (s *Snapshot) addLayer(index int, l *layer) {
 		state.Read++
 		state.diagnostics = append(state.diagnostics, read.gaps...)
 		for _, skill := range read.skills {
-			s.Copies = append(s.Copies, Copy{Skill: skill, Source: index, Status: skill.verdict, slot: &l.slots[i]})
+			s.Copies = append(s.Copies, Copy{
+				Skill: skill, Source: index, Status: skill.verdict, slot: &l.slots[i], restriction: skill.kept.Judged,
+			})
 		}
 	}
 	switch failure := l.failure.Load(); {
@@ -102,7 +104,7 @@ func (s *Snapshot) group() *agent.Catalog {
 		Candidates: make([]agent.Candidate, 0, len(s.Copies)), ContextWindow: s.library.Plan.contextWindow,
 	}
 	for _, l := range s.layers {
-		catalog.Sources = append(catalog.Sources, l.source.internal())
+		catalog.Sources = append(catalog.Sources, l.source)
 	}
 	s.byName = make(map[string]int, len(s.Copies))
 	s.Groups = make([]Group, 0, len(s.Copies))
@@ -139,7 +141,7 @@ func (s *Snapshot) apply(catalog *agent.Catalog, resolution agent.Resolution) {
 			continue
 		}
 		group := &s.Groups[candidate.Group]
-		if group.Winner == nil || !c.restriction.Unlisted() || group.Winner.restriction.Unlisted() {
+		if group.Winner == nil || !c.restriction.KeepsBack() || group.Winner.restriction.KeepsBack() {
 			group.Winner = c
 		}
 	}
@@ -150,14 +152,12 @@ func (s *Snapshot) apply(catalog *agent.Catalog, resolution agent.Resolution) {
 	for i, candidate := range resolution.Listed {
 		s.Listed[i] = &s.Copies[candidate.Index]
 	}
-	for _, bundled := range resolution.Bundled {
-		s.Bundled = append(s.Bundled, Bundled(bundled))
-	}
+	s.Bundled = resolution.Bundled
 	s.Preface, s.Postscript = resolution.Preface, resolution.Postscript
 	s.Unread = slices.Concat(resolution.Unexamined, s.library.Plan.unexamined, s.library.Unexamined)
 	if s.Agent.HasFolders() && s.library.Plan.agent == "" {
 		s.Unread = slices.Insert(s.Unread, 0, "its settings")
 	}
 	s.Unexamined = slices.Concat(s.Unread, s.Agent.unexamined)
-	s.Budget, s.Overrides = (*Budget)(resolution.Budget), resolution.Overrides
+	s.Budget, s.Overrides = resolution.Budget, resolution.Overrides
 }

@@ -4,23 +4,12 @@ import (
 	"context"
 
 	"github.com/skillscope/skillscope/loader/internal/agent"
+	"github.com/skillscope/skillscope/loader/internal/install"
 	"github.com/skillscope/skillscope/loader/internal/lint"
-	"github.com/skillscope/skillscope/loader/internal/storage"
 )
 
 // Environment is what an agent consults to find its own folders and settings.
-type Environment struct {
-	// Dir is the absolute working folder.
-	Dir    string
-	Home   string
-	Getenv func(string) string
-	// Root stands in for the project's root where no repository holds Dir. Most agents have none then.
-	Root string
-	// SitePackages is the Python folder where the agent is installed, if it is.
-	SitePackages string
-	// ContextWindow is the model's, in tokens, of which a budget may be a share. With 0 the agent's settings decide.
-	ContextWindow int
-}
+type Environment = install.Environment
 
 // Plan is what an agent makes of the user's folders, settings and plugins, before it reads any skill.
 // Load it with Library{Sources: plan.Sources, Plan: plan}.
@@ -45,7 +34,7 @@ type Plan struct {
 }
 
 // Discover finds the agent's own sources and settings. Files must serve this machine's absolute paths, as
-// backend.Disk does; nil is the disk itself. The plan is empty for an agent whose caller must name the sources.
+// backend.Disk does. The plan is empty for an agent whose caller must name the sources.
 func (a Agent) Discover(ctx context.Context, files Backend, env Environment) Plan {
 	return a.discover(ctx, files, env, agent.Everything)
 }
@@ -62,19 +51,12 @@ func (a Agent) discover(ctx context.Context, files Backend, env Environment, ext
 	if !ok {
 		return Plan{}
 	}
-	var store storage.Store = storage.Machine{}
-	if files != nil {
-		store = backendStore{files}
-	}
-	host := agent.NewHost(ctx, store, agent.Environment(env), extent)
+	host := agent.NewHost(ctx, backendStore{files}, env, extent)
 	found := discoverer.Discover(host)
 	plan := Plan{
-		Consulted: host.Consulted, Assumed: host.Assumed, Plugins: host.Plugins,
+		Sources: found.Sources, Consulted: host.Consulted, Assumed: host.Assumed, Plugins: host.Plugins,
 		agent: a.String(), configured: found.Configured,
 		unexamined: host.Unexamined, contextWindow: env.ContextWindow, failure: host.Failure,
-	}
-	for _, s := range found.Sources {
-		plan.Sources = append(plan.Sources, Source{Path: s.Path, Label: s.Label, Optional: s.Optional, role: s.Role})
 	}
 	for _, p := range host.Problems {
 		diagnostic := lint.New(p.Rule, p.Path, p.Line, p.Message, p.Fix)
@@ -86,8 +68,8 @@ func (a Agent) discover(ctx context.Context, files Backend, env Environment, ext
 
 // Folders returns the sources that the agent reads unasked, lowest priority
 // first. It is nil for an agent whose caller must name them.
-func (a Agent) Folders(env Environment) []Source {
-	return a.discover(context.Background(), nil, env, agent.AtStart).Sources
+func (a Agent) Folders(ctx context.Context, files Backend, env Environment) []Source {
+	return a.discover(ctx, files, env, agent.AtStart).Sources
 }
 
 // HasFolders reports whether the agent finds its sources by itself.

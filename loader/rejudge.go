@@ -8,11 +8,11 @@ import (
 	"github.com/skillscope/skillscope/loader/internal/storage"
 )
 
-// Rejudge reads only the copies of one group again under another agent's
-// rules, from the same sources. It returns that agent's snapshot of them.
-func (s *Snapshot) Rejudge(ctx context.Context, g *Group, agent Agent) *Snapshot {
+// Rejudge reads only the copies of one group again, from the same sources, under the agent and the settings of another
+// library. It returns that agent's snapshot of them.
+func (s *Snapshot) Rejudge(ctx context.Context, g *Group, other Library) *Snapshot {
 	library := s.Library()
-	library.Agent = agent
+	library.Agent, library.Plan = other.Agent, other.Plan
 	library.settle()
 	return s.reread(ctx, &library, func(source int) (entries []storage.Entry) {
 		seen := map[*slot]bool{}

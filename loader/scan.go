@@ -88,7 +88,7 @@ func newScan(library *Library, source Source, publish *atomic.Pointer[layer]) *s
 		layer:   &layer{source: source},
 		source: walk.Source{
 			Store: backendStore{library.Backend}, Path: source.Path,
-			Search: library.behaviour().Search(source.internal()), Thorough: !library.VerdictsOnly,
+			Search: library.behaviour().Search(source), Thorough: !library.VerdictsOnly,
 		},
 	}
 }
@@ -132,7 +132,7 @@ type reader struct {
 }
 
 func (r *reader) start(s *scan, memory *walk.Memory) {
-	behaviour, source := s.library.behaviour(), s.layer.source.internal()
+	behaviour, source := s.library.behaviour(), s.layer.source
 	rules := func(reading *judge.Reading) { behaviour.Judge(source, reading) }
 	r.scan = s
 	r.visitor = s.walk.Visitor(s.ctx, memory, func(found *walk.File) string {

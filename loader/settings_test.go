@@ -7,7 +7,6 @@ import (
 	"testing"
 
 	"github.com/skillscope/skillscope/loader"
-	"github.com/skillscope/skillscope/loader/matrix"
 	"github.com/skillscope/skillscope/loader/rules"
 )
 
@@ -16,7 +15,7 @@ func states(s *loader.Snapshot) string {
 	var words []string
 	for i := range s.Copies {
 		c := &s.Copies[i]
-		word := c.Name + ":" + string(matrix.StateOf(c))
+		word := c.Name + ":" + string(c.Outcome())
 		if r := c.Restriction(); c.Status == loader.Active && r.Path != "" {
 			word += fmt.Sprintf("@%s:%d", r.Path, r.Line)
 		}

@@ -17,33 +17,13 @@ import (
 )
 
 // Source is a folder of skills. In a list of sources, later ones win.
-type Source struct {
-	Path string
-	// Label names the source. Without one, the agent derives it from Path.
-	Label string
-	// Optional marks a conventional folder, whose absence is no problem.
-	Optional bool
+type Source = agent.Source
 
-	role agent.Role
-}
-
-func (s Source) internal() agent.Source {
-	return agent.Source{Path: s.Path, Label: s.Label, Optional: s.Optional, Role: s.role}
-}
-
-// Scope is the kind of source to the agent that discovered it, such as "project" or "plugin"; or "".
-func (s Source) Scope() string {
-	if s.role == nil {
-		return ""
-	}
-	return s.role.Scope()
-}
-
-// Status is what the agent does with one copy of a skill.
+// Status groups the outcomes: all those of a copy that loads and wins are Active.
 type Status string
 
 const (
-	// Active copies are in the prompt, unless the skill is Hidden.
+	// Active copies are in the prompt, unless something keeps them back.
 	Active Status = "active"
 	// Shadowed copies are valid, but another copy of the name wins.
 	Shadowed Status = "shadowed"
@@ -68,8 +48,6 @@ type Skill struct {
 	AllowedTools  []string
 	// Module is validated and recorded, never loaded.
 	Module string
-	// Hidden skills load but are kept out of the prompt.
-	Hidden bool
 	// SHA256 is of the whole file. It is zero if the file was not read, and with VerdictsOnly.
 	SHA256 [sha256.Size]byte
 
@@ -108,7 +86,7 @@ func newSkill(found *walk.File, rules func(*judge.Reading), library *Library) *S
 	skill := &Skill{
 		Name: v.Name, Description: v.Description, Path: found.Path, Relative: found.Relative,
 		License: v.License, Compatibility: v.Compatibility, Metadata: v.Metadata,
-		AllowedTools: v.AllowedTools, Module: v.Module, Hidden: v.Restriction.Unlisted(),
+		AllowedTools: v.AllowedTools, Module: v.Module,
 		verdict: Active, folded: chars.Fold(v.Name), diagnostics: checked.Run(advice),
 	}
 	if advice && found.Err == nil {

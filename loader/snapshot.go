@@ -104,7 +104,7 @@ type Copy struct {
 func (c *Copy) Findings() []Finding {
 	var all []Finding
 	for _, d := range slices.Concat(c.diagnostics, c.ofPlace) {
-		all = append(all, Finding(d.Finding))
+		all = append(all, d.Finding)
 	}
 	slices.SortStableFunc(all, func(a, b Finding) int { return b.Severity.Rank() - a.Severity.Rank() })
 	return all

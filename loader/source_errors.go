@@ -10,14 +10,15 @@ import (
 	"github.com/skillscope/skillscope/loader/internal/fault"
 	"github.com/skillscope/skillscope/loader/internal/lint"
 	"github.com/skillscope/skillscope/loader/internal/storage"
+	"github.com/skillscope/skillscope/loader/internal/versions"
 	"github.com/skillscope/skillscope/loader/internal/walk"
 )
 
 func (s *scan) listed() agent.Listed {
 	return agent.Listed{
-		Source:   s.layer.source.internal(),
+		Source:   s.layer.source,
 		Location: s.source.Store.Locate(s.source.Path),
-		Python:   agent.ParseVersion(s.library.Agent.Python),
+		Python:   versions.Parse(s.library.Agent.Python),
 	}
 }
 

@@ -61,7 +61,7 @@ func TestTheTableLinesSkillsUpByTheirFiles(t *testing.T) {
 	for _, row := range matrix.NewTable(columns).Rows {
 		line := row.Name
 		for _, column := range []int{deepagents, claude, codex} {
-			line += " " + string(matrix.StateOf(row.Cells[column].Copy))
+			line += " " + string(row.Cells[column].Copy.Outcome())
 		}
 		if row.Disagrees([]int{deepagents, claude, codex}) {
 			line += " !"

@@ -110,13 +110,11 @@ func TestWordingComesFromTheInstall(t *testing.T) {
 	} {
 		l := library(backend.NewMemory(nil))
 		l.Agent = agent(name)
-		install, found := FindInstall(l.Agent.Package,
-			loader.Environment{Dir: filepath.Join(dir, "below"), Getenv: func(string) string { return "" }})
-		if opened, err := OpenInstall(l.Agent.Package, dir); !found || install.Version != l.Agent.Version ||
-			opened != install {
-			t.Fatalf("%s: found %+v, opened %+v, %v", name, install, opened, err)
+		found := l.Agent.Distribution.Find(loader.Environment{Dir: filepath.Join(dir, "below"), Getenv: func(string) string { return "" }})
+		if opened, err := l.Agent.Distribution.Open(dir); err != nil || found[0].Version != l.Agent.Version || opened[0] != found[0] {
+			t.Fatalf("%s: found %+v, opened %+v, %v", name, found, opened, err)
 		}
-		wording, err := install.Wording(l.Agent)
+		wording, err := WordingOf(l.Agent, found[0])
 		if got := Render(loader.Load(t.Context(), l), wording).Text; err != nil || got != want {
 			t.Errorf("%s: %q, %v", name, got, err)
 		}
@@ -127,19 +125,18 @@ func TestWordingThatNeedsRunningIsRefused(t *testing.T) {
 	for old, changed := range map[string]string{`= """`: `= f"""`, `list}"""`: `list}""".strip()`,
 		"def f":                  "SKILLS_SYSTEM_PROMPT += 'x'\ndef f",
 		"{skills_load_warnings}": "", `"Mind \"these\".",`: "NOTICE,", "{{x}}": "{other}", `\t`: `\N{DASH}`} {
-		if _, err := pythonWording(strings.Replace(pythonSource, old, changed, 1), agent("").Listing); err == nil {
+		if _, err := wordingIn(t, "deepagents", strings.Replace(pythonSource, old, changed, 1)); err == nil {
 			t.Errorf("%q was accepted", changed)
 		}
 	}
-	if _, err := javaScriptWording(strings.Replace(javaScriptSource, "1e3", "limit()", 1),
-		loader.Listing{}); err == nil {
+	if _, err := wordingIn(t, "deepagents-js", strings.Replace(javaScriptSource, "1e3", "limit()", 1)); err == nil {
 		t.Error("a computed constant was accepted")
 	}
 }
 
 func FuzzWording(f *testing.F) {
 	for _, seed := range []string{pythonSource, javaScriptSource, slots,
-		geminiMarker + ") { return `${skillsXml}`.trim();"} {
+		"function renderAgentSkills(" + ") { return `${skillsXml}`.trim();"} {
 		f.Add(seed)
 	}
 	l := library(backend.NewMemory(map[string]string{"/lib/pdf/SKILL.md": pdf("the entry")}))
@@ -151,10 +148,13 @@ func FuzzWording(f *testing.F) {
 			}
 		}
 		check(Wording{}.WithTemplate(source))
-		for _, reader := range wordingReaders() {
-			if strings.Contains(source, reader.marker) {
-				check(reader.read(source, snapshot.Agent.Listing))
-			}
+		dir := t.TempDir()
+		for _, file := range []string{"deepagents/middleware/skills.py", "dist/index.js"} {
+			_ = os.MkdirAll(filepath.Dir(filepath.Join(dir, file)), 0o700)
+			_ = os.WriteFile(filepath.Join(dir, file), []byte(source), 0o600)
+		}
+		for _, agent := range loader.Agents() {
+			check(WordingOf(agent, loader.Install{Dir: dir}))
 		}
 	})
 }
@@ -258,4 +258,9 @@ func TestEmbeddingLinksNoTerminalTokenizerOrS3(t *testing.T) {
 		-1); err != nil || heavy != nil {
 		t.Errorf("%v, %v", heavy, err)
 	}
+}
+
+func wordingIn(t *testing.T, name, source string) (Wording, error) {
+	dir := write(t, map[string]string{"deepagents/middleware/skills.py": source, "dist/a.js": source})
+	return WordingOf(agent(name), loader.Install{Dir: dir})
 }

@@ -4,6 +4,7 @@ package prompt
 
 import (
 	"cmp"
+	"errors"
 	"fmt"
 	"slices"
 	"strings"
@@ -57,6 +58,23 @@ func (w Wording) complete(listing loader.Listing) Wording {
 	w.empty = cmp.Or(w.empty, "(There are no skills. They would be read from {paths})")
 	w.omitted = cmp.Or(w.omitted, "{count} more warning{s} not shown.")
 	return w
+}
+
+// WordingOf reads an install's own wording, as text. It fails for an agent that does not keep it so.
+func WordingOf(agent loader.Agent, install loader.Install) (Wording, error) {
+	reader := agent.Distribution.Prose
+	if reader == nil {
+		return Wording{}, errors.New("its prose is not kept as text")
+	}
+	prose, err := reader.From(install, agent.Listing.Warnings)
+	if err != nil {
+		return Wording{}, err
+	}
+	parsed, err := parseTemplate(prose.Template)
+	if err = cmp.Or(err, parsed.require(prose.Slots...)); err != nil {
+		return Wording{}, err
+	}
+	return Wording{template: parsed, notice: prose.Notice, empty: prose.Empty, omitted: prose.Omitted}, nil
 }
 
 // WithTemplate replaces the template. As in Python's str.format, "{{" is a

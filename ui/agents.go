@@ -88,7 +88,7 @@ func (s *agentsScreen) keys() []binding {
 		{
 			topic: viewing, keys: []string{"P"}, label: "P", hint: "profiles",
 			help: "show the profiles as columns, or the agents",
-			when: func() bool { return s.lib.workspace.Profiles != nil },
+			when: func() bool { return s.lib.workspace.Settings.Profiles != nil },
 			do:   func(int) { s.ofProfiles, s.from, s.firstColumn = !s.ofProfiles, nil, 0 },
 		},
 		{
@@ -144,10 +144,10 @@ func (s *agentsScreen) refresh(inFront bool) {
 	}
 	if shown := s.lib.shown; shown != s.from && shown.complete {
 		s.from = shown
-		w, counter, order := s.lib.workspace, &s.lib.counter, s.lib.order.custom()
-		load := func(ctx context.Context) (*facts.Survey, error) { return w.Survey(ctx, counter, order) }
-		if s.ofProfiles && w.Profiles != nil {
-			load = func(ctx context.Context) (*facts.Survey, error) { return w.SurveyProfiles(ctx, counter) }
+		surveyor, counter, order := s.lib.surveyor, &s.lib.counter, s.lib.order.custom()
+		load := func(ctx context.Context) (*facts.Survey, error) { return surveyor.Agents(ctx, counter, order) }
+		if s.ofProfiles && s.lib.workspace.Settings.Profiles != nil {
+			load = func(ctx context.Context) (*facts.Survey, error) { return surveyor.Profiles(ctx, counter) }
 		}
 		s.runner.Run(&s.surveying, func(ctx context.Context) func() {
 			survey, err := load(ctx)

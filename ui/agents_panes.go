@@ -5,12 +5,14 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/skillscope/skillscope/loader"
 	"github.com/skillscope/skillscope/loader/matrix"
 	"github.com/skillscope/skillscope/ui/internal/facts"
+	"github.com/skillscope/skillscope/ui/internal/host"
 	"github.com/skillscope/skillscope/ui/internal/report"
+	"github.com/skillscope/skillscope/ui/internal/survey"
 	"github.com/skillscope/skillscope/ui/internal/text"
 	"github.com/skillscope/skillscope/ui/internal/widget"
-	"github.com/skillscope/skillscope/ui/internal/workspace"
 )
 
 // headLines are those of a column's head, and the rule below them.
@@ -111,34 +113,35 @@ type explainedRow struct {
 
 // sharedCause is what several agents do for the same reason.
 type sharedCause struct {
-	agents []string
-	state  matrix.State
+	agents  []string
+	outcome loader.Outcome
 	facts.Cause
 }
 
 func (s *agentsScreen) explain() {
-	row, view, w := s.current(), s.view, s.lib.workspace
+	row, view, surveyor, machine := s.current(), s.view, s.lib.surveyor, s.lib.workspace.Machine
 	if row == nil || row == s.explained.row {
 		return
 	}
 	s.explained, s.pager = explainedRow{row: row}, widget.Pager{}
 	s.runner.Run(&s.explaining, func(ctx context.Context) func() {
-		groups := causesOf(ctx, w, view, row)
+		groups := causesOf(ctx, surveyor, machine, view, row)
 		return func() { s.explained.groups = groups }
 	})
 }
 
 // causesOf puts the surprises first: before what an agent does to every skill, and before the plain outcomes.
-func causesOf(ctx context.Context, w *workspace.Workspace, view agentsView, row *matrix.Row) []sharedCause {
+func causesOf(ctx context.Context, surveyor *survey.Surveyor, machine host.Machine, view agentsView,
+	row *matrix.Row) []sharedCause {
 	var surprises, usual, plain []sharedCause
 	lead, _ := row.Lead()
 	for _, column := range view.columns {
 		snapshot, c := view.Columns[column], row.Cells[column].Copy
-		next := sharedCause{state: matrix.StateOf(c), Cause: w.Cause(ctx, view.Survey, row, column)}
+		next := sharedCause{outcome: c.Outcome(), Cause: surveyor.Cause(ctx, view.Survey, row, column)}
 		list := &surprises
 		switch {
 		case next.Message == "" && !c.SameFile(lead):
-			next.Message = "from another copy, " + w.Abbreviate(c.Path)
+			next.Message = "from another copy, " + machine.Abbreviate(c.Path)
 		case next.Message == "" && c.Name != row.Name:
 			next.Message = "under the name " + c.Name
 		case next.Message == "":
@@ -147,7 +150,7 @@ func causesOf(ctx context.Context, w *workspace.Workspace, view agentsView, row 
 			list = &usual
 		}
 		at := slices.IndexFunc(*list, func(g sharedCause) bool {
-			return g.state == next.state && g.Cause == next.Cause
+			return g.outcome == next.outcome && g.Cause == next.Cause
 		})
 		if at < 0 {
 			at, *list = len(*list), append(*list, next)
@@ -165,7 +168,7 @@ func (s *agentsScreen) causePane() widget.Pane {
 	return s.pager.Pane(s.Title.Render(report.Name(row.Name)), func(int) widget.Content {
 		var lines []string
 		for _, group := range s.explained.groups {
-			lines = append(lines, s.CellCause(group.agents, group.state, group.Cause)...)
+			lines = append(lines, s.CellCause(group.agents, group.outcome, group.Cause)...)
 		}
 		return widget.Lines(append(lines, s.columnCaveats()...)...)
 	})
@@ -178,7 +181,10 @@ func (s *agentsScreen) columnCaveats() (lines []string) {
 		if err := s.view.errors[column]; err != nil {
 			lines = append(lines, s.Bad.Render("✗ ")+text.Hang+name+": "+text.Brief(err.Error(), 600))
 		}
-		for _, assumed := range s.view.Assumed[column] {
+		if unread := report.Unread(s.view.Columns[column].Snapshot); unread != "" {
+			lines = append(lines, s.Warning.Render("? ")+text.Hang+name+": "+unread)
+		}
+		for _, assumed := range s.view.Agents[column].Assumed {
 			lines = append(lines, s.Note.Render("· ")+text.Hang+s.Muted.Render(name+": "+text.Brief(assumed, 600)))
 		}
 	}

@@ -4,7 +4,9 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/skillscope/skillscope/ui/internal/config"
 	"github.com/skillscope/skillscope/ui/internal/fixture"
+	"github.com/skillscope/skillscope/ui/internal/host"
 	"github.com/skillscope/skillscope/ui/internal/workspace"
 )
 
@@ -17,11 +19,25 @@ func TestTheAgentsScreenFollowsASetting(t *testing.T) {
 		"work/.claude/settings.json":       off,
 		"work/opencode.json":               "{}",
 	})
-	w, err := workspace.Open(t.Context(), workspace.Options{}, fixture.Environment(dir+"/work", dir))
+	w, err := workspace.Open(t.Context(), config.Options{}, host.New(fixture.Environment(dir+"/work", dir)))
 	fixture.Must(t, err)
 	d := drive(t, w, 120, 30).keys("5").sees("claude +opencode", "!codex", "pdf +○ hidden +✓", "zip +✓", "1 disagree")
 	d.sees(`skillOverrides sets it to "off"`, "settings.json:1", "fix Delete")
 	d.keys("d").sees("!zip").keys("A").sees("codex", "never looks? there")
 	fixture.Write(t, dir, map[string]string{"work/.claude/settings.json": "{}"})
 	d.keys("A").until(func() bool { return strings.Contains(d.text(), "agree on each skill") })
+}
+
+func TestSwitchingAgentCountsEachChangedOutcome(t *testing.T) {
+	dir := fixture.Dir(t, map[string]string{
+		"lib/pdf/SKILL.md": fixture.Skill("pdf", "x\ndisable-model-invocation: true"),
+		"lib/zip/SKILL.md": fixture.Skill("zip", "x"),
+	})
+	d := open(t, dir, config.Options{Agent: "claude", Sources: []string{"lib"}}, 120, 30)
+	d.keys("a j enter").sees("another outcome for 2 names")
+}
+
+func TestTheHeaderSaysIncomplete(t *testing.T) {
+	options := config.Options{Sources: []string{"git+file:///no/such/repository"}}
+	open(t, fixture.Dir(t, nil), options, 120, 30).sees("incomplete")
 }

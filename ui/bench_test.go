@@ -9,16 +9,16 @@ import (
 
 	"github.com/skillscope/skillscope/loader"
 	"github.com/skillscope/skillscope/loader/backend"
+	"github.com/skillscope/skillscope/ui/internal/config"
 	"github.com/skillscope/skillscope/ui/internal/fixture"
 	"github.com/skillscope/skillscope/ui/internal/lane"
-	"github.com/skillscope/skillscope/ui/internal/workspace"
 )
 
 func generated(b *testing.B, count int) *driver {
 	if testing.Short() {
 		count /= 100
 	}
-	w := openWorkspace(b, b.TempDir(), workspace.Options{Demo: true, Sources: fixture.Layers()})
+	w := openWorkspace(b, b.TempDir(), config.Options{Demo: true, Sources: fixture.Layers()})
 	w.Library.Backend = backend.NewMemory(maps.Collect(fixture.Library(count)))
 	defer runtime.GC()
 	return drive(b, w, 160, 45)

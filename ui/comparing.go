@@ -10,6 +10,7 @@ import (
 	"github.com/skillscope/skillscope/loader/compare"
 	"github.com/skillscope/skillscope/loader/inventory"
 	"github.com/skillscope/skillscope/prompt/tokens"
+	"github.com/skillscope/skillscope/ui/internal/baseline"
 	"github.com/skillscope/skillscope/ui/internal/text"
 	"github.com/skillscope/skillscope/ui/internal/workspace"
 )
@@ -40,7 +41,7 @@ func (c *comparison) changesTo(name string) []compare.Change {
 // compareAgain opens the other side anew for each load, since what git calls unchanged is read from the disk.
 func (l *library) compareAgain(shown *prepared) {
 	w, base := l.workspace, l.base
-	if w.Options.Against == "" ||
+	if w.Settings.Typed.Against == "" ||
 		l.compared != nil && l.compared.base == base && slices.Equal(l.compared.order, shown.order) {
 		return
 	}
@@ -62,12 +63,12 @@ func (l *library) compareAgain(shown *prepared) {
 }
 
 func newComparison(ctx context.Context, w *workspace.Workspace, now *loader.Snapshot) (*comparison, error) {
-	baseline, err := w.Baseline(ctx, w.Options.Against)
+	other, err := baseline.Open(ctx, w, w.Settings.Typed.Against)
 	if err != nil {
 		return nil, err
 	}
-	defer baseline.Close()
-	diff, err := baseline.Diff(ctx, now)
+	defer other.Close()
+	diff, err := other.Diff(ctx, now)
 	if err != nil {
 		return nil, err
 	}

@@ -10,7 +10,9 @@ import (
 	tea "charm.land/bubbletea/v2"
 	"github.com/charmbracelet/x/ansi"
 
+	"github.com/skillscope/skillscope/ui/internal/config"
 	"github.com/skillscope/skillscope/ui/internal/fixture"
+	"github.com/skillscope/skillscope/ui/internal/host"
 	"github.com/skillscope/skillscope/ui/internal/text"
 	"github.com/skillscope/skillscope/ui/internal/workspace"
 )
@@ -26,13 +28,13 @@ type driver struct {
 	clipboard string
 }
 
-func open(t testing.TB, dir string, options workspace.Options, width, height int) *driver {
+func open(t testing.TB, dir string, options config.Options, width, height int) *driver {
 	return drive(t, openWorkspace(t, dir, options), width, height)
 }
 
-func openWorkspace(t testing.TB, dir string, options workspace.Options) *workspace.Workspace {
+func openWorkspace(t testing.TB, dir string, options config.Options) *workspace.Workspace {
 	env := fixture.Environment(dir, dir)
-	w, err := workspace.Open(t.Context(), options, env)
+	w, err := workspace.Open(t.Context(), options, host.New(env))
 	fixture.Must(t, err)
 	return w
 }
@@ -46,7 +48,7 @@ func drive(t testing.TB, w *workspace.Workspace, width, height int) *driver {
 }
 
 func demo(t testing.TB, width, height int) *driver {
-	return open(t, t.TempDir(), workspace.Options{Demo: true}, width, height)
+	return open(t, t.TempDir(), config.Options{Demo: true}, width, height)
 }
 
 func (d *driver) start(command tea.Cmd) {

@@ -33,7 +33,7 @@ func (s *session) editKey(current func() fileLine) binding {
 }
 
 func (s *session) edit(file fileLine) {
-	getenv := s.lib.workspace.Env.Getenv
+	getenv := s.lib.workspace.Machine.Getenv
 	editor := cmp.Or(strings.TrimSpace(getenv("VISUAL")), strings.TrimSpace(getenv("EDITOR")))
 	host := s.lib.workspace.HostPath(file.path)
 	switch {

@@ -44,7 +44,7 @@ type model struct {
 
 func newModel(ctx context.Context, w *workspace.Workspace, mouse bool) *model {
 	m := &model{session: newSession(ctx, w), mouse: mouse}
-	if named, err := themes.Named(w.Theme); err == nil {
+	if named, err := themes.Named(w.Settings.Theme); err == nil {
 		m.Theme, m.themeChosen = named, true
 	}
 	m.screens = newScreens(m.session)
@@ -67,7 +67,7 @@ func (m *model) Update(msg tea.Msg) (tea.Model, tea.Cmd) {
 		m.width, m.height = max(msg.Width, 1), max(msg.Height, 1)
 	case tea.BackgroundColorMsg:
 		if !m.themeChosen {
-			m.Theme = themes.Auto(msg.IsDark(), m.lib.workspace.Env.Getenv)
+			m.Theme = themes.Auto(msg.IsDark(), m.lib.workspace.Machine.Getenv)
 		}
 	case tea.KeyPressMsg:
 		m.press(msg)

@@ -9,9 +9,9 @@ import (
 
 	tea "charm.land/bubbletea/v2"
 
+	"github.com/skillscope/skillscope/ui/internal/config"
 	"github.com/skillscope/skillscope/ui/internal/fixture"
 	"github.com/skillscope/skillscope/ui/internal/text"
-	"github.com/skillscope/skillscope/ui/internal/workspace"
 )
 
 func TestTheThreeJobsAtSeveralSizes(t *testing.T) {
@@ -117,7 +117,7 @@ func TestRandomKeysAtAnySize(t *testing.T) {
 	fixture.Commit(t, dir)
 	fixture.Write(t, dir, map[string]string{"a/new/SKILL.md": fixture.Skill("new", `"\e[2J"`)})
 	random := rand.New(rand.NewPCG(1, 1))
-	for _, options := range []workspace.Options{
+	for _, options := range []config.Options{
 		{Demo: true},
 		{Sources: []string{"a", unsafe + "=b", "gone" + unsafe}, Against: "git:HEAD"},
 		{Agent: "gemini"},

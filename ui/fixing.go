@@ -10,6 +10,7 @@ import (
 	"github.com/skillscope/skillscope/loader/compare"
 	"github.com/skillscope/skillscope/loader/fix"
 	"github.com/skillscope/skillscope/loader/rules"
+	"github.com/skillscope/skillscope/ui/internal/mend"
 	"github.com/skillscope/skillscope/ui/internal/report"
 	"github.com/skillscope/skillscope/ui/internal/text"
 	"github.com/skillscope/skillscope/ui/internal/widget"
@@ -31,7 +32,8 @@ func (s *session) fixKey(current func() *loader.Copy) binding {
 func (s *session) proposeFix(c *loader.Copy) {
 	w, snapshot := s.lib.workspace, s.lib.shown.Snapshot
 	s.runner.Run(&s.lib.fixing, func(ctx context.Context) func() {
-		repairs, err := fix.Plan(ctx, []fix.Setup{w.ToMend(snapshot, c)}, func() []fix.Setup { return w.Judges(ctx) })
+		repairs, err := fix.Plan(ctx, []fix.Setup{mend.Setup(ctx, w, snapshot, c)},
+			func() []fix.Setup { return mend.Judges(ctx, w) })
 		return func() {
 			switch {
 			case err != nil:
@@ -110,7 +112,7 @@ func (q *fixQuestion) pane() widget.Pane {
 
 func (q *fixQuestion) write() {
 	q.closeOverlay()
-	if err := q.lib.workspace.Change(q.repair).Apply(); err != nil {
+	if err := mend.Change(q.lib.workspace, q.repair).Apply(); err != nil {
 		q.fail(fmt.Errorf("the file is not fixed: %w", err))
 		return
 	}

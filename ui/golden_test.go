@@ -8,8 +8,8 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/skillscope/skillscope/ui/internal/config"
 	"github.com/skillscope/skillscope/ui/internal/fixture"
-	"github.com/skillscope/skillscope/ui/internal/workspace"
 )
 
 var update = flag.Bool("update", false, "rewrite the golden files in testdata")
@@ -27,7 +27,7 @@ func changedSinceCommit(t testing.TB, width, height int) *driver {
 		"team/app/SKILL.md": fixture.Skill("app", "Builds the app."),
 		"team/pdf/SKILL.md": fixture.Skill("pdf", "Fills in PDF forms."),
 	})
-	options := workspace.Options{Root: ".", Sources: []string{"/base", "/team"}, Against: "git:HEAD"}
+	options := config.Options{Root: ".", Sources: []string{"/base", "/team"}, Against: "git:HEAD"}
 	return open(t, dir, options, width, height)
 }
 

@@ -25,7 +25,7 @@ func (m *model) header() []string {
 	tabs := m.brand() + strings.Join(m.tabs(), "")
 	agent := m.lib.workspace.Library.Agent
 	title := m.Second.Render(facts.AgentTitle(agent))
-	if profile := m.lib.workspace.Profile; profile != "" {
+	if profile := m.lib.workspace.Settings.Profile; profile != "" {
 		title = m.Accent.Render(text.Clip(text.Line(profile), 20)) + m.Muted.Render(" · ") + title
 	}
 	topRight := title + m.Muted.Render(" · ") + m.fidelity() + " "
@@ -80,10 +80,10 @@ func (m *model) fidelity() string {
 		return m.Muted.Render("loading")
 	case shown.doubt != nil:
 		return m.Bad.Render("incomplete")
-	case m.Setup.Fidelity.Exact:
-		return m.Good.Render(m.Setup.Fidelity.Short)
+	case m.Setup.Fidelity.IsExact():
+		return m.Good.Render(m.Setup.Fidelity.Short())
 	}
-	return m.Muted.Render(m.Setup.Fidelity.Short)
+	return m.Muted.Render(m.Setup.Fidelity.Short())
 }
 
 // sourceChain is the sources, lowest priority first.

@@ -159,7 +159,7 @@ func (m *model) programKeys() []binding {
 		do: anyKey(m.pickAgent),
 	}, {
 		topic: choosing, keys: []string{"p"}, label: "p", hint: "profile", help: "pick the profile",
-		when: func() bool { return m.lib.workspace.Profiles != nil },
+		when: func() bool { return m.lib.workspace.Settings.Profiles != nil },
 		do:   anyKey(m.pickProfile),
 	}, {
 		topic: controlling, keys: []string{actionsKey}, label: actionsKey, help: "search all that can be done here",

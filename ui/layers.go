@@ -192,7 +192,7 @@ func (s *layersScreen) sourceRow(source, width int) string {
 		state = s.lib.shown.Sources[rank]
 		number, right = strconv.Itoa(rank+1), s.countCells(state.Counts)
 	}
-	where := s.Muted.Render(text.Brief(s.lib.workspace.Abbreviate(state.Path), 400))
+	where := s.Muted.Render(text.Brief(s.lib.workspace.Machine.Abbreviate(state.Path), 400))
 	switch {
 	case rank < 0:
 	case state.Error != "" && state.Read == 0:

@@ -11,6 +11,7 @@ import (
 	"github.com/skillscope/skillscope/loader"
 	"github.com/skillscope/skillscope/prompt/tokens"
 	"github.com/skillscope/skillscope/ui/internal/lane"
+	"github.com/skillscope/skillscope/ui/internal/survey"
 	"github.com/skillscope/skillscope/ui/internal/workspace"
 )
 
@@ -31,6 +32,7 @@ type library struct {
 	listener libraryListener
 	// first is the workspace that the user asked for, before any switch of agent.
 	first, workspace *workspace.Workspace
+	surveyor         *survey.Surveyor
 
 	// loading is nil unless a load is in progress.
 	loading *loadInProgress
@@ -79,7 +81,7 @@ type loadInProgress struct {
 }
 
 func newLibrary(ctx context.Context, w *workspace.Workspace, runner *lane.Runner, to libraryListener) *library {
-	return &library{ctx: ctx, runner: runner, listener: to, first: w, workspace: w}
+	return &library{ctx: ctx, runner: runner, listener: to, first: w, workspace: w, surveyor: survey.New(w)}
 }
 
 func (l *library) loadAfter(delay time.Duration) {
@@ -197,9 +199,9 @@ func (l *library) reload() { l.reopen(l.wanted, true) }
 
 // reopen reads everything again: the configuration, a state file or ref, the wording and the skills.
 func (l *library) reopen(wanted choices, asked bool) {
-	options, env := l.first.Options, l.first.Env
+	options, env := l.first.Settings.Typed, l.first.Machine
 	if wanted.agent != "" {
-		options = workspace.ForAgent(l.first, wanted.agent)
+		options = l.first.OptionsFor(wanted.agent)
 	}
 	options.MayBeEmpty, options.Profile, options.Also = true, cmp.Or(wanted.profile, options.Profile), wanted.also
 	l.wanted = wanted
@@ -229,7 +231,7 @@ func (l *library) switchTo(w *workspace.Workspace) {
 	if !slices.Equal(old.Library.Sources, w.Library.Sources) {
 		l.order = sourceOrder{}
 	}
-	l.workspace, l.previous = w, l.base
+	l.workspace, l.surveyor, l.previous = w, survey.New(w), l.base
 	l.listener.opened(w)
 	l.load()
 	l.runner.Send(func() tea.Msg {

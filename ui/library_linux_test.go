@@ -8,8 +8,8 @@ import (
 	"testing"
 	"time"
 
+	"github.com/skillscope/skillscope/ui/internal/config"
 	"github.com/skillscope/skillscope/ui/internal/fixture"
-	"github.com/skillscope/skillscope/ui/internal/workspace"
 )
 
 // childProcesses lists the ids of this process's children.
@@ -28,7 +28,7 @@ func childProcesses(t *testing.T) (ids []string) {
 func TestASupersededReloadEndsItsGitProcess(t *testing.T) {
 	dir := fixture.Dir(t, map[string]string{"skills/pdf/SKILL.md": fixture.Skill("pdf", "x")})
 	fixture.Commit(t, dir)
-	d := open(t, dir, workspace.Options{Root: "git:HEAD"}, 80, 24).sees("1 active")
+	d := open(t, dir, config.Options{Root: "git:HEAD"}, 80, 24).sees("1 active")
 	before := len(childProcesses(t))
 	for range 5 {
 		// The first reload ends, and the second is asked for before its result is delivered.

@@ -8,9 +8,9 @@ import (
 
 	"github.com/skillscope/skillscope/loader"
 	"github.com/skillscope/skillscope/prompt/tokens"
+	"github.com/skillscope/skillscope/ui/internal/config"
 	"github.com/skillscope/skillscope/ui/internal/report"
 	"github.com/skillscope/skillscope/ui/internal/text"
-	"github.com/skillscope/skillscope/ui/internal/workspace"
 )
 
 // noticeRows are the notices that there is room for under the header. The help has them all, in full.
@@ -79,7 +79,7 @@ func (s *session) diffNotices() []string {
 		return nil
 	}
 	line := text.Count(len(compared.Changes), "change") + " against " +
-		text.Line(workspace.Redact(s.lib.workspace.Options.Against))
+		text.Line(config.Redact(s.lib.workspace.Settings.Typed.Against))
 	if cost := s.lib.cost; cost != nil {
 		own := cost.Total - tokens.Bundled(s.lib.shown.Snapshot)
 		line += ", " + report.TokenChange(cmp.Or(compared.tokensBefore, own), own)

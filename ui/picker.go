@@ -93,11 +93,11 @@ func (p *picker) draw(in widget.Size) (rows []string, note string) {
 func (s *session) pickProfile() {
 	var all []choice
 	w := s.lib.workspace
-	for _, name := range w.Profiles {
-		all = append(all, choice{label: name, detail: w.DescribeProfile(name), current: name == w.Profile,
-			pick: func() {
-				s.lib.reopen(choices{profile: name}, true)
-			}})
+	for _, p := range w.Settings.Profiles {
+		all = append(all, choice{
+			label: p.Name, detail: p.Summary(), current: p.Name == w.Settings.Profile,
+			pick: func() { s.lib.reopen(choices{profile: p.Name}, true) },
+		})
 	}
 	s.openPicker("Profile", all)
 }
@@ -118,7 +118,7 @@ func (s *session) pickAgent() {
 		return func() {
 			for i, presence := range found {
 				c := &p.choices[i]
-				c.label, c.faint = facts.AgentTitle(presence.Agent), !presence.Applies()
+				c.label, c.faint = facts.AgentTitle(presence.Agent), presence.Reason == ""
 				c.detail = cmp.Or(presence.Reason, "no sign of it here")
 				if presence.Agent.Trust != loader.Verified {
 					c.detail = string(presence.Agent.Trust) + " · " + c.detail

@@ -23,7 +23,7 @@ func (s *session) pluginsKey() binding {
 func (s *session) pickPlugin() {
 	var choices []choice
 	for _, plugin := range s.lib.shown.plugins {
-		detail := s.lib.workspace.Abbreviate(plugin.Path)
+		detail := s.lib.workspace.Machine.Abbreviate(plugin.Path)
 		if changes := s.lib.shown.compared.changesToPlugin(plugin); changes != nil {
 			detail = text.Count(len(changes), "change") + " · " + detail
 		}

@@ -83,7 +83,7 @@ func newPrepared(base *loader.Snapshot, in prepareInput, complete bool) *prepare
 	p.problems = groupProblems(p.Snapshot, in.workspace.Reports, "")
 	if complete {
 		p.doubt = cmp.Or(p.Err(), p.section.Err)
-		p.stale = compare.Staleness(in.workspace.Cached, p.Snapshot)
+		p.stale = compare.Staleness(in.workspace.Store.Cached, p.Snapshot)
 		p.compared = in.compared
 		p.plugins, _ = in.workspace.Plugins()
 		for i := range p.Sources {

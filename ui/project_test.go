@@ -6,8 +6,9 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/skillscope/skillscope/ui/internal/config"
 	"github.com/skillscope/skillscope/ui/internal/fixture"
-	"github.com/skillscope/skillscope/ui/internal/workspace"
+	"github.com/skillscope/skillscope/ui/internal/mend"
 )
 
 func TestProfilesAndPatterns(t *testing.T) {
@@ -17,7 +18,7 @@ func TestProfilesAndPatterns(t *testing.T) {
 		"law/nda/SKILL.md":    fixture.Skill("nda", "Contracts."),
 		"law/a/deep/SKILL.md": fixture.Skill("deep", "Far down."),
 	})
-	d := open(t, dir, workspace.Options{}, 120, 30).sees("main · deepagents", "!nda")
+	d := open(t, dir, config.Options{}, 120, 30).sees("main · deepagents", "!nda")
 	d.keys("5 P").sees("Profiles", `Skill +main +legal`, `nda +· +✓`)
 	d.keys("1 p j enter").sees("legal · deepagents", "2 active", "w adds law/a")
 	d.keys("w").sees("3 active", "!w adds").keys("r").sees("legal · deepagents", "3 active")
@@ -26,7 +27,7 @@ func TestProfilesAndPatterns(t *testing.T) {
 func TestAFixIsWrittenOnlyOnAYes(t *testing.T) {
 	broken := fixture.Skill("pdf", "For: forms")
 	dir := fixture.Dir(t, map[string]string{"lib/pdf/SKILL.md": broken})
-	d := open(t, dir, workspace.Options{Sources: []string{"lib"}}, 80, 24)
+	d := open(t, dir, config.Options{Sources: []string{"lib"}}, 80, 24)
 	d.keys("f").sees("Write this fix", `\+description: "For: forms"`,
 		"dropped → active").keys("n").sees("!Write this fix")
 	if data, _ := os.ReadFile(dir + "/lib/pdf/SKILL.md"); string(data) != broken {
@@ -34,7 +35,7 @@ func TestAFixIsWrittenOnlyOnAYes(t *testing.T) {
 	}
 	d.keys("f")
 	fixture.Write(t, dir, map[string]string{"lib/pdf/SKILL.md": broken + "Edited."})
-	if err := d.lib.workspace.Change(d.overlay.(*fixQuestion).repair).Apply(); err == nil ||
+	if err := mend.Change(d.lib.workspace, d.overlay.(*fixQuestion).repair).Apply(); err == nil ||
 		!strings.Contains(err.Error(), "has changed") {
 		t.Errorf("after an edit: %v", err)
 	}
@@ -50,7 +51,7 @@ func TestSearchInEachPane(t *testing.T) {
 
 func TestOneCauseInManyFilesIsOneRow(t *testing.T) {
 	dir := fixture.Dir(t, map[string]string{"l/a/SKILL.md": "A.", "l/b/SKILL.md": "B.", "l/c/SKILL.md": "C."})
-	d := open(t, dir, workspace.Options{Sources: []string{"l"}}, 80, 24).keys("4")
+	d := open(t, dir, config.Options{Sources: []string{"l"}}, 80, 24).keys("4")
 	d.sees("3 errors", "▸ 3 places +the file has no frontmatter", "!L/b").keys("j enter").sees("L/b:1")
 }
 
@@ -68,7 +69,7 @@ func TestAnEditorsWindowsPath(t *testing.T) {
 func TestASuggestionIsShownAndCannotBeWritten(t *testing.T) {
 	broken := fixture.Skill("pdf", "Fills forms.\nstray words")
 	dir := fixture.Dir(t, map[string]string{"lib/pdf/SKILL.md": broken})
-	open(t, dir, workspace.Options{Sources: []string{"lib"}}, 80, 24).
+	open(t, dir, config.Options{Sources: []string{"lib"}}, 80, 24).
 		keys("f").sees("Only you can decide", "may not belong to it", "e edit", "!y write").keys("y")
 	if data, _ := os.ReadFile(dir + "/lib/pdf/SKILL.md"); string(data) != broken {
 		t.Fatalf("it wrote %q", data)
@@ -82,6 +83,6 @@ func TestAPluginsPageHasItsInventoryAndItsChanges(t *testing.T) {
 	})
 	fixture.Commit(t, dir)
 	fixture.Write(t, dir, map[string]string{"start.sh": "echo new\n"})
-	open(t, dir, workspace.Options{Against: "git:main"}, 120, 30).awaits("1 in what runs unasked").
+	open(t, dir, config.Options{Against: "git:main"}, 120, 30).awaits("1 in what runs unasked").
 		keys("P").sees("Plugin pack", "Runs unasked", `\+echo new`).keys("]").awaits("hook +./start.sh +on SessionStart")
 }

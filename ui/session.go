@@ -35,7 +35,7 @@ type session struct {
 
 func newSession(ctx context.Context, w *workspace.Workspace) *session {
 	s := &session{runner: lane.NewRunner(ctx), width: 80, height: 24, searchBox: newSearchBox()}
-	s.Setup, s.Theme = w.Setup, themes.Auto(true, w.Env.Getenv)
+	s.Setup, s.Theme = w.Setup, themes.Auto(true, w.Machine.Getenv)
 	s.lib = newLibrary(ctx, w, s.runner, s)
 	return s
 }

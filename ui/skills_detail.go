@@ -118,7 +118,10 @@ func (d *skillDetail) refresh(place widget.Rect) {
 	if place.Hidden || upToDate {
 		return
 	}
-	builder := pageBuilder{Writer: d.In(in.Width), workspace: d.lib.workspace, pageRequest: wanted, target: d.target}
+	builder := pageBuilder{
+		Writer: d.In(in.Width), workspace: d.lib.workspace, surveyor: d.lib.surveyor, pageRequest: wanted,
+		target: d.target,
+	}
 	if now != d.subject {
 		d.page, d.pager, d.find.lines = builder.preview(), widget.Pager{}, nil
 	}
@@ -136,7 +139,7 @@ func (d *skillDetail) refresh(place widget.Rect) {
 }
 
 func (d *skillDetail) viewCount() detailView {
-	if d.lib.workspace.Options.Against == "" {
+	if d.lib.workspace.Settings.Typed.Against == "" {
 		return diffView
 	}
 	return diffView + 1

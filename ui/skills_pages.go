@@ -11,6 +11,7 @@ import (
 	"github.com/skillscope/skillscope/themes"
 	"github.com/skillscope/skillscope/ui/internal/markdown"
 	"github.com/skillscope/skillscope/ui/internal/report"
+	"github.com/skillscope/skillscope/ui/internal/survey"
 	"github.com/skillscope/skillscope/ui/internal/text"
 	"github.com/skillscope/skillscope/ui/internal/widget"
 	"github.com/skillscope/skillscope/ui/internal/workspace"
@@ -42,6 +43,7 @@ type pageBuilder struct {
 	report.Writer
 	pageRequest
 	workspace *workspace.Workspace
+	surveyor  *survey.Surveyor
 	target    int
 }
 
@@ -140,7 +142,7 @@ func (b pageBuilder) read(ctx context.Context) widget.Content {
 	}
 	document := loader.Read(data)
 	body := b.rendered(ctx, document.Body)
-	overview, err := b.workspace.Overview(ctx, b.from.Snapshot, b.from.section, b.from.index.Ranking(), b.copy,
+	overview, err := b.surveyor.Overview(ctx, b.from.Snapshot, b.from.section, b.from.index.Ranking(), b.copy,
 		document.Text)
 	if err != nil { // the page is no longer wanted
 		return widget.Content{}
@@ -150,7 +152,7 @@ func (b pageBuilder) read(ctx context.Context) widget.Content {
 }
 
 func (b pageBuilder) copies(ctx context.Context) widget.Content {
-	explanation, err := b.workspace.Explain(ctx, b.from.Snapshot, b.copy)
+	explanation, err := b.surveyor.Explain(ctx, b.from.Snapshot, b.copy)
 	if err != nil { // the page is no longer wanted
 		return widget.Content{}
 	}

@@ -8,7 +8,6 @@ import (
 
 	"github.com/skillscope/skillscope/loader"
 	"github.com/skillscope/skillscope/loader/match"
-	"github.com/skillscope/skillscope/loader/matrix"
 	"github.com/skillscope/skillscope/ui/internal/report"
 	"github.com/skillscope/skillscope/ui/internal/search"
 	"github.com/skillscope/skillscope/ui/internal/text"
@@ -136,7 +135,7 @@ func (l *skillList) tokensOf(c *loader.Copy) string {
 // isRestricted leaves out what the agent does to every skill, which would mark every row.
 func isRestricted(c *loader.Copy) bool {
 	r := c.Restriction()
-	return r.Exposure != loader.Whole && !r.ByDefault
+	return r.Outcome != loader.Listed && !r.ByDefault
 }
 
 func (l *skillList) marks(row *search.Row) string {
@@ -146,7 +145,7 @@ func (l *skillList) marks(row *search.Row) string {
 	case has(search.Error), row.Winner == nil && has(search.Dropped):
 		marks = append(marks, l.Bad.Render("✗"))
 	case row.Winner != nil && isRestricted(row.Winner):
-		mark, style := l.State(matrix.StateOf(row.Winner))
+		mark, style := l.Outcome(row.Winner.Outcome())
 		marks = append(marks, style.Render(mark))
 	case row.Winner == nil, has(search.Hidden):
 		marks = append(marks, l.Warning.Render("○"))

@@ -41,7 +41,7 @@ func (l *library) watchSettings(readAt time.Time) {
 		}
 		l.awaitSettings(w.settings)
 	}
-	settings, paths, roots := w.settings, l.workspace.Consulted(), l.workspace.Roots()
+	settings, paths, roots := w.settings, l.workspace.Consulted(), l.workspace.Store.Roots
 	l.runner.Run(&w.followingSettings, func(context.Context) func() {
 		missed, err := settings.Follow(paths, roots, readAt)
 		return func() {

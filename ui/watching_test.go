@@ -8,8 +8,8 @@ import (
 	"time"
 	"weak"
 
+	"github.com/skillscope/skillscope/ui/internal/config"
 	"github.com/skillscope/skillscope/ui/internal/fixture"
-	"github.com/skillscope/skillscope/ui/internal/workspace"
 )
 
 func TestChangesOnDiskKeepTheUsersPlace(t *testing.T) {
@@ -19,7 +19,7 @@ func TestChangesOnDiskKeepTheUsersPlace(t *testing.T) {
 		"base/zip/SKILL.md": fixture.Skill("zip", "x"),
 	})
 	fixture.Commit(t, dir)
-	d := open(t, dir, workspace.Options{Sources: []string{"base", "new/team"}, Against: "git:HEAD"}, 120, 30)
+	d := open(t, dir, config.Options{Sources: []string{"base", "new/team"}, Against: "git:HEAD"}, 120, 30)
 	d.find("p").keys("tab ctrl+d")
 	detail := &screenOf[*skillsScreen](d).detail
 	scrolled := detail.pager
@@ -45,7 +45,7 @@ func TestTheConfigurationIsFollowed(t *testing.T) {
 		"other/zip/SKILL.md":  fixture.Skill("zip", "x"),
 	})
 	configure := func(content string) { fixture.Write(t, dir, map[string]string{".skillscope.yaml": content}) }
-	d := open(t, dir, workspace.Options{}, 120, 30).sees("› pdf")
+	d := open(t, dir, config.Options{}, 120, 30).sees("› pdf")
 
 	configure("version: 1\nsources: [other]\n")
 	d.awaits("› zip")
@@ -64,7 +64,7 @@ func TestALinkToTheRootIsSwitched(t *testing.T) {
 		fixture.Must(t, os.Symlink(target, dir+"/next"))
 		fixture.Must(t, os.Rename(dir+"/next", dir+"/current"))
 	}
-	for _, options := range []workspace.Options{
+	for _, options := range []config.Options{
 		{Sources: []string{"current/skills"}},
 		{Root: "current", Sources: []string{"/skills"}},
 	} {
@@ -80,9 +80,9 @@ func TestALinkToTheRootIsSwitched(t *testing.T) {
 
 func TestAReloadKeepsNothingOfTheLastOne(t *testing.T) {
 	dir := fixture.Dir(t, map[string]string{"s/pdf/SKILL.md": fixture.Skill("pdf", "x")})
-	d := open(t, dir, workspace.Options{Sources: []string{"s"}}, 120, 30)
+	d := open(t, dir, config.Options{Sources: []string{"s"}}, 120, 30)
 	snapshot, watcher := weak.Make(d.lib.base), weak.Make(d.lib.watching.sources)
-	d.keys("r r").sees("reloaded; no skill changed")
+	d.keys("r r").sees("reloaded; no SKILL.md changed, and supporting files were not compared")
 	giveUp := time.Now().Add(patience)
 	for snapshot.Value() != nil || watcher.Value() != nil {
 		if time.Now().After(giveUp) {

@@ -38,8 +38,8 @@ const (
 	Mode        Kind = "mode-changed"
 	// Rival is a new skill that comes close to one that was there.
 	Rival Kind = "rival-added"
-	// Visibility is a skill that became hidden from the model, or ceased to be. Only Snapshots reports it:
-	// to Lists, that skill is removed or added.
+	// Visibility is a skill of which the model sees more or less than it did. To Lists, one that leaves the prompt or
+	// enters it is removed or added.
 	Visibility Kind = "visibility-changed"
 	// Inactive is a change in a copy that the model is not offered.
 	Inactive Kind = "inactive-copy-changed"
@@ -259,8 +259,8 @@ func (c *comparison) comparePair(then, now *Skill) {
 	if then.Description != now.Description {
 		c.add(now, Change{Kind: Description, Before: then.Description, After: now.Description})
 	}
-	if then.Hidden != now.Hidden {
-		c.add(now, Change{Kind: Visibility})
+	if was, is := then.outcome(), now.outcome(); was != is && was != "" {
+		c.add(now, Change{Kind: Visibility, Before: string(was), After: string(is)})
 	}
 	switch {
 	case shownFields(then) != shownFields(now):

@@ -2,7 +2,6 @@ package compare_test
 
 import (
 	"encoding/json"
-	"errors"
 	"maps"
 	"slices"
 	"strings"
@@ -126,35 +125,6 @@ func TestASavedListOpensWhole(t *testing.T) {
 		if err == nil || !strings.Contains(err.Error(), want) {
 			t.Errorf("%s: got %v, want %q", document, err, want)
 		}
-	}
-}
-
-func TestFolders(t *testing.T) {
-	store := files{"one": "a\n", "two": "b\n", "bom": "\ufeffa\n", "binary": "\x00"}
-	read := func(path string) (compare.Content, error) {
-		data, ok := store[path]
-		if !ok {
-			return compare.Content{}, errors.New("denied")
-		}
-		return compare.Content{Data: []byte(data), Binary: path == "binary"}, nil
-	}
-	first := compare.Folder{compare.OwnFile: "one", "same": "one", "a": "one", "b": "one", "c": "one", "e": "one"}
-	second := compare.Folder{compare.OwnFile: "two", "same": "one", "a": "bom", "b": "binary", "d": "one", "e": "gone"}
-	diff := compare.Folders(first, second, read)
-	var got []compare.Difference
-	for _, file := range diff.Files {
-		got = append(got, file.Difference)
-	}
-	want := []compare.Difference{
-		compare.InLines, compare.InEncoding, compare.InBytes,
-		compare.OnlyInFirst, compare.OnlyInSecond, compare.UnreadableInSecond,
-	}
-	if !slices.Equal(got, want) || diff.Files[0].Hunks != "@@ -1 +1 @@\n-a\n+b\n" || diff.Stopped {
-		t.Errorf("%+v", diff)
-	}
-	store["two"] = strings.Repeat("b\n", compare.MaxDiffLines)
-	if diff := compare.Folders(first, second, read); !diff.Stopped || len(diff.Files) != 1 {
-		t.Errorf("past the limit: %d files, stopped: %t", len(diff.Files), diff.Stopped)
 	}
 }
 

@@ -10,6 +10,15 @@ import (
 	"github.com/skillscope/skillscope/loader/inventory"
 )
 
+const (
+	// maxPairBytes is the size of two files, together, whose lines are still compared.
+	maxPairBytes = 512 << 10
+	// maxHunkBytes is the size of all changed lines past which no more are kept.
+	maxHunkBytes = 32 << 20
+	// ownFile stands for the name of a copy's SKILL.md, which may be misnamed or loose.
+	ownFile = ""
+)
+
 // details compares what lies within two copies: their lines, keys, supporting files and what they can do.
 // Then is nil for a skill that is new. The lines of the own file go to the change at lead, if there is one.
 func (c *comparison) details(then, now *Skill, lead int) {
@@ -18,7 +27,7 @@ func (c *comparison) details(then, now *Skill, lead int) {
 	}
 	d := detail{comparison: c, then: then, now: now, lead: lead}
 	if then == nil || then.SHA256 != now.SHA256 {
-		d.ownFile()
+		d.instructions()
 	}
 	isUntouched := then != nil && then.Path == now.Path && c.before.Untouched != nil && c.before.Untouched(then)
 	if then == nil || c.before.HasFiles && !isUntouched {
@@ -38,18 +47,18 @@ type detail struct {
 
 // read gives nil for a side that has no such file, or whose content is not at hand.
 func (d *detail) read(list *List, skill *Skill, file *File) (data []byte, facts []inventory.Fact) {
-	if skill == nil || file == nil || file.Link != "" && file.Name != OwnFile {
+	if skill == nil || file == nil || file.Link != "" && file.Name != ownFile {
 		return nil, nil // a link may lead to something private
 	}
 	content := inventory.Content{Name: file.Name, Executable: file.Executable, Owner: skill.owner()}
 	name := path.Join(path.Dir(skill.Path), file.Name)
-	if file.Name == OwnFile {
+	if file.Name == ownFile {
 		name, content.Name, content.Owner = skill.Path, path.Base(skill.Path), inventory.IsSkill
 	}
 	if list.Read == nil {
 		d.unsure = true
 		d.leaveOut("the changed lines, which a saved list does not hold")
-		if file.Name == OwnFile {
+		if file.Name == ownFile {
 			content.Data = []byte(keysAsFile(skill.Keys))
 		}
 		facts, _ = inventory.Scan(content) // it has at most the keys
@@ -86,7 +95,7 @@ func (d *detail) lines(then, now *File) (hunks, remark string) {
 		return "", ""
 	case slices.ContainsFunc(had, isBinary) || slices.ContainsFunc(has, isBinary):
 		return "", "binary"
-	case len(before)+len(after) > maxPairBytes || d.hunkBytes > maxReadBytes:
+	case len(before)+len(after) > maxPairBytes || d.hunkBytes > maxHunkBytes:
 		return "", "too large to show by line"
 	}
 	if hunks = Hunks(loader.Decode(before), loader.Decode(after)); hunks == "" && then != nil && now != nil {
@@ -96,8 +105,8 @@ func (d *detail) lines(then, now *File) (hunks, remark string) {
 	return hunks, ""
 }
 
-func (d *detail) ownFile() {
-	own := &File{Name: OwnFile}
+func (d *detail) instructions() {
+	own := &File{Name: ownFile}
 	if d.then == nil {
 		_, d.has = d.read(d.after, d.now, own)
 		return

@@ -70,8 +70,8 @@ type Skill struct {
 	Status       loader.Status `json:"status"`
 	ShadowedBy   string        `json:"shadowed_by"`
 	Hidden       bool          `json:"hidden"`
-	// Exposure is how much of an active skill the model sees, and otherwise "".
-	Exposure      loader.Exposure   `json:"exposure"`
+	// Exposure is the outcome of an active skill, with "whole" for listed, and otherwise "".
+	Exposure      string            `json:"exposure"`
 	License       string            `json:"license"`
 	Compatibility string            `json:"compatibility"`
 	Metadata      map[string]string `json:"metadata"`
@@ -86,6 +86,16 @@ type Skill struct {
 
 	// isPlugin marks one that stands in for a plugin's own files.
 	isPlugin bool
+}
+
+const wholeExposure = "whole"
+
+// outcome is that of an active skill, or "" in a list from before it was saved.
+func (s *Skill) outcome() loader.Outcome {
+	if s.Exposure == wholeExposure {
+		return loader.Listed
+	}
+	return loader.Outcome(s.Exposure)
 }
 
 func (s *Skill) owner() inventory.Owner {
@@ -188,7 +198,7 @@ func newSkill(snapshot *loader.Snapshot, c *loader.Copy) Skill {
 		SourceIndex:   new(c.Source),
 		RelativePath:  c.Relative,
 		Status:        c.Status,
-		Hidden:        c.Hidden || c.Unlisted(),
+		Hidden:        c.Restriction().Outcome.IsKeptBack(),
 		License:       c.License,
 		Compatibility: c.Compatibility,
 		Metadata:      c.Metadata,
@@ -197,7 +207,7 @@ func newSkill(snapshot *loader.Snapshot, c *loader.Copy) Skill {
 		Keys:          c.Keys(),
 	}
 	if c.Status == loader.Active {
-		skill.Exposure = c.Restriction().Exposure
+		skill.Exposure = strings.Replace(string(c.Outcome()), string(loader.Listed), wholeExposure, 1)
 	}
 	if c.ShadowedBy != nil {
 		skill.ShadowedBy = c.ShadowedBy.Path

@@ -34,11 +34,11 @@ func Snapshots(before, after *loader.Snapshot) []Change {
 }
 
 func (c *comparison) untouched(then, now *loader.Copy) bool {
-	if c.sources[then.Source] != now.Source || then.Status != now.Status || then.Unlisted() != now.Unlisted() {
+	if c.sources[then.Source] != now.Source || then.Outcome() != now.Outcome() {
 		return false
 	}
 	return then.Skill == now.Skill ||
-		then.Relative == now.Relative && then.SHA256 == now.SHA256 && then.Hidden == now.Hidden &&
+		then.Relative == now.Relative && then.SHA256 == now.SHA256 &&
 			then.Description == now.Description && then.License == now.License &&
 			then.Compatibility == now.Compatibility && slices.Equal(then.AllowedTools, now.AllowedTools)
 }

@@ -55,7 +55,7 @@ func harmTo(was, is *loader.Copy) string {
 	if slices.ContainsFunc(before, func(f loader.Finding) bool { return f.Severity == rules.Error }) {
 		return ""
 	}
-	if is.Hidden && !was.Hidden {
+	if is.Restriction().Outcome.IsKeptBack() && !was.Restriction().Outcome.IsKeptBack() {
 		return "then hide the skill from the model"
 	}
 	for _, f := range is.Findings() {

@@ -17,7 +17,8 @@ var (
 	// beforeHost ends where a program is about to name a host.
 	beforeHost = regexp.MustCompile(`(?i)` +
 		`(?:(?:host|hostname|server|domain|endpoint)s?["']?\s*(?::\s*\w+\s*)?[:=,]|` +
-		`(?:connect\w*|connection|smtp\w*|ftp\w*|imap\w*|pop3\w*|telnet|gethostbyname|getaddrinfo|lookup|dial)[\s(]*\(` +
+		`(?:connect\w*|connection|smtp\w*|ftp\w*|imap\w*|pop3\w*|telnet|` +
+		`gethostbyname|getaddrinfo|lookup|dial)[\s(]*\(` +
 		`(?:\s*\w+\s*,)?)\s*\[?\s*$`)
 )
 

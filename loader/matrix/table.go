@@ -1,3 +1,4 @@
+// Package matrix lines up what several agents do with the same files. It does no I/O.
 package matrix
 
 import (
@@ -20,6 +21,17 @@ type Column struct {
 
 // Title is what the column is called.
 func (c Column) Title() string { return cmp.Or(c.Profile, c.Agent.Name) }
+
+// SameFile is the column's own copy of another agent's, or nil. Where several links lead to the file, it is the one
+// that gets furthest.
+func (c Column) SameFile(other *loader.Copy) (found *loader.Copy) {
+	for i := range c.Copies {
+		if own := &c.Copies[i]; own.SameFile(other) && (found == nil || !own.Outcome().IsWorseThan(found.Outcome())) {
+			found = own
+		}
+	}
+	return found
+}
 
 // Table has skills down and agents across.
 type Table struct {
@@ -44,37 +56,6 @@ type Cell struct {
 	Tokens int
 }
 
-// State is an outcome in a word.
-type State string
-
-// The states, from the best to the worst.
-const (
-	Listed    State = "listed"
-	Shortened State = "shortened"
-	NameOnly  State = "name-only"
-	Later     State = "later"
-	Hidden    State = "hidden"
-	Shadowed  State = "shadowed"
-	Dropped   State = "dropped"
-	NotFound  State = "not-found"
-)
-
-var states = []State{Listed, Shortened, NameOnly, Later, Hidden, Shadowed, Dropped, NotFound}
-
-// StateOf takes nil for a file that the agent does not open.
-func StateOf(c *loader.Copy) State {
-	switch {
-	case c == nil || c.Status == loader.Ignored:
-		return NotFound
-	case c.Status != loader.Active:
-		return State(c.Status)
-	}
-	if exposure := c.Restriction().Exposure; exposure != loader.Whole {
-		return State(exposure)
-	}
-	return Listed
-}
-
 // NewTable lines up the skills of the columns by their files.
 func NewTable(columns []Column) *Table {
 	t := &Table{Columns: columns}
@@ -92,7 +73,7 @@ func NewTable(columns []Column) *Table {
 			}
 			cell := &t.Rows[row].Cells[at]
 			cell.Tokens += column.BySkill[c.Skill]
-			if cell.Copy == nil || slices.Index(states, StateOf(c)) <= slices.Index(states, StateOf(cell.Copy)) {
+			if cell.Copy == nil || !c.Outcome().IsWorseThan(cell.Copy.Outcome()) {
 				cell.Copy = c
 			}
 		}
@@ -113,17 +94,17 @@ func (r *Row) Lead() (c *loader.Copy, column int) {
 // What an agent does to every skill, such as leaving out descriptions, is no disagreement.
 func (r *Row) Disagrees(columns []int) bool {
 	type result struct {
-		state State
-		file  string
+		outcome loader.Outcome
+		file    string
 	}
 	var first result
 	for i, column := range columns {
 		c := r.Cells[column].Copy
-		now := result{state: StateOf(c)}
-		if now.state == NameOnly && c.Restriction().ByDefault {
-			now.state = Listed
+		now := result{outcome: c.Outcome()}
+		if now.outcome == loader.NameOnly && c.Restriction().ByDefault {
+			now.outcome = loader.Listed
 		}
-		if now.state == Listed {
+		if now.outcome == loader.Listed {
 			now.file = c.RealPath()
 		}
 		if i == 0 {

@@ -8,17 +8,22 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/spf13/cobra"
+
 	"github.com/skillscope/skillscope/loader"
 	"github.com/skillscope/skillscope/loader/matrix"
 	"github.com/skillscope/skillscope/prompt/tokens"
 	"github.com/skillscope/skillscope/ui/internal/facts"
 	"github.com/skillscope/skillscope/ui/internal/report"
+	"github.com/skillscope/skillscope/ui/internal/survey"
 	"github.com/skillscope/skillscope/ui/internal/text"
 	"github.com/skillscope/skillscope/ui/internal/workspace"
-	"github.com/spf13/cobra"
 )
 
-type agentsFlags struct{ json, disagree bool }
+type agentsFlags struct {
+	format   format
+	disagree bool
+}
 
 func (a *app) agentsCommand() *cobra.Command {
 	var flags agentsFlags
@@ -34,7 +39,7 @@ func (a *app) agentsCommand() *cobra.Command {
 			return a.survey(cmd.Context(), sources, flags)
 		},
 	}
-	cmd.Flags().BoolVar(&flags.json, "json", false, "print JSON, with each cause and fix")
+	flags.format.addTo(cmd, "print JSON, with each cause and fix")
 	cmd.Flags().BoolVar(&flags.disagree, "disagree", false, "show only the skills on which the agents disagree")
 	return cmd
 }
@@ -50,52 +55,55 @@ func (a *app) survey(ctx context.Context, sources []string, flags agentsFlags) e
 	if err != nil {
 		return err
 	}
-	var survey *facts.Survey
-	a.whileWorking("for each agent", func() { survey, err = w.Survey(ctx, new(tokens.Counter), nil, a.agents...) })
+	var table *facts.Survey
+	surveyor := survey.New(w)
+	a.whileWorking("for each agent", func() {
+		table, err = surveyor.Agents(ctx, new(tokens.Counter), nil, a.agents...)
+	})
 	if err != nil {
 		return err
 	}
-	every := survey.Every()
-	rows := survey.Rows
+	every := table.Every()
+	rows := table.Rows
 	if flags.disagree {
 		rows = slices.DeleteFunc(slices.Clone(rows), func(row matrix.Row) bool { return !row.Disagrees(every) })
 	}
-	if flags.json {
-		a.printSurveyJSON(ctx, w, survey, rows)
+	if flags.format.isJSON() {
+		a.printSurveyJSON(ctx, surveyor, table, rows)
 	} else {
-		a.printSurvey(w, survey, rows)
+		a.printSurvey(w, table, rows)
 	}
-	return a.noteColumns(survey)
+	return a.noteColumns(table)
 }
 
-func (a *app) printSurvey(w *workspace.Workspace, survey *facts.Survey, rows []matrix.Row) {
+func (a *app) printSurvey(w *workspace.Workspace, table *facts.Survey, rows []matrix.Row) {
 	const widestName = 40
 	writer, nameWidth := a.writer(w.Setup), len(report.HeadLabels[3])
 	for _, row := range rows {
 		nameWidth = max(nameWidth, min(text.Width(report.Name(row.Name)), widestName))
 	}
-	for rest := survey.Every(); len(rest) > 0; {
+	for rest := table.Every(); len(rest) > 0; {
 		count, used := 0, nameWidth
 		for ; count < len(rest); count++ {
-			if used += report.ColumnWidth(survey.Columns[rest[count]]); a.width > 0 && used > a.width && count > 0 {
+			if used += report.ColumnWidth(table.Columns[rest[count]]); a.width > 0 && used > a.width && count > 0 {
 				break
 			}
 		}
-		a.printBand(writer, survey, rows, rest[:count], nameWidth)
+		a.printBand(writer, table, rows, rest[:count], nameWidth)
 		rest = rest[count:]
 	}
-	disagreeing, every := 0, survey.Every()
-	for i := range survey.Rows {
-		if survey.Rows[i].Disagrees(every) {
+	disagreeing, every := 0, table.Every()
+	for i := range table.Rows {
+		if table.Rows[i].Disagrees(every) {
 			disagreeing++
 		}
 	}
 	given := "each agent reads its own folders"
-	if survey.SameSources {
+	if table.SameSources {
 		given = "each agent is given these sources"
 	}
 	a.print(writer.Legend(), fmt.Sprintf("%s, and the agents disagree on %s; %s",
-		text.Count(len(survey.Rows), "skill"), text.Number(disagreeing), given),
+		text.Count(len(table.Rows), "skill"), text.Number(disagreeing), given),
 		writer.Muted.Render("why NAME --agent AGENT gives a cause and its fix. "+
 			"Files that no agent opens are not here: check finds those."))
 }
@@ -108,7 +116,7 @@ type sized struct {
 func measure(styled string) sized { return sized{styled, text.Width(styled)} }
 
 // printBand prints as many columns as the terminal has room for.
-func (a *app) printBand(writer report.Writer, survey *facts.Survey, rows []matrix.Row, columns []int, nameWidth int) {
+func (a *app) printBand(writer report.Writer, table *facts.Survey, rows []matrix.Row, columns []int, nameWidth int) {
 	var line strings.Builder
 	print := func(name string, cell func(column int) sized) {
 		line.Reset()
@@ -118,13 +126,13 @@ func (a *app) printBand(writer report.Writer, survey *facts.Survey, rows []matri
 			drawn := cell(column)
 			line.WriteString(strings.Repeat(" ", gap))
 			line.WriteString(drawn.text)
-			gap = max(report.ColumnWidth(survey.Columns[column])-drawn.width, 1)
+			gap = max(report.ColumnWidth(table.Columns[column])-drawn.width, 1)
 		}
 		a.printRow(strings.TrimRight(line.String(), " "))
 	}
 	heads := map[int][4]string{}
 	for _, column := range columns {
-		heads[column] = writer.ColumnHead(survey.Columns[column], survey.Columns[column].Err())
+		heads[column] = writer.ColumnHead(table.Columns[column], table.Columns[column].Err())
 	}
 	for i, label := range report.HeadLabels {
 		print(writer.Muted.Render(label), func(column int) sized { return measure(heads[column][i]) })
@@ -145,10 +153,13 @@ func (a *app) printBand(writer report.Writer, survey *facts.Survey, rows []matri
 }
 
 // noteColumns passes on what each column assumes, and fails where one is incomplete.
-func (a *app) noteColumns(survey *facts.Survey) (incomplete error) {
-	for i, column := range survey.Columns {
-		for _, assumed := range survey.Assumed[i] {
+func (a *app) noteColumns(table *facts.Survey) (incomplete error) {
+	for i, column := range table.Columns {
+		for _, assumed := range table.Agents[i].Assumed {
 			a.notice(column.Agent.Name + ": " + assumed)
+		}
+		if unread := report.Unread(column.Snapshot); unread != "" && (i == 0 || !table.SameSources) {
+			a.notice(column.Agent.Name + ": " + unread)
 		}
 		if err := column.Err(); errors.Is(err, loader.ErrIncomplete) {
 			incomplete = cmp.Or(incomplete, fmt.Errorf("%s: %w", column.Agent.Name, err))

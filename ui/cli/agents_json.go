@@ -9,7 +9,7 @@ import (
 	"github.com/skillscope/skillscope/loader/matrix"
 	"github.com/skillscope/skillscope/prompt/tokens"
 	"github.com/skillscope/skillscope/ui/internal/facts"
-	"github.com/skillscope/skillscope/ui/internal/workspace"
+	"github.com/skillscope/skillscope/ui/internal/survey"
 )
 
 type agentJSON struct {
@@ -44,9 +44,9 @@ type rowJSON struct {
 }
 
 type cellJSON struct {
-	Agent   string       `json:"agent"`
-	Outcome matrix.State `json:"outcome"`
-	Tokens  int          `json:"tokens"`
+	Agent   string         `json:"agent"`
+	Outcome loader.Outcome `json:"outcome"`
+	Tokens  int            `json:"tokens"`
 	// Name and Path are those of the copy that gets furthest, as that agent has them.
 	Name      string `json:"name,omitempty"`
 	Path      string `json:"path,omitempty"`
@@ -57,15 +57,16 @@ type cellJSON struct {
 	Fix       string `json:"fix,omitempty"`
 }
 
-func (a *app) printSurveyJSON(ctx context.Context, w *workspace.Workspace, survey *facts.Survey, rows []matrix.Row) {
-	agents := make([]agentJSON, len(survey.Columns))
-	for i, column := range survey.Columns {
-		presence := survey.Agents[i]
+func (a *app) printSurveyJSON(ctx context.Context, surveyor *survey.Surveyor, table *facts.Survey, rows []matrix.Row) {
+	agents := make([]agentJSON, len(table.Columns))
+	for i, column := range table.Columns {
+		presence := table.Agents[i]
 		agents[i] = agentJSON{
 			Name: column.Agent.Name, Version: column.Agent.Version, Trust: column.Agent.Trust,
 			Applies: presence.Applies(), Reason: presence.Reason, Install: presence.Install,
 			Tokens: column.Tokens, BundledTokens: tokens.Bundled(column.Snapshot),
-			Assumed: append([]string{}, survey.Assumed[i]...), Unexamined: append([]string{}, column.Unexamined...),
+			Assumed:    append([]string{}, table.Agents[i].Assumed...),
+			Unexamined: append([]string{}, column.Unexamined...),
 		}
 		if b := column.Budget; b != nil {
 			agents[i].Budget = &budgetJSON{Unit: b.Unit, Limit: b.Limit, Needed: b.Needed, Used: b.Used, Basis: b.Basis}
@@ -76,15 +77,15 @@ func (a *app) printSurveyJSON(ctx context.Context, w *workspace.Workspace, surve
 	}
 	fmt.Fprintln(a.out, "{")
 	printField(a, "schema", compare.Schema)
-	printField(a, "same_sources", survey.SameSources)
+	printField(a, "same_sources", table.SameSources)
 	printArray(a, "agents", agents)
 	fmt.Fprint(a.out, `  "skills": [`)
-	separator, every := "", survey.Every()
+	separator, every := "", table.Every()
 	for i := range rows {
 		row := rowJSON{Name: rows[i].Name, Disagree: rows[i].Disagrees(every)}
 		for column, cell := range rows[i].Cells {
 			row.Agents = append(row.Agents,
-				newCellJSON(survey.Columns[column], cell, w.Cause(ctx, survey, &rows[i], column)))
+				newCellJSON(table.Columns[column], cell, surveyor.Cause(ctx, table, &rows[i], column)))
 		}
 		fmt.Fprintf(a.out, "%s\n    %s", separator, encodeOnOneLine(row))
 		separator = ","
@@ -94,7 +95,7 @@ func (a *app) printSurveyJSON(ctx context.Context, w *workspace.Workspace, surve
 
 func newCellJSON(column matrix.Column, cell matrix.Cell, cause facts.Cause) cellJSON {
 	out := cellJSON{
-		Agent: column.Agent.Name, Outcome: matrix.StateOf(cell.Copy), Tokens: cell.Tokens,
+		Agent: column.Agent.Name, Outcome: cell.Copy.Outcome(), Tokens: cell.Tokens,
 		Cause: cause.Message, CausePath: cause.Path, CauseLine: cause.Line, Fix: cause.Fix,
 	}
 	if c := cell.Copy; c != nil {

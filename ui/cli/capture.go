@@ -79,7 +79,7 @@ func (a *app) capture(ctx context.Context, sources, args []string, flags capture
 	first, previews, err := a.previewsFor(ctx, file, sources)
 	file.AddProse(previews)
 	if flags.out != "" {
-		if err := edit.SavePrivate(a.absolute(flags.out), file.Encode()); err != nil {
+		if err := edit.SavePrivate(a.machine.Absolute(flags.out), file.Encode()); err != nil {
 			return fmt.Errorf("--out: %w", err)
 		}
 	}
@@ -87,7 +87,7 @@ func (a *app) capture(ctx context.Context, sources, args []string, flags capture
 		return errors.Join(failure, err)
 	}
 	review := capture.Review(file, previews)
-	if review.Differences() > 0 && first.IsUndescribed() {
+	if review.Differences() > 0 && (first.Found.IsGuess() || first.Found.None != nil) {
 		a.print(a.writer(first.Setup).Seen(review, flags.out)...)
 	} else {
 		a.print(a.writer(first.Setup).Captured(review)...)
@@ -101,7 +101,7 @@ func (a *app) capture(ctx context.Context, sources, args []string, flags capture
 // runSealed returns no file if the flags are wrong.
 func (a *app) runSealed(ctx context.Context, args []string, flags captureFlags) (*capture.File, error) {
 	command := capture.Command{
-		Args: args, Dir: a.env.Dir, Output: a.stderr, Timeout: flags.timeout, Unsealed: flags.allowNetwork,
+		Args: args, Dir: a.machine.Dir, Output: a.stderr, Timeout: flags.timeout, Unsealed: flags.allowNetwork,
 	}
 	for _, place := range flags.allow {
 		opening, err := seal.ParseOpening(place)
@@ -148,8 +148,9 @@ func (a *app) previewsFor(
 	if err != nil {
 		return nil, nil, err
 	}
-	if first := all[0]; !first.HasChosenAgent() && first.AgentFor(file.Sections[0]) != first.Library.Agent.Name {
-		if all, err = a.openProfiles(ctx, first.AgentFor(file.Sections[0]), sources); err != nil {
+	own := all[0].Library.Agent
+	if sender := file.Sections[0].Format.Agent(own); all[0].Settings.Agent == "" && sender.Name != own.Name {
+		if all, err = a.openProfiles(ctx, sender.Name, sources); err != nil {
 			return nil, nil, err
 		}
 	}

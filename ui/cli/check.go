@@ -13,13 +13,15 @@ import (
 	"github.com/skillscope/skillscope/loader/check"
 	"github.com/skillscope/skillscope/loader/rules"
 	"github.com/skillscope/skillscope/prompt/tokens"
+	"github.com/skillscope/skillscope/ui/internal/baseline"
 	"github.com/skillscope/skillscope/ui/internal/report"
 	"github.com/skillscope/skillscope/ui/internal/text"
 	"github.com/skillscope/skillscope/ui/internal/workspace"
 )
 
 type checkFlags struct {
-	format, since        string
+	format               format
+	since                string
 	strict, notes, files bool
 }
 
@@ -39,13 +41,12 @@ func (a *app) checkCommand() *cobra.Command {
 			return a.check(cmd.Context(), args, flags)
 		},
 	}
-	cmd.Flags().StringVar(&flags.format, "format", "text", "`text|json|github|sarif`")
+	flags.format.addTo(cmd, "print the findings as JSON", "github", "sarif")
 	cmd.Flags().BoolVar(&flags.strict, "strict", false, "fail on warnings too")
 	cmd.Flags().BoolVar(&flags.notes, "notes", false, "show notes too (JSON always has them)")
 	cmd.Flags().StringVar(&flags.since, "since", "", "fail only on findings that are new since `git:REF`")
 	cmd.Flags().BoolVar(&flags.files, "files", false, "report only on the files and folders in the arguments")
 	cmd.Flags().Var(positive{&a.options.MaxTokens}, "max-tokens", "fail if the prompt has more than `N` tokens")
-	complete(cmd, "format", "text", "json", "github", "sarif")
 	return cmd
 }
 
@@ -72,10 +73,7 @@ func (a *app) check(ctx context.Context, args []string, flags checkFlags) error 
 	formats := map[string]func(*checkResult){
 		"text": a.checkText, "json": a.checkJSON, "github": a.checkGitHub, "sarif": a.checkSARIF,
 	}
-	print := formats[flags.format]
-	if print == nil {
-		return fmt.Errorf("--format must be text, json, github or sarif, not %q", flags.format)
-	}
+	print := formats[flags.format.name]
 	if flags.since != "" && !strings.HasPrefix(flags.since, "git:") {
 		return fmt.Errorf("--since takes git:REF, as in git:%s", flags.since)
 	}
@@ -134,13 +132,13 @@ func (a *app) loadForCheck(ctx context.Context, args []string, result *checkResu
 }
 
 func (a *app) loadRun(ctx context.Context, w *workspace.Workspace, since string) (run checkRun, err error) {
-	var baseline *workspace.Baseline
+	var other *baseline.Baseline
 	if run.workspace = w; since == "" {
 		library := w.Library
 		library.NoChecksums = true
 		run.snapshot, err = a.load(ctx, w, library)
-	} else if run.snapshot, baseline, err = a.loadWithBaseline(ctx, w, since, true); err == nil {
-		run.old, err = baseline.Snapshot(ctx, run.snapshot)
+	} else if run.snapshot, other, err = a.loadWithBaseline(ctx, w, since, true); err == nil {
+		run.old, err = other.Snapshot(ctx, run.snapshot)
 	}
 	if err == nil && w.Budget > 0 {
 		run.cost, err = new(tokens.Counter).Breakdown(ctx, run.snapshot, w.Section(run.snapshot))
@@ -150,16 +148,16 @@ func (a *app) loadRun(ctx context.Context, w *workspace.Workspace, since string)
 
 // label is what starts a line about the run, where the project has profiles.
 func (r checkRun) label() string {
-	if r.workspace.Profile == "" {
+	if r.workspace.Settings.Profile == "" {
 		return ""
 	}
-	return report.Name(r.workspace.Profile) + ": "
+	return report.Name(r.workspace.Settings.Profile) + ": "
 }
 
 func (r checkRun) input() check.Run {
 	w := r.workspace
 	run := check.Run{
-		Snapshot: r.snapshot, Disabled: w.Disabled, Budget: w.Budget, Profile: w.Profile,
+		Snapshot: r.snapshot, Disabled: w.Disabled, Budget: w.Budget, Profile: w.Settings.Profile,
 		Old: r.old, Concerns: r.concerns, Identify: w.Identify,
 	}
 	if r.cost != nil {

@@ -50,7 +50,8 @@ func (a *app) checkJSON(r *checkResult) {
 	}
 	for _, run := range r.runs {
 		counts := run.snapshot.Counts()
-		entry := agent{Agent: run.snapshot.Agent.String(), Profile: run.workspace.Profile, Active: counts.Active,
+		entry := agent{Agent: run.snapshot.Agent.String(), Profile: run.workspace.Settings.Profile,
+			Active:  counts.Active,
 			Dropped: counts.Dropped}
 		if run.cost != nil {
 			entry.Tokens = &run.cost.Total

@@ -8,7 +8,7 @@ import (
 	"fmt"
 	"io"
 	"os"
-	"slices"
+	"runtime/debug"
 	"strings"
 
 	"github.com/charmbracelet/x/term"
@@ -17,8 +17,9 @@ import (
 	"github.com/skillscope/skillscope/loader"
 	"github.com/skillscope/skillscope/themes"
 	"github.com/skillscope/skillscope/ui"
+	"github.com/skillscope/skillscope/ui/internal/config"
+	"github.com/skillscope/skillscope/ui/internal/host"
 	"github.com/skillscope/skillscope/ui/internal/text"
-	"github.com/skillscope/skillscope/ui/internal/workspace"
 )
 
 var (
@@ -28,23 +29,31 @@ var (
 	errSeveralAgents = errors.New("only check, fix and agents take several agents")
 )
 
+// version is set by the release script.
+var version string
+
+// buildVersion is the release, or else what Go stamped, which names the commit.
+func buildVersion() string {
+	if info, ok := debug.ReadBuildInfo(); ok && version == "" {
+		return info.Main.Version
+	}
+	return version
+}
+
 // Run executes a command line, without the program's name, and returns its exit status.
 func Run(ctx context.Context, args []string, stdout, stderr io.Writer) int {
-	return run(ctx, args, stdout, stderr, workspace.Surroundings())
+	return run(ctx, args, stdout, stderr, host.Environment())
 }
 
 func run(ctx context.Context, args []string, stdout, stderr io.Writer, env loader.Environment) int {
-	a := &app{env: env, stdout: stdout, stderr: stderr, out: bufio.NewWriterSize(stdout, 64<<10)}
-	a.options.Pipes, a.noticed = &workspace.Pipes{}, map[string]bool{}
+	a := &app{machine: host.New(env), stdout: stdout, stderr: stderr, out: bufio.NewWriterSize(stdout, 64<<10)}
+	a.noticed = map[string]bool{}
 	file, isFile := stdout.(*os.File)
 	if isFile && term.IsTerminal(file.Fd()) {
 		a.terminal = file
 		a.width, _, _ = term.GetSize(file.Fd()) // without a size, nothing is wrapped
 	}
 	root := a.command()
-	if root.Version == unstamped && (slices.Contains(args, "--version") || slices.Contains(args, "-v")) {
-		root.Version = commitOfClone(ctx)
-	}
 	root.SetArgs(append([]string{}, args...))
 	err := root.ExecuteContext(ctx)
 	// Work that was cut short may have taken an unread file for a missing one, so its answer does not count.
@@ -69,8 +78,8 @@ func run(ctx context.Context, args []string, stdout, stderr io.Writer, env loade
 }
 
 type app struct {
-	env            loader.Environment
-	options        workspace.Options
+	machine        host.Machine
+	options        config.Options
 	agents         []string
 	stdout, stderr io.Writer
 	out            *bufio.Writer
@@ -112,11 +121,12 @@ func (a *app) command() *cobra.Command {
 	root.SetOut(a.stdout)
 	root.SetErr(a.stderr)
 	root.SetFlagErrorFunc(func(cmd *cobra.Command, err error) error {
-		return fmt.Errorf("%s; see %s --help", workspace.Redact(err.Error()), cmd.CommandPath())
+		return fmt.Errorf("%s; see %s --help", config.Redact(err.Error()), cmd.CommandPath())
 	})
 	root.Flags().BoolVar(&noMouse, "no-mouse", false, "leave the mouse to the terminal")
 	a.againstFlag(root)
 	a.sharedFlags(root)
+	hideUnusedFlags(root)
 	group(root, "What is in this library?", a.listCommand(), a.showCommand(), a.inventoryCommand())
 	group(root, "Why this copy, and why not that one?",
 		a.whyCommand(), a.agentsCommand(), a.checkCommand(), a.fixCommand(), a.rulesCommand())
@@ -180,7 +190,8 @@ func (a *app) sharedFlags(root *cobra.Command) {
 	flags.StringVar(&o.Template, "template", "", "`FILE` that replaces the prompt's template")
 	flags.StringVar(&o.System, "system", "", "`FILE` with your own system prompt, to append the section to")
 	flags.StringSliceVar(&o.Disable, "disable", nil, "switch off these `RULES`")
-	flags.StringVar(&o.Profile, "profile", "", "`NAME` of one of the configuration's profiles (default: the first)")
+	flags.StringVar(&o.Profile, "profile", "",
+		"`NAME` of one of the configuration's profiles (default: the first)")
 	flags.BoolVar(&o.Demo, "demo", false, "use the built-in example library")
 	flags.StringVar(&o.Config, "config", "", "`FILE` to use in place of the nearest .skillscope.yaml")
 	flags.StringVar(&o.Theme, "theme", "", "`NAME`: auto, "+strings.Join(themes.Names(), ", "))

@@ -3,7 +3,6 @@ package cli
 import (
 	"context"
 	"errors"
-	"fmt"
 	"slices"
 	"strings"
 
@@ -11,6 +10,8 @@ import (
 
 	"github.com/skillscope/skillscope/loader"
 	"github.com/skillscope/skillscope/loader/compare"
+	"github.com/skillscope/skillscope/ui/internal/baseline"
+	"github.com/skillscope/skillscope/ui/internal/config"
 	"github.com/skillscope/skillscope/ui/internal/workspace"
 )
 
@@ -34,7 +35,7 @@ func (d *deploy) isEmpty() bool {
 }
 
 func (a *app) diffCommand() *cobra.Command {
-	var format string
+	var format format
 	var exitCode bool
 	cmd := &cobra.Command{
 		Use:   "diff --against git:REF|FOLDER|ZIP|FILE.json [SOURCE...]",
@@ -45,13 +46,12 @@ func (a *app) diffCommand() *cobra.Command {
 			"  skillscope diff --against git:origin/main --format markdown > comment.md",
 		ValidArgsFunction: completeFolders,
 		RunE: func(cmd *cobra.Command, sources []string) error {
-			return a.diff(cmd.Context(), sources, format, exitCode)
+			return a.diff(cmd.Context(), sources, format.name, exitCode)
 		},
 	}
 	a.againstFlag(cmd)
-	cmd.Flags().StringVar(&format, "format", "text", "`text|json|markdown`")
+	format.addTo(cmd, "print the changes as JSON", "markdown")
 	cmd.Flags().BoolVar(&exitCode, "exit-code", false, "exit with status 1 if anything changed")
-	complete(cmd, "format", "text", "json", "markdown")
 	return cmd
 }
 
@@ -61,8 +61,6 @@ func (a *app) diff(ctx context.Context, sources []string, format string, exitCod
 	switch {
 	case a.options.Against == "":
 		return errors.New("diff needs --against: git:REF, a folder, a zip, a capture or a file from list --json")
-	case print == nil:
-		return fmt.Errorf("--format must be text, json or markdown, not %q", format)
 	case len(a.agents) > 1:
 		return errSeveralAgents
 	}
@@ -72,7 +70,7 @@ func (a *app) diff(ctx context.Context, sources []string, format string, exitCod
 	if err != nil {
 		return err
 	}
-	d := &deploy{against: workspace.Redact(a.options.Against), changes: []compare.Change{}, files: map[string]string{}}
+	d := &deploy{against: config.Redact(a.options.Against), changes: []compare.Change{}, files: map[string]string{}}
 	for _, w := range all {
 		if err := a.addProfile(ctx, d, w, all); err != nil {
 			return err
@@ -89,34 +87,36 @@ func (a *app) diff(ctx context.Context, sources []string, format string, exitCod
 // loadWithBaseline opens the other side first, since a diff needs only the verdicts where git sees no change.
 func (a *app) loadWithBaseline(
 	ctx context.Context, w *workspace.Workspace, against string, forFindings bool,
-) (snapshot *loader.Snapshot, baseline *workspace.Baseline, err error) {
-	if a.whileWorking("the other side", func() { baseline, err = w.Baseline(ctx, against) }); err != nil {
+) (snapshot *loader.Snapshot, other *baseline.Baseline, err error) {
+	if a.whileWorking("the other side", func() { other, err = baseline.Open(ctx, w, against) }); err != nil {
 		return nil, nil, err
 	}
 	library := w.Library
-	library.NoNotes, library.VerdictsOnly = !forFindings, !forFindings && baseline.IsUntouched(library)
+	library.NoNotes, library.VerdictsOnly = !forFindings, !forFindings && other.IsUntouched(library)
 	snapshot, err = a.load(ctx, w, library)
-	a.closers = append(a.closers, baseline.Close)
+	a.closers = append(a.closers, other.Close)
 	if err == nil && errors.Is(snapshot.Err(), loader.ErrIncomplete) {
 		err = snapshot.Err()
 	}
-	return snapshot, baseline, err
+	return snapshot, other, err
 }
 
 func (a *app) addProfile(ctx context.Context, d *deploy, w *workspace.Workspace, all []*workspace.Workspace) error {
-	snapshot, baseline, err := a.loadWithBaseline(ctx, w, a.options.Against, false)
+	snapshot, other, err := a.loadWithBaseline(ctx, w, a.options.Against, false)
 	if err != nil {
 		return err
 	}
 	// A saved list is of one profile: the one that it names, or else the first.
-	saved := max(slices.IndexFunc(all, func(o *workspace.Workspace) bool { return o.Profile == baseline.Profile() }), 0)
-	if baseline.IsSavedList() && w != all[saved] {
-		d.uncompared = append(d.uncompared, "the profile "+w.Profile+", which the list is not of")
+	isNamed := func(o *workspace.Workspace) bool { return o.Settings.Profile == other.Profile() }
+	saved := max(slices.IndexFunc(all, isNamed), 0)
+	if other.IsSavedList() && w != all[saved] {
+		d.uncompared = append(d.uncompared, "the profile "+w.Settings.Profile+", which the list is not of")
 		return nil
 	}
-	diff, err := baseline.Diff(ctx, snapshot)
+	diff, err := other.Diff(ctx, snapshot)
 	if err == nil {
-		d.profiles = append(d.profiles, profileDiff{Diff: diff, name: w.Profile, agent: snapshot.Agent.String()})
+		d.profiles = append(d.profiles, profileDiff{Diff: diff, name: w.Settings.Profile,
+			agent: snapshot.Agent.String()})
 		for _, change := range diff.Changes {
 			d.files[change.FilePath()] = w.InRepository(change.FilePath())
 		}

@@ -28,7 +28,7 @@ func (a *app) evals(ctx context.Context, sources []string, flags matchFlags) err
 	if err != nil {
 		return err
 	}
-	suites, untested := w.Suites(ctx, snapshot)
+	suites, untested := evals.All(ctx, snapshot, w.InParallel)
 	if len(suites) == 0 {
 		a.notice("no skill has " + strings.Join(match.EvalFiles(), " or ") + ", so nothing was tested")
 		return errFailed
@@ -55,7 +55,7 @@ func (a *app) evals(ctx context.Context, sources []string, flags matchFlags) err
 	for _, suite := range suites {
 		passed = passed && suite.Damage == nil
 	}
-	if flags.json {
+	if flags.format.isJSON() {
 		a.printEvalsJSON(suites, passed, client.Model, hasModel)
 	} else {
 		writer := a.writer(w.Setup)

@@ -12,6 +12,7 @@ import (
 	"github.com/skillscope/skillscope/loader"
 	"github.com/skillscope/skillscope/loader/fix"
 	"github.com/skillscope/skillscope/ui/internal/edit"
+	"github.com/skillscope/skillscope/ui/internal/mend"
 	"github.com/skillscope/skillscope/ui/internal/report"
 	"github.com/skillscope/skillscope/ui/internal/text"
 	"github.com/skillscope/skillscope/ui/internal/workspace"
@@ -57,9 +58,9 @@ func (a *app) planRepairs(
 		if err != nil || errors.Is(snapshot.Err(), loader.ErrIncomplete) {
 			return nil, nil, nil, errors.Join(err, snapshot.Err())
 		}
-		setups = append(setups, w.ToMend(snapshot, nil))
+		setups = append(setups, mend.Setup(ctx, w, snapshot, nil))
 	}
-	repairs, err = fix.Plan(ctx, setups, func() []fix.Setup { return workspaces[0].Judges(ctx) })
+	repairs, err = fix.Plan(ctx, setups, func() []fix.Setup { return mend.Judges(ctx, workspaces[0]) })
 	return workspaces, setups, repairs, err
 }
 
@@ -81,15 +82,15 @@ func (a *app) fix(ctx context.Context, sources []string, write bool) error {
 		w := workspaces[repair.Setup]
 		file := w.Openable(repair.Copy.Path)
 		if repair.Mended != nil && write {
-			repair.Refusal = w.Change(repair).Apply()
+			repair.Refusal = mend.Change(w, repair).Apply()
 		}
 		if repair.Refusal != nil {
 			a.notice(file + " is not fixed: " + repair.Refusal.Error())
-			if !errors.Is(repair.Refusal, workspace.ErrNotTheProjects) {
+			if !errors.Is(repair.Refusal, mend.ErrNotTheProjects) {
 				failure = errFailed
 			}
 		} else if repair.Mended != nil {
-			made, changes = append(made, repair), append(changes, w.Change(repair))
+			made, changes = append(made, repair), append(changes, mend.Change(w, repair))
 			if write {
 				a.print(a.writer(w.Setup).Repair(repair, file))
 			}
@@ -122,7 +123,7 @@ func (a *app) noteUnreadSources(setups []fix.Setup) (failure error) {
 
 // printPatch writes the exact bytes into a pipe or file, as git needs them.
 func (a *app) printPatch(w *workspace.Workspace, changes []edit.Change) {
-	patch, leaves := w.Patch(changes)
+	patch, leaves := mend.Patch(w, changes)
 	if a.terminal == nil {
 		fmt.Fprint(a.out, patch)
 	} else {

@@ -2,8 +2,11 @@ package cli
 
 import (
 	"errors"
+	"slices"
 	"strconv"
 	"strings"
+
+	"github.com/spf13/cobra"
 )
 
 // positive is a flag's count, for which 0 stands for "not given".
@@ -25,4 +28,68 @@ func (p positive) Set(typed string) error {
 	}
 	*p.value = int(n)
 	return nil
+}
+
+// format is the value of --format, which --json sets too.
+type format struct {
+	name    string
+	choices []string
+}
+
+func (f *format) Type() string   { return strings.Join(f.choices, "|") }
+func (f *format) String() string { return f.name }
+func (f *format) isJSON() bool   { return f.name == "json" }
+
+func (f *format) Set(typed string) error {
+	if !slices.Contains(f.choices, typed) {
+		return errors.New("the formats are " + strings.Join(f.choices, ", "))
+	}
+	f.name = typed
+	return nil
+}
+
+// addTo gives a command --json, and --format with text, json and any others.
+func (f *format) addTo(cmd *cobra.Command, jsonHelp string, others ...string) {
+	f.name, f.choices = "text", append([]string{"text", "json"}, others...)
+	cmd.Flags().Var(f, "format", "how to print the answer")
+	cmd.Flags().BoolFunc("json", jsonHelp, func(typed string) error {
+		isOn, err := strconv.ParseBool(typed)
+		if isOn {
+			f.name = "json"
+		}
+		return err
+	})
+	complete(cmd, "format", f.choices...)
+}
+
+// unusedFlags gives the shared flags that change nothing in a command's answer.
+func unusedFlags(command string) []string {
+	switch command {
+	case "inventory", "init":
+		return []string{"context-window", "template", "system", "disable"}
+	case "why", "fix":
+		return []string{"template", "system"}
+	case "agents", "match", "try", "prompt":
+		return []string{"disable"}
+	case "capture":
+		return []string{"system", "disable"}
+	case "rules", "completion", "bash", "zsh", "fish", "powershell", "help":
+		return []string{
+			"root", "paths", "mount", "agent", "install", "context-window", "template", "system", "disable", "profile",
+			"demo", "config",
+		}
+	}
+	return nil
+}
+
+// hideUnusedFlags leaves them out of each command's help. They are still accepted, so that a script can give every
+// command the same ones.
+func hideUnusedFlags(root *cobra.Command) {
+	help := root.HelpFunc()
+	root.SetHelpFunc(func(cmd *cobra.Command, args []string) {
+		for _, name := range unusedFlags(cmd.Name()) {
+			root.PersistentFlags().Lookup(name).Hidden = true
+		}
+		help(cmd, args)
+	})
 }

@@ -10,7 +10,8 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/skillscope/skillscope/ui/internal/capture"
-	"github.com/skillscope/skillscope/ui/internal/workspace"
+	"github.com/skillscope/skillscope/ui/internal/config"
+	"github.com/skillscope/skillscope/ui/internal/draft"
 )
 
 func (a *app) initCommand() *cobra.Command {
@@ -44,8 +45,8 @@ In .pre-commit-config.yaml, under repos:
         require_serial: true`
 
 func (a *app) initialise(ctx context.Context, sources []string, from string) error {
-	target := a.absolute(workspace.ConfigName)
-	exists := fmt.Errorf("%s is here already, and init never overwrites it", workspace.ConfigName)
+	target := a.machine.Absolute(config.FileName)
+	exists := fmt.Errorf("%s is here already, and init never overwrites it", config.FileName)
 	if _, err := os.Lstat(target); err == nil {
 		return exists
 	}
@@ -57,12 +58,12 @@ func (a *app) initialise(ctx context.Context, sources []string, from string) err
 	if err != nil {
 		return err
 	}
-	var draft string
+	var content string
 	var captured *capture.File
 	if from == "" {
-		draft, err = w.DraftConfig()
-	} else if captured, err = w.ReadCapture(from); err == nil {
-		draft = w.DraftConfigFrom(ctx, captured)
+		content, err = draft.FromFolders(w)
+	} else if captured, err = a.readCapture(from); err == nil {
+		content = draft.FromCapture(ctx, w, captured)
 	}
 	if err != nil {
 		return err
@@ -73,7 +74,7 @@ func (a *app) initialise(ctx context.Context, sources []string, from string) err
 	} else if err != nil {
 		return err
 	}
-	if _, err = file.WriteString(draft); errors.Join(err, file.Close()) != nil {
+	if _, err = file.WriteString(content); errors.Join(err, file.Close()) != nil {
 		return errors.Join(fmt.Errorf("%s could not be written", target), err, os.Remove(target))
 	}
 	return a.afterInit(ctx, captured)
@@ -81,13 +82,13 @@ func (a *app) initialise(ctx context.Context, sources []string, from string) err
 
 // afterInit shows what the new file gives.
 func (a *app) afterInit(ctx context.Context, captured *capture.File) error {
-	a.options, a.agents = workspace.Options{MayBeEmpty: true, Install: a.options.Install, Theme: a.options.Theme}, nil
+	a.options, a.agents = config.Options{MayBeEmpty: true, Install: a.options.Install, Theme: a.options.Theme}, nil
 	w, snapshot, err := a.openAndLoad(ctx, nil)
 	if err != nil {
 		return err
 	}
 	writer := a.writer(w.Setup)
-	a.print(writer.Good.Render("✓") + " wrote " + workspace.ConfigName + ": " + writer.Counts(snapshot.Counts()))
+	a.print(writer.Good.Render("✓") + " wrote " + config.FileName + ": " + writer.Counts(snapshot.Counts()))
 	if captured != nil {
 		a.print("")
 		_, previews, err := a.previewsFor(ctx, captured, nil)
@@ -98,4 +99,16 @@ func (a *app) afterInit(ctx context.Context, captured *capture.File) error {
 	}
 	fmt.Fprintln(a.out, nextSteps)
 	return nil
+}
+
+func (a *app) readCapture(name string) (*capture.File, error) {
+	data, err := a.machine.ReadInput(name, true)
+	if err != nil {
+		return nil, err
+	}
+	file, err := capture.Parse(data)
+	if err != nil {
+		return nil, fmt.Errorf("%s: %w", name, err)
+	}
+	return file, nil
 }

@@ -16,7 +16,7 @@ import (
 )
 
 func (a *app) inventoryCommand() *cobra.Command {
-	var asJSON bool
+	var format format
 	cmd := &cobra.Command{
 		Use:   "inventory [SOURCE...]",
 		Short: "List what each skill and plugin ships, may run and may reach",
@@ -27,10 +27,10 @@ func (a *app) inventoryCommand() *cobra.Command {
 			"  skillscope inventory --json https://example.com/skills.git#v2:skills",
 		ValidArgsFunction: completeFolders,
 		RunE: func(cmd *cobra.Command, sources []string) error {
-			return a.inventory(cmd.Context(), sources, asJSON)
+			return a.inventory(cmd.Context(), sources, format.isJSON())
 		},
 	}
-	cmd.Flags().BoolVar(&asJSON, "json", false, "print every fact as JSON")
+	format.addTo(cmd, "print every fact as JSON")
 	return cmd
 }
 

@@ -12,7 +12,10 @@ import (
 	"github.com/skillscope/skillscope/ui/internal/report"
 )
 
-type listFlags struct{ json, tokens bool }
+type listFlags struct {
+	format format
+	tokens bool
+}
 
 func (a *app) listCommand() *cobra.Command {
 	var flags listFlags
@@ -30,21 +33,21 @@ func (a *app) listCommand() *cobra.Command {
 		},
 	}
 	cmd.Flags().BoolVar(&flags.tokens, "tokens", false, "add the tokens of each skill's entry (JSON always has them)")
-	cmd.Flags().BoolVar(&flags.json, "json", false, "print the skills, findings and prompt as JSON")
+	flags.format.addTo(cmd, "print the skills, findings and prompt as JSON")
 	return cmd
 }
 
 func (a *app) list(ctx context.Context, w *workspace.Workspace, flags listFlags) error {
-	if flags.json || flags.tokens {
+	if flags.format.isJSON() || flags.tokens {
 		go tokens.Prepare()
 	}
 	library := w.Library
-	library.NoChecksums, library.NoNotes = !flags.json, !flags.json
+	library.NoChecksums, library.NoNotes = !flags.format.isJSON(), !flags.format.isJSON()
 	snapshot, err := a.load(ctx, w, library)
 	if err != nil {
 		return err
 	}
-	if flags.json {
+	if flags.format.isJSON() {
 		list, err := w.List(ctx, snapshot)
 		if err != nil {
 			return err

@@ -4,7 +4,6 @@ import (
 	"context"
 	"fmt"
 	"os"
-	"path/filepath"
 	"strings"
 	"time"
 
@@ -29,13 +28,13 @@ func (a *app) openFor(ctx context.Context, agent, profile string, sources []stri
 	err error) {
 	options := a.options
 	options.Agent, options.Profile, options.Sources = agent, profile, sources
-	a.whileWorking("the sources", func() { w, err = workspace.Open(ctx, options, a.env) })
+	a.whileWorking("the sources", func() { w, err = workspace.Open(ctx, options, a.machine) })
 	if err != nil {
 		return nil, err
 	}
 	a.closers = append(a.closers, w.Close)
-	if w.Theme != "" && w.Theme != "auto" {
-		a.theme, err = themes.Named(w.Theme)
+	if w.Settings.Theme != "" && w.Settings.Theme != "auto" {
+		a.theme, err = themes.Named(w.Settings.Theme)
 	}
 	return w, err
 }
@@ -55,13 +54,6 @@ func (a *app) openProfiles(ctx context.Context, agent string, sources []string) 
 		all = append(all, next)
 	}
 	return all, nil
-}
-
-func (a *app) absolute(name string) string {
-	if filepath.IsAbs(name) {
-		return name
-	}
-	return filepath.Join(a.env.Dir, name)
 }
 
 // whileWorking shows that something is being read, if that takes long.

@@ -16,7 +16,8 @@ import (
 )
 
 type matchFlags struct {
-	json, evals        bool
+	format             format
+	evals              bool
 	limit, concurrency int
 	client             chat.Client
 }
@@ -47,7 +48,7 @@ func (a *app) matchCommand() *cobra.Command {
 			return a.match(cmd.Context(), args[0], args[1:], flags)
 		},
 	}
-	cmd.Flags().BoolVar(&flags.json, "json", false, "print JSON")
+	flags.format.addTo(cmd, "print JSON")
 	cmd.Flags().BoolVar(&flags.evals, "evals", false, "run the trigger tests, in place of a REQUEST")
 	cmd.Flags().Var(positive{&flags.limit}, "limit", "show at most `N` skills")
 	cmd.Flags().Var(positive{&flags.concurrency}, "concurrency", "make at most `N` calls to the model at once")
@@ -77,7 +78,7 @@ func (a *app) match(ctx context.Context, request string, sources []string, flags
 		return err
 	}
 	matches := match.NewIndex(snapshot).Rank(request, max(flags.limit, 2))
-	if !flags.json {
+	if !flags.format.isJSON() {
 		a.print(a.writer(w.Setup).Matches(matches, flags.limit)...)
 		return nil
 	}

@@ -29,7 +29,7 @@ func (a *app) completeNames(cmd *cobra.Command, args []string, typed string) ([]
 	}
 	a.options.VerdictsOnly, a.options.Offline = true, true
 	w, err := a.open(cmd.Context(), nil)
-	if err != nil || w.Remote {
+	if err != nil || w.Store.IsRemote {
 		return nil, cobra.ShellCompDirectiveNoFileComp
 	}
 	var names []string

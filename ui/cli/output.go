@@ -27,8 +27,8 @@ func (a *app) writer(setup facts.Setup) report.Writer {
 	if a.terminal == nil {
 		a.theme = &themes.Theme{}
 	} else if a.theme == nil {
-		dark := a.env.Getenv("NO_COLOR") != "" || lipgloss.HasDarkBackground(os.Stdin, a.terminal)
-		a.theme = themes.Auto(dark, a.env.Getenv)
+		dark := a.machine.Getenv("NO_COLOR") != "" || lipgloss.HasDarkBackground(os.Stdin, a.terminal)
+		a.theme = themes.Auto(dark, a.machine.Getenv)
 	}
 	return report.Writer{Theme: a.theme, Setup: setup, Room: a.width}
 }
@@ -110,7 +110,7 @@ func (a *app) noteIncomplete(snapshot *loader.Snapshot) {
 }
 
 func (a *app) noteStaleness(w *workspace.Workspace, snapshot *loader.Snapshot) {
-	stale := compare.Staleness(w.Cached, snapshot)
+	stale := compare.Staleness(w.Store.Cached, snapshot)
 	for _, name := range slices.Sorted(maps.Keys(stale)) {
 		a.notice(name + ": " + stale[name])
 	}

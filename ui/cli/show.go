@@ -12,6 +12,7 @@ import (
 	"github.com/skillscope/skillscope/loader/match"
 	"github.com/skillscope/skillscope/ui/internal/markdown"
 	"github.com/skillscope/skillscope/ui/internal/report"
+	"github.com/skillscope/skillscope/ui/internal/survey"
 	"github.com/skillscope/skillscope/ui/internal/text"
 	"github.com/skillscope/skillscope/ui/internal/workspace"
 )
@@ -58,7 +59,8 @@ func (a *app) printSkill(ctx context.Context, w *workspace.Workspace, snapshot *
 		return ctx.Err()
 	}
 	document := loader.Read(data)
-	overview, err := w.Overview(ctx, snapshot, w.Section(snapshot), match.NewIndex(snapshot), c, document.Text)
+	overview, err := survey.New(w).Overview(ctx, snapshot, w.Section(snapshot), match.NewIndex(snapshot), c,
+		document.Text)
 	if err != nil {
 		return err
 	}

@@ -55,7 +55,7 @@ func modelFlags(cmd *cobra.Command, client *chat.Client) {
 
 // completeClient fills in from the variables what the flags leave out.
 func (a *app) completeClient(client chat.Client) (_ chat.Client, isComplete bool) {
-	getenv := a.env.Getenv
+	getenv := a.machine.Getenv
 	client.APIKey = getenv("OPENAI_API_KEY")
 	client.Model = cmp.Or(client.Model, getenv("OPENAI_MODEL"))
 	client.BaseURL = cmp.Or(client.BaseURL, getenv("OPENAI_BASE_URL"), getenv("OPENAI_API_BASE"))

@@ -44,3 +44,42 @@ func TestWhatASparseCheckoutLeavesOutIsNoChange(t *testing.T) {
 	s.run("diff --exit-code --against git:HEAD lib").want(0, `\? no change seen.*sparse checkout`)
 	s.write(files{"lib/pdf/run.sh": "echo"}).run("diff --against git:HEAD lib").want(0, "run.sh", "!notes")
 }
+
+func TestASourceThatWasNotReadTakesTheTick(t *testing.T) {
+	s := in(t, skills("lib/pdf"))
+	s.run("why pdf lib").want(0, "^✓ pdf")
+	s.run("why pdf lib gone").want(0, `^\? pdf`, "not examined: the source gone")
+	s.run("agents lib gone").want(0, "not examined: the source gone")
+}
+
+func TestTheBudgetsMark(t *testing.T) {
+	s := in(t, skills(".claude/skills/pdf"))
+	s.run("prompt --stats").want(0, `budget +✓`)
+	s.run("prompt --stats --context-window 100").want(0, `budget +✗.*over budget`, "!✓")
+	s.run("prompt --stats --agent claude@2.0.36").want(0, `!budget +✓`)
+}
+
+func TestGitSeesNoSkillChangeButASettingDid(t *testing.T) {
+	s := in(t, skills(".claude/skills/pdf"))
+	fixture.Commit(t, s.dir)
+	s.run("diff --exit-code --against git:HEAD").want(0, "✓ nothing changed")
+	s.write(files{".claude/settings.json": `{"skillOverrides": {"pdf": "name-only"}}`})
+	s.run("diff --json --exit-code --against git:HEAD").want(1, "visibility-changed")
+
+	s = in(t, skills("lib/pdf")).write(files{configName: "version: 1\nsources: [lib]"})
+	fixture.Commit(t, s.dir)
+	s.write(files{configName: "version: 1\nsources: [lib]\nagent: spec"})
+	s.run("diff --exit-code --against git:HEAD").want(1)
+}
+
+func TestAChangedKeyAndAHooksEventAreChanges(t *testing.T) {
+	skill := func(more string) string { return fixture.Skill("pdf", "Fills forms.\n"+more) }
+	hook := func(event string) string {
+		return skill("hooks:\n  " + event + ":\n    - hooks:\n        - type: command\n          command: ./log.sh")
+	}
+	s := in(t, files{"old/pdf/SKILL.md": skill("model: haiku"), "new/pdf/SKILL.md": skill("model: opus")})
+	s.run("diff --json --against old new").want(0, "key-changed", "haiku", "opus")
+	s.write(files{"old/pdf/SKILL.md": hook("Stop"), "new/pdf/SKILL.md": hook("PreToolUse")})
+	s.run("inventory new").want(0, `log\.sh.*PreToolUse`)
+	s.run("diff --against old new").want(0, `hook.*log\.sh.*PreToolUse`)
+}

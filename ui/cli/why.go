@@ -6,6 +6,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/skillscope/skillscope/loader"
+	"github.com/skillscope/skillscope/ui/internal/survey"
 	"github.com/skillscope/skillscope/ui/internal/workspace"
 )
 
@@ -36,7 +37,7 @@ func (a *app) why(ctx context.Context, name string, sources []string) error {
 		return a.whyAbsent(ctx, w, snapshot, name)
 	}
 	for i, group := range groups[:min(len(groups), mostGroups)] {
-		explanation, err := w.Explain(ctx, snapshot, meant(group, name))
+		explanation, err := survey.New(w).Explain(ctx, snapshot, meant(group, name))
 		if err != nil {
 			return err
 		}
@@ -51,10 +52,11 @@ func (a *app) why(ctx context.Context, name string, sources []string) error {
 
 // whyAbsent answers for a name that the agent's own sources lack.
 func (a *app) whyAbsent(ctx context.Context, w *workspace.Workspace, snapshot *loader.Snapshot, name string) error {
-	elsewhere := w.Elsewhere(ctx, name)
-	if source, isReported := w.Outside(ctx, name); elsewhere == nil && source != "" {
-		a.print(a.writer(w.Setup).Outside(name, source, w.Profile)...)
-		if isReported {
+	surveyor := survey.New(w)
+	elsewhere := surveyor.Elsewhere(ctx, name)
+	if source := w.Outside(ctx, name); elsewhere == nil && source != "" {
+		a.print(a.writer(w.Setup).Outside(name, source, w.Settings.Profile)...)
+		if w.Settings.DescribesProject { // check reports it too
 			return nil
 		}
 		return errFailed
@@ -63,11 +65,11 @@ func (a *app) whyAbsent(ctx context.Context, w *workspace.Workspace, snapshot *l
 		return a.unknownName(ctx, w, snapshot, name)
 	}
 	c := elsewhere.Find(name)[0].Lead()
-	outcomes, err := w.Outcomes(ctx, elsewhere, c)
+	fates, err := surveyor.Fates(ctx, elsewhere, c)
 	if err != nil {
 		return err
 	}
-	a.print(a.writer(w.Setup).Elsewhere(snapshot.Agent, c.Name, w.Abbreviate(c.Path), outcomes)...)
+	a.print(a.writer(w.Setup).Elsewhere(snapshot.Agent, c.Name, w.Machine.Abbreviate(c.Path), fates)...)
 	a.noteIncomplete(snapshot)
 	return nil
 }

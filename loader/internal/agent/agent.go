@@ -29,14 +29,6 @@ type Labeller interface {
 	Label(Source) string
 }
 
-// Family is the releases of an agent.
-type Family struct {
-	Name string
-	// Known are the releases under test, oldest first; the last is the default.
-	Known   []string
-	Release func(Version) Agent
-}
-
 // Profile is what there is to say of a release before anything is read.
 type Profile struct {
 	// Modelled is set, to what is assumed, for an agent that is not held against the real program.
@@ -44,27 +36,37 @@ type Profile struct {
 	// Unexamined names what bears on every listing of the agent's, and is in no file that we read.
 	Unexamined       []string
 	Listing          Listing
-	Package          Package
 	BackendCall      func(root string, virtual bool) string
 	VirtualByDefault bool
 }
 
-// Package has the fields of loader.Package.
-type Package struct{ Registry, Name string }
-
-// Listing has the fields of loader.Listing, which describes them.
+// Listing is the layout of an agent's skills section.
 type Listing struct {
-	Entry          []string
-	Template       string
-	Fixed          bool
-	EscapeHTML     bool
-	Warnings       bool
-	NoSources      string
-	PathQuote      string
-	WhenEmpty      string
-	HasWhenEmpty   bool
+	// Entry has the lines of one skill, with the fields {name}, {description},
+	// {annotations}, {tools} and {path}. A line with {tools} is left out when
+	// there are none, and one with {if module} when there is no module.
+	Entry []string
+	// Template surrounds the entries. Empty means the usual three-slot template.
+	Template string
+	// Fixed templates are the agent's whole output, with no wording to differ.
+	Fixed bool
+	// EscapeHTML escapes names and descriptions.
+	EscapeHTML bool
+	// Warnings is true if source errors reach the prompt.
+	Warnings bool
+	// NoSources stands in for an empty list of locations.
+	NoSources string
+	// PathQuote surrounds each path in the line for an empty library.
+	PathQuote string
+	// WhenEmpty is the whole section for an empty library, where HasWhenEmpty is set.
+	WhenEmpty    string
+	HasWhenEmpty bool
+	// DollarPatterns fills slots as JavaScript's String.replace does, expanding $& and its kin.
 	DollarPatterns bool
-	Separator      string
-	Budget         int
-	OverBudget     string
+	// Separator stands between a system prompt and the section.
+	Separator string
+	// Budget is the characters allowed for the entries by default, or 0; Snapshot.Budget is the one in force.
+	// OverBudget says what happens past it.
+	Budget     int
+	OverBudget string
 }

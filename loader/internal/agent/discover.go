@@ -8,6 +8,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/skillscope/skillscope/loader/internal/install"
 	"github.com/skillscope/skillscope/loader/internal/storage"
 	"github.com/skillscope/skillscope/loader/rules"
 )
@@ -30,20 +31,10 @@ type Problem struct {
 	Subject string
 }
 
-// Environment has the fields of loader.Environment.
-type Environment struct {
-	Dir           string
-	Home          string
-	Getenv        func(string) string
-	Root          string
-	SitePackages  string
-	ContextWindow int
-}
-
 // Host is the machine as a Discoverer sees it. It notes each path that is asked about, whether or not
 // anything is there, so that the watcher can follow it. Paths are the machine's own, and absolute.
 type Host struct {
-	Environment
+	install.Environment
 	Extent    Extent
 	Consulted []string
 	Problems  []Problem
@@ -72,7 +63,7 @@ const (
 )
 
 // NewHost looks at an environment through a store.
-func NewHost(ctx context.Context, store storage.Store, env Environment, extent Extent) *Host {
+func NewHost(ctx context.Context, store storage.Store, env install.Environment, extent Extent) *Host {
 	if env.Getenv == nil {
 		env.Getenv = func(string) string { return "" }
 	}

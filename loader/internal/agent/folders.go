@@ -9,6 +9,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/skillscope/skillscope/loader/hostpath"
 	"github.com/skillscope/skillscope/loader/internal/storage"
 )
 
@@ -36,20 +37,6 @@ func (h *Host) System(linux, macOS, windows string) string {
 	return dir
 }
 
-// From places a relative path in dir, and leaves an absolute one alone.
-func From(dir, path string) string {
-	if filepath.IsAbs(path) {
-		return filepath.Clean(path)
-	}
-	return filepath.Join(dir, path)
-}
-
-// Within reports whether a clean path is dir or lies below it.
-func Within(path, dir string) bool {
-	rest, ok := strings.CutPrefix(filepath.ToSlash(path), strings.TrimSuffix(filepath.ToSlash(dir), "/"))
-	return ok && (rest == "" || rest[0] == '/')
-}
-
 // RepositoryRoot is the nearest folder with .git, or else Root.
 func (h *Host) RepositoryRoot() string {
 	for _, dir := range h.UpTo("") {
@@ -65,7 +52,8 @@ func (h *Host) RepositoryRoot() string {
 func (h *Host) MainCheckout(root string) string {
 	pointer, _ := h.ReadFile(filepath.Join(root, ".git")) // a folder is no pointer
 	target, isPointer := strings.CutPrefix(strings.TrimSpace(string(pointer)), "gitdir:")
-	main, _, isWorktree := strings.Cut(filepath.ToSlash(From(root, strings.TrimSpace(target))), "/.git/worktrees/")
+	main, _, isWorktree := strings.Cut(filepath.ToSlash(hostpath.From(root, strings.TrimSpace(target))),
+		"/.git/worktrees/")
 	if !isPointer || !isWorktree {
 		return ""
 	}
@@ -73,14 +61,7 @@ func (h *Host) MainCheckout(root string) string {
 }
 
 // UpTo lists the working folder and those above it, as far as the first of the stops, or else the top.
-func (h *Host) UpTo(stops ...string) (dirs []string) {
-	for dir := h.Dir; ; dir = filepath.Dir(dir) {
-		dirs = append(dirs, dir)
-		if slices.Contains(stops, dir) || dir == filepath.Dir(dir) {
-			return dirs
-		}
-	}
-}
+func (h *Host) UpTo(stops ...string) []string { return hostpath.Upward(h.Dir, stops...) }
 
 // InEach has the source at a relative path in each of the folders where it exists, and in the usual one in any case.
 // The folders run upward. One that is not the usual one adds its name to the label.

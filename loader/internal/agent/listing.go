@@ -28,9 +28,9 @@ func (c *Catalog) Has(name string) bool {
 }
 
 // Cut is the restriction of a skill that loses something to the budget.
-func (b *Budget) Cut(exposure fault.Exposure, loss string) *fault.Restriction {
+func (b *Budget) Cut(outcome fault.Outcome, loss string) *fault.Restriction {
 	return &fault.Restriction{
-		Exposure: exposure, OverBudget: true, Path: b.Path, Line: b.Line, Placeless: b.Path == "", Fix: b.Fix,
+		Outcome: outcome, OverBudget: true, Path: b.Path, Line: b.Line, Placeless: b.Path == "", Fix: b.Fix,
 		Message: "the listing needs " + Number(b.Needed) + " " + b.Unit + " and its budget is " + Number(b.Limit) +
 			" (" + b.Basis + "), so " + loss,
 	}
@@ -54,7 +54,7 @@ func NameTokens(name string) int { return 3 + strings.Count(name, "-") + len(nam
 // AwaitPackage is the restriction of the skills in a package's own folder.
 func AwaitPackage(relative string) fault.Restriction {
 	return fault.Restriction{
-		Exposure: fault.Later, Placeless: true,
+		Outcome: fault.Later, Placeless: true,
 		Message: "it belongs to " + relative + ", and is listed once the agent works on a file there",
 		Fix:     "To list it from the start, start the agent in " + relative + ", or move the skill up.",
 	}

@@ -71,19 +71,23 @@ type Resolution struct {
 	Unexamined []string
 }
 
-// Bundled has the fields of loader.Bundled.
+// Budget is what an agent allows its listing, and what the listing takes.
+type Budget struct {
+	// Unit is what the agent counts: "characters", or "tokens" by its own estimate.
+	Unit string
+	// Needed is the size with nothing cut, and Used that of what is sent. Both include the bundled skills.
+	Limit, Needed, Used int
+	// Basis says where the limit comes from, and Fix how to get within it.
+	Basis, Fix string
+	// Path and Line are those of the setting that decides the limit, if one does.
+	Path string
+	Line int
+}
+
+// Bundled is a skill that comes with the agent and is in its listing. Its size is known, and not its text.
 type Bundled struct {
 	Name               string
 	Characters, Tokens int
-}
-
-// Budget has the fields of loader.Budget.
-type Budget struct {
-	Unit                string
-	Limit, Needed, Used int
-	Basis, Fix          string
-	Path                string
-	Line                int
 }
 
 // LastWins lets the last copy of each name replace the others, and lists it where the first one stood.
@@ -106,7 +110,7 @@ func LastWins(catalog *Catalog) Resolution {
 		if c != winner {
 			c.ShadowedBy = winner
 		}
-		if !placed[c.Group] && !winner.Restriction.Unlisted() {
+		if !placed[c.Group] && !winner.Restriction.KeepsBack() {
 			listed = append(listed, winner)
 		}
 		placed[c.Group] = true
@@ -130,7 +134,7 @@ func KeepAll(catalog *Catalog) Resolution {
 			continue
 		}
 		first[key] = c
-		if !c.Restriction.Unlisted() {
+		if !c.Restriction.KeepsBack() {
 			listed = append(listed, c)
 		}
 	}

@@ -32,7 +32,7 @@ type Setting[T any] struct {
 // Hides is the restriction of a setting that keeps a skill from the model.
 func (p Place) Hides(message, fix string) fault.Restriction {
 	return fault.Restriction{
-		Exposure: fault.Hidden, Path: filepath.ToSlash(p.Path), Line: p.Line, Message: message, Fix: fix,
+		Outcome: fault.Hidden, Path: filepath.ToSlash(p.Path), Line: p.Line, Message: message, Fix: fix,
 		Placeless: p.Path == "",
 	}
 }

@@ -8,15 +8,26 @@ import (
 
 	"github.com/skillscope/skillscope/loader/internal/chars"
 	"github.com/skillscope/skillscope/loader/internal/storage"
+	"github.com/skillscope/skillscope/loader/internal/versions"
 )
 
 // Source is a folder of skills.
 type Source struct {
-	Path, Label string
+	Path string
+	// Label names the source. Without one, the agent derives it from Path.
+	Label string
 	// Optional marks a conventional folder, whose absence is no problem.
 	Optional bool
 	// Role is nil for a source that the user named, and may be another agent's.
 	Role Role
+}
+
+// Scope is the kind of source to the agent that discovered it, such as "project" or "plugin"; or "".
+func (s Source) Scope() string {
+	if s.Role == nil {
+		return ""
+	}
+	return s.Role.Scope()
 }
 
 // Role is what a source is to the agent that discovered it, in a comparable type of that agent's own.
@@ -83,7 +94,7 @@ type Listed struct {
 	Source
 	storage.Location
 	// Python is the interpreter's version, where it is known.
-	Python Version
+	Python versions.Version
 }
 
 // Reaction is what an agent does about an error of a source.

@@ -4,8 +4,9 @@ import (
 	"bytes"
 	"unicode/utf8"
 
-	"github.com/skillscope/skillscope/loader/internal/header"
 	"golang.org/x/text/encoding/unicode"
+
+	"github.com/skillscope/skillscope/loader/internal/header"
 )
 
 // File is the bytes of a skill's file as UTF-8, with what it took to make them so.

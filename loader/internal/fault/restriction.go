@@ -1,19 +1,42 @@
 package fault
 
-// Exposure is how much the model sees of a skill that loads. It has the values of loader.Exposure.
-type Exposure string
+import "slices"
 
-// The exposures short of a whole entry.
+// Outcome is what an agent does with one copy of a skill.
+type Outcome string
+
 const (
-	Shortened Exposure = "shortened"
-	NameOnly  Exposure = "name-only"
-	Later     Exposure = "later"
-	Hidden    Exposure = "hidden"
+	// Listed entries have all that the agent ever lists of a skill.
+	Listed Outcome = "listed"
+	// Shortened entries lose a part of their description to the budget, and NameOnly ones have none.
+	Shortened Outcome = "shortened"
+	NameOnly  Outcome = "name-only"
+	// Later skills are listed only once something has happened, such as work on a certain file.
+	Later Outcome = "later"
+	// Hidden skills load, and are not listed.
+	Hidden Outcome = "hidden"
+	// Overridden copies are valid, but another of the name wins.
+	Overridden Outcome = "shadowed"
+	// Rejected files are opened and dropped, and NotFound ones lie where the agent does not look.
+	Rejected Outcome = "dropped"
+	NotFound Outcome = "not-found"
 )
+
+// IsWorseThan goes by the order in which the outcomes are declared.
+func (o Outcome) IsWorseThan(other Outcome) bool {
+	order := []Outcome{Listed, Shortened, NameOnly, Later, Hidden, Overridden, Rejected, NotFound}
+	return slices.Index(order, o) > slices.Index(order, other)
+}
+
+// IsInPrompt reports whether the model sees at least the skill's name from the start.
+func (o Outcome) IsInPrompt() bool { return o == Listed || o == Shortened || o == NameOnly }
+
+// IsKeptBack reports whether a copy loads and wins, and is not in the prompt all the same.
+func (o Outcome) IsKeptBack() bool { return o == Later || o == Hidden }
 
 // Restriction says why the model gets less than the whole entry of a valid skill.
 type Restriction struct {
-	Exposure Exposure
+	Outcome Outcome
 	// Path and Line are those of the key or setting. Without a Path it is the skill's own file.
 	Path string
 	Line int
@@ -29,10 +52,8 @@ type Restriction struct {
 	ByDefault bool
 }
 
-// Unlisted reports whether the skill is kept out of the first listing. A nil Restriction is none.
-func (r *Restriction) Unlisted() bool {
-	return r != nil && (r.Exposure == Hidden || r.Exposure == Later)
-}
+// KeepsBack reports whether the skill is kept out of the first listing. A nil Restriction is none.
+func (r *Restriction) KeepsBack() bool { return r != nil && r.Outcome.IsKeptBack() }
 
 // IsSwitch reports whether someone chose to keep the skill, or its description, from the model.
-func (r *Restriction) IsSwitch() bool { return r.Exposure != Later && !r.OverBudget && !r.ByDefault }
+func (r *Restriction) IsSwitch() bool { return r.Outcome != Later && !r.OverBudget && !r.ByDefault }

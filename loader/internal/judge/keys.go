@@ -36,7 +36,7 @@ func (r *Reading) RequireKind(key string, kinds ...header.Kind) bool {
 
 // Restrict applies a setting's restriction, if it is one. The first that keeps the skill from the model stands.
 func (r *Reading) Restrict(restriction fault.Restriction) {
-	if restriction.Exposure != "" && (r.Restriction == nil || r.Restriction.Exposure != fault.Hidden) {
+	if restriction.Outcome != "" && (r.Restriction == nil || r.Restriction.Outcome != fault.Hidden) {
 		r.Restriction = &restriction
 	}
 }
@@ -44,7 +44,7 @@ func (r *Reading) Restrict(restriction fault.Restriction) {
 // KeepForUser hides a skill because of its UserOnly key.
 func (r *Reading) KeepForUser() {
 	r.Restrict(fault.Restriction{
-		Exposure: fault.Hidden, Line: r.LineOf(UserOnly),
+		Outcome: fault.Hidden, Line: r.LineOf(UserOnly),
 		Message: UserOnly + " is true, so only the user can invoke it",
 		Fix:     "Delete that line if the model should choose the skill.",
 	})
@@ -53,7 +53,7 @@ func (r *Reading) KeepForUser() {
 // AwaitFiles holds a skill back until the agent works on a file that a key's patterns match.
 func (r *Reading) AwaitFiles(key string, patterns []string) {
 	r.Restrict(fault.Restriction{
-		Exposure: fault.Later, Line: r.LineOf(key),
+		Outcome: fault.Later, Line: r.LineOf(key),
 		Message: fmt.Sprintf("%s keeps it out until the agent works on a file that matches %s",
 			key, chars.Brief(strings.Join(patterns, ", "))),
 		Fix: "Delete that key to list it from the start.",

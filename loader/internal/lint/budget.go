@@ -16,13 +16,13 @@ func OverBudget(catalog *agent.Catalog, budget *agent.Budget) *Diagnostic {
 	const mostNamed = 3
 	var related []Related
 	var names []string
-	counts := map[fault.Exposure]int{}
+	counts := map[fault.Outcome]int{}
 	for i := range catalog.Candidates {
 		c := &catalog.Candidates[i]
 		if c.Restriction == nil || !c.Restriction.OverBudget {
 			continue
 		}
-		counts[c.Restriction.Exposure]++
+		counts[c.Restriction.Outcome]++
 		related = append(related, Related{Path: c.Path, Message: c.Restriction.Message})
 		if len(names) < mostNamed {
 			names = append(names, chars.Brief(c.Name))
@@ -36,14 +36,14 @@ func OverBudget(catalog *agent.Catalog, budget *agent.Budget) *Diagnostic {
 	}
 	var losses []string
 	for _, loss := range []struct {
-		exposure fault.Exposure
-		format   string
+		outcome fault.Outcome
+		format  string
 	}{
 		{fault.Shortened, "shortens the description of %s"},
 		{fault.NameOnly, "removes the description of %s"},
 		{fault.Hidden, "leaves out %s"},
 	} {
-		if n := counts[loss.exposure]; n > 0 {
+		if n := counts[loss.outcome]; n > 0 {
 			losses = append(losses, fmt.Sprintf(loss.format, counted(n, "skill")))
 		}
 	}

@@ -15,16 +15,20 @@ type Check[P any] struct {
 	Run  func(*P)
 }
 
-// Finding has the fields of loader.Finding.
+// Finding is one problem, with its place, cause and fix.
 type Finding struct {
-	Rule         rules.Rule
-	Severity     rules.Severity
-	Path         string
+	Rule     rules.Rule
+	Severity rules.Severity
+	Path     string
+	// Line and Column count from 1, in characters. They are 0 where they do not apply.
 	Line, Column int
 	Message      string
-	Fix          string
-	Excerpt      string
-	Caret        int
+	// Fix says what to do. Any lines after its first are text to type.
+	Fix string
+	// Excerpt is the file's own line, or the part of it around the column.
+	Excerpt string
+	// Caret is the place in Excerpt that Column refers to, from 1; or 0.
+	Caret int
 }
 
 // Diagnostic is a finding with what tools need beside it.
@@ -37,13 +41,13 @@ type Diagnostic struct {
 	Related []Related
 }
 
-// Edit has the fields of loader.Edit.
+// Edit replaces a range of a file's bytes, as stored.
 type Edit struct {
 	Start, End int
 	Text       string
 }
 
-// Related has the fields of loader.Related.
+// Related is another place that bears on a finding.
 type Related struct {
 	Path    string
 	Line    int

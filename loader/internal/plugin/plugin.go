@@ -7,6 +7,7 @@ import (
 	"path/filepath"
 	"strings"
 
+	"github.com/skillscope/skillscope/loader/hostpath"
 	"github.com/skillscope/skillscope/loader/internal/agent"
 	"github.com/skillscope/skillscope/loader/internal/chars"
 	"github.com/skillscope/skillscope/loader/internal/fault"
@@ -68,7 +69,7 @@ func (p *Plugin) Declared(key string) []agent.Setting[string] {
 func (p *Plugin) Locate(declared agent.Setting[string]) string {
 	path := filepath.Join(p.Root, declared.Value)
 	switch {
-	case !agent.Within(path, p.Root):
+	case !hostpath.Within(path, p.Root):
 		p.Passes(declared, "lies outside the plugin", "Move it into the plugin, which is copied when it is installed.")
 	case !p.host.IsDir(path) && !p.host.IsFile(path):
 		p.Passes(declared, "does not exist", "Write the path from the plugin's own folder, "+p.Root+".")

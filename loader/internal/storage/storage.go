@@ -1,5 +1,4 @@
-// Package storage is the loader's own view of a backend. The public
-// loader.Backend documents the contract, and is adapted to this one.
+// Package storage has what the loader and its parts know of a backend. loader.Backend documents the contract.
 package storage
 
 import (
@@ -54,17 +53,22 @@ func Unavailable(err error) bool {
 // Absent reports whether an error means that nothing is at the path.
 func Absent(err error) bool { return errors.Is(err, fs.ErrNotExist) || errors.Is(err, ErrNotFolder) }
 
-// Dir is one level of a folder. Path is as an agent prints it, and Real has every link resolved.
+// Dir is one level of a folder.
 type Dir struct {
-	Path, Real string
-	Entries    []Entry
+	// Path is the folder as an agent would print it.
+	Path string
+	// Real is Path with every link resolved.
+	Real    string
+	Entries []Entry
 }
 
-// Entry is a child of a folder. IsDir follows links.
+// Entry is a child of a folder.
 type Entry struct {
-	Name  string
+	Name string
+	// IsDir follows links.
 	IsDir bool
-	Link  *Link
+	// Link is set for a symbolic link.
+	Link *Link
 }
 
 // Link is where a symbolic link leads, or why it leads nowhere.
@@ -73,21 +77,28 @@ type Link struct {
 	Err    error
 }
 
-// File is an open regular file. Target is set, even beside an error, when the file is a link.
+// File is an open regular file.
 type File struct {
 	io.ReadCloser
-	Size       int64
-	Target     string
+	Size int64
+	// Target is set, even beside an error, when the file itself is a link.
+	Target string
+	// Executable is false where the store keeps no modes.
 	Executable bool
 }
 
-// Location has the fields of loader.Location.
+// Location describes the storage behind a path.
 type Location struct {
-	Host      string
-	Inner     string
+	// Host is the path on this machine's disk, if it has one.
+	Host string
+	// Inner is the path below a mount's prefix, if it is mounted.
+	Inner string
+	// RealPaths is true where paths are the host's own and not below a root.
 	RealPaths bool
-	Flat      bool
-	Remote    bool
+	// Flat stores have no folders, so a missing source is merely empty.
+	Flat bool
+	// Remote stores are read with many requests in flight.
+	Remote bool
 }
 
 // MaxFileBytes is the most that is read of any file.

@@ -104,6 +104,9 @@ func (p program) bothSides(t *testing.T, s setup) (theirs, ours []string) {
 	} else if !slices.Equal(theirs, ours) {
 		t.Logf("the agent gave no listing; exit %d: %.1000s", outcomes[1].Status, outcomes[1].Stderr)
 	}
+	if slices.Equal(theirs, ours) {
+		p.record(t, s, root, outcomes[0].Stdout, theirs)
+	}
 	if p.alsoAfter && slices.Equal(theirs, ours) {
 		ours = printed(outcomes[2])
 	}
@@ -164,6 +167,7 @@ func (p program) compareSetups(t *testing.T, setups []setup) {
 		}
 	})
 	count.report(t, p, kind)
+	p.saveRecordings(t)
 }
 
 var generatedName = regexp.MustCompile(`zz\d{4}`)

@@ -74,7 +74,7 @@ func TestEachAPIKeepsTheSectionAndNothingElse(t *testing.T) {
 func TestEachFormatNamesTheSkillThatIsLeftOut(t *testing.T) {
 	for agent, format := range map[string]Format{
 		"deepagents": "deepagents", "deepagents-js": "deepagents-js", "claude": "claude", "codex": "codex",
-		"gemini": XML, "opencode": XML, "copilot": XML, "spec": XML,
+		"gemini": "xml", "opencode": "xml", "copilot": "xml", "spec": "xml",
 	} {
 		whole, part := preview(t, agent, "/a", "/b"), preview(t, agent, "/a")
 		last := func(sent, shown Preview) string {
@@ -137,9 +137,10 @@ func FuzzCapture(f *testing.F) {
 			r.subagents()
 		}
 		_, _ = Parse([]byte(text))
-		if section, found := findSection("system", text); found &&
-			(!strings.Contains(text, section.Text) || Compare(section, shown) == nil) {
-			t.Errorf("the section is not a part of the text: %q", section.Text)
+		for _, section := range findSections("system", text, 3) {
+			if !strings.Contains(text, section.Text) || Compare(section, shown) == nil {
+				t.Errorf("the section is not a part of the text: %q", section.Text)
+			}
 		}
 	})
 }

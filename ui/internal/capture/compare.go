@@ -24,7 +24,7 @@ type Preview struct {
 // Compare compares a section, as the earlier side, with a preview. So what the agent did not send is Added.
 func Compare(sent Section, preview Preview) *compare.Diff {
 	c := comparison{
-		Preview: preview, sentFrom: Locations(sent.Text), hasLocations: sent.Format.isMiddleware(),
+		Preview: preview, sentFrom: sent.Format.Locations(sent.Text), format: sent.Format,
 	}
 	diff := &compare.Diff{Changes: []compare.Change{}, PromptBefore: sent.Text, PromptAfter: preview.Text}
 	theirs, ours := sent.Format.Entries(sent.Text), sent.Format.Entries(preview.Text)
@@ -42,8 +42,8 @@ func Compare(sent Section, preview Preview) *compare.Diff {
 		diff.Uncompared = append(diff.Uncompared, fmt.Sprintf("the text of the agent's bundled skills (%d)", bundled))
 	}
 	diff.Changes = append(c.sourceChanges(), c.entryChanges(theirs, ours)...)
-	before, after := c.catalogue(c.sentFrom, theirs), c.catalogue(Locations(preview.Text), ours)
-	if preview.HasWording && c.hasLocations {
+	before, after := c.catalogue(c.sentFrom, theirs), c.catalogue(sent.Format.Locations(preview.Text), ours)
+	if preview.HasWording && c.format.hasLocations() {
 		before, after = strings.TrimSpace(sent.Text), strings.TrimSpace(preview.Text)
 		// Only the catalogue is kept, unless the prose was known to be the middleware's when it was captured.
 		if strings.Contains(after, before) && len(diff.Changes) == 0 && before != after && !sent.OtherProse {
@@ -51,7 +51,8 @@ func Compare(sent Section, preview Preview) *compare.Diff {
 		}
 	} else {
 		diff.Uncompared = append(diff.Uncompared, "the prose around the catalogue")
-		if c.hasLocations && strings.Contains(sent.Text, warningsTag) != strings.Contains(preview.Text, warningsTag) {
+		if c.format.hasLocations() && strings.Contains(sent.Text, warningsTag) != strings.Contains(preview.Text,
+			warningsTag) {
 			diff.Changes = append(diff.Changes, compare.Change{
 				Kind: compare.Setup, Name: "load warnings", Cause: "a source fails to load on one side only",
 			})
@@ -76,8 +77,8 @@ const warningsTag = "<skill_load_warnings>"
 
 type comparison struct {
 	Preview
-	sentFrom     []Location
-	hasLocations bool
+	sentFrom []Location
+	format   Format
 }
 
 func (c comparison) isBundled(name string) bool {
@@ -97,7 +98,7 @@ func (c comparison) catalogue(locations []Location, entries []Entry) string {
 }
 
 func (c comparison) sourceChanges() []compare.Change {
-	ours := Locations(c.Text)
+	ours := c.format.Locations(c.Text)
 	if slices.Equal(c.sentFrom, ours) {
 		return []compare.Change{}
 	}
@@ -167,7 +168,7 @@ func (c comparison) whyMissing(e Entry) string {
 	source := c.Sources[group.Lead().Source]
 	isSource := func(l Location) bool { return path.Clean(l.Path) == path.Clean(source.Path) }
 	switch {
-	case !c.hasLocations:
+	case !c.format.hasLocations():
 		return "the agent does not read " + source.Path + ", or a flag or setting hides the skill"
 	case !slices.ContainsFunc(c.sentFrom, isSource):
 		return "the agent is not given the source " + source.Path

@@ -2,105 +2,54 @@ package capture
 
 import (
 	"cmp"
-	"html"
-	"regexp"
 	"slices"
 	"strings"
+	"sync"
+
+	"github.com/skillscope/skillscope/loader"
+	"github.com/skillscope/skillscope/prompt/tokens"
 )
 
-// Format is the layout of a listing. It is the name of the agent that writes it, except for XML.
+// Format names the layout of a listing: after the agent that writes it, or "xml".
 type Format string
 
-// XML is the specification's <available_skills>, which several agents write.
-const XML Format = "xml"
-
-// layout tells a format's section from the text around it, and its entries from each other.
-type layout struct {
-	format Format
-	// find returns the section, or "". It takes care to leave out what the user wrote around it.
-	find func(text string) string
-	// entry matches the start of one, with its name; last its end, with any path.
-	entry, last *regexp.Regexp
-}
-
-var (
-	locationLine = regexp.MustCompile("(?m)^\\*\\*(.*) Skills\\*\\*: `(.*)`(?: \\(higher priority\\))?$")
-	boldEntry    = regexp.MustCompile(`(?m)^- \*\*(.+?)\*\*: `)
-	claudeList   = regexp.MustCompile(`(?m)^.* with the Skill tool:\n\n(- .*(?:\n[^<\n].*)*)`)
-	readsPath    = regexp.MustCompile("(?m)^  (?:->|→) Read `(.*)` for full instructions(\n  → Import: .*)?")
-	plainEntry   = regexp.MustCompile(`(?m)^- (.+?)(?:: | \(.*?\): |:?$)`)
-	filePath     = regexp.MustCompile(`(?m)\(file: (.*)\)$`)
-	pathAlias    = regexp.MustCompile("(?m)^- `(r\\d+)` = `(.*)`$")
-)
-
-var layouts = []layout{
-	{"deepagents-js", func(text string) string {
-		if !strings.Contains(text, "\n  → Read `") {
-			return ""
-		}
-		return findMiddleware(text)
-	}, boldEntry, readsPath},
-	{"deepagents", findMiddleware, boldEntry, readsPath},
-	{"claude", findClaude, plainEntry, regexp.MustCompile(`()(?s:.*\S)`)},
-	{"codex", findCodex, regexp.MustCompile("(?m)^- ([^`\n]+?): .*\\(file: "), filePath},
-	{XML, func(text string) string {
-		return between(text, "<available_skills>", "</available_skills>")
-	}, regexp.MustCompile(`<skill>\s*<name>\s*((?s:.*?))\s*</name>`),
-		regexp.MustCompile(`(?s)(?:<location>\s*([^<]*?)\s*</location>\s*)?</skill>`)},
-}
-
-// between takes the innermost opening, since prose may name the tag before it is used.
-func between(text, opening, closing string) string {
-	end := strings.LastIndex(text, closing)
-	start := strings.LastIndex(text[:max(end, 0)], opening+"\n")
-	if start < 0 {
-		return ""
-	}
-	return text[start : end+len(closing)]
-}
-
-func findMiddleware(text string) string {
-	start, end := findCatalogue(text)
-	return text[start:end]
-}
-
-func findCodex(text string) string {
-	// Copilot has the same tag, around advice with no list.
-	if section := between(text, "<skills_instructions>", "</skills_instructions>"); filePath.MatchString(section) {
-		return section
-	}
-	return ""
-}
-
-func findClaude(text string) string {
-	if list := claudeList.FindStringSubmatch(text); list != nil {
-		return list[1]
-	}
-	return ""
-}
-
-// findSection looks only at what the program itself tells the model, and never at what a user or a tool has said.
-func findSection(role, text string) (Section, bool) {
-	if role == "user" {
-		// For some models, Claude Code sends its list as a part of the user's message, in a block of its own.
-		block, isBlock := strings.CutPrefix(text, "<system-reminder>\n")
-		heading, _, _ := strings.Cut(block, "\n")
-		list := findClaude(block)
-		return Section{Format: "claude", Text: list},
-			isBlock && list != "" && strings.HasPrefix(block, heading+"\n\n"+list+"\n</system-reminder>")
-	}
-	for _, l := range layouts {
-		if found := l.find(text); found != "" && (role == "system" || role == "developer") {
-			before, after, _ := strings.Cut(text, found)
-			return Section{Format: l.format, Text: found, before: before, after: after}, true
+// layouts has each agent's, once.
+var layouts = sync.OnceValue(func() (all []loader.Layout) {
+	for _, agent := range loader.Agents() {
+		isKnown := func(l loader.Layout) bool { return l.Format == agent.Layout.Format }
+		if agent.Layout.Format != "" && !slices.ContainsFunc(all, isKnown) {
+			all = append(all, agent.Layout)
 		}
 	}
-	return Section{}, false
+	return all
+})
+
+// layout is nil for an unknown format.
+func (f Format) layout() *loader.Layout {
+	if at := slices.IndexFunc(layouts(), func(l loader.Layout) bool { return l.Format == string(f) }); at >= 0 {
+		return &layouts()[at]
+	}
+	return nil
 }
 
-func (f Format) layout() *layout {
-	if at := slices.IndexFunc(layouts, func(l layout) bool { return l.format == f }); at >= 0 {
-		return &layouts[at]
+// Agent is the one that sent a listing in this format: the given one if it could have, or else the first that can.
+func (f Format) Agent(likely loader.Agent) loader.Agent {
+	writesIt := func(agent loader.Agent) bool { return agent.Layout.Format == string(f) }
+	// A format that is named after no agent does not tell which of them sent it.
+	if writesIt(likely) || !slices.Contains(loader.AgentNames(), string(f)) {
+		return likely
+	}
+	return loader.Agents()[slices.IndexFunc(loader.Agents(), writesIt)]
+}
+
+// findSections finds each listing in one message, since a program may add its middleware twice.
+func findSections(role, text string, most int) []Section {
+	for _, l := range layouts() {
+		if start, end := l.Find(role, text); start < end && most > 0 {
+			found := Section{Format: Format(l.Format), Text: text[start:end], before: text[:start], after: text[end:]}
+			return slices.Concat(findSections(role, text[:start], most-1), []Section{found},
+				findSections(role, text[end:], most-1))
+		}
 	}
 	return nil
 }
@@ -108,24 +57,22 @@ func (f Format) layout() *layout {
 // Entry is one skill in a listing. Path is "" in a format that has none.
 type Entry struct{ Name, Path, Text string }
 
-// Entries splits a listing. Any aliases of folders are spelt out, since their numbers are chance.
+// Entries splits a listing.
 func (f Format) Entries(text string) (entries []Entry) {
 	l := f.layout()
-	var aliases []string
-	for _, alias := range pathAlias.FindAllStringSubmatch(text, -1) {
-		aliases = append(aliases, "(file: "+alias[1]+"/", "(file: "+alias[2]+"/")
+	if l.Expand != nil {
+		text = l.Expand(text)
 	}
-	text = strings.NewReplacer(aliases...).Replace(text)
-	starts := l.entry.FindAllStringSubmatchIndex(text, -1)
+	starts := l.Entry.FindAllStringSubmatchIndex(text, -1)
 	for i, at := range starts {
 		lines := text[at[0]:]
 		if i+1 < len(starts) {
 			lines = text[at[0]:starts[i+1][0]]
 		}
-		if end := l.last.FindStringSubmatchIndex(lines); end != nil {
+		if end := l.End.FindStringSubmatchIndex(lines); end != nil {
 			entry := Entry{Name: text[at[2]:at[3]], Path: lines[max(end[2], 0):max(end[3], 0)], Text: lines[:end[1]]}
-			if f == XML {
-				entry.Name, entry.Path = html.UnescapeString(entry.Name), html.UnescapeString(entry.Path)
+			if l.Unescape != nil {
+				entry.Name, entry.Path = l.Unescape(entry.Name), l.Unescape(entry.Path)
 			}
 			entries = append(entries, entry)
 		}
@@ -133,19 +80,47 @@ func (f Format) Entries(text string) (entries []Entry) {
 	return entries
 }
 
-// Location is a source as deepagents names it to the model.
+// Location is a source as an agent names it to the model.
 type Location struct{ Label, Path string }
 
-// Locations finds those of a section, lowest priority first.
-func Locations(text string) (locations []Location) {
-	if first := boldEntry.FindStringIndex(text); first != nil && locationLine.MatchString(text[:first[0]]) {
+// Locations finds those of a listing, lowest priority first.
+func (f Format) Locations(text string) (locations []Location) {
+	l := f.layout()
+	if l.Location == nil {
+		return nil
+	}
+	if first := l.Entry.FindStringIndex(text); first != nil && l.Location.MatchString(text[:first[0]]) {
 		text = text[:first[0]] // a description may look like one
 	}
-	for _, match := range locationLine.FindAllStringSubmatch(text, -1) {
+	for _, match := range l.Location.FindAllStringSubmatch(text, -1) {
 		locations = append(locations, Location{match[1], match[2]})
 	}
 	return locations
 }
 
+// hasLocations is true of the middleware, whose template has prose around its catalogue.
+func (f Format) hasLocations() bool { return f.layout().Location != nil }
+
 // Sender names who sent a section.
 func (s Section) Sender() string { return cmp.Or(s.Senders[0], "main") }
+
+// AddProse widens each section of the middleware by the prose around it, where a preview shows that the prose is the
+// middleware's. Where a preview has the real wording and none has this, it marks the section as OtherProse.
+func (f *File) AddProse(previews []Preview) {
+	for i := range f.Sections {
+		section := &f.Sections[i]
+		for _, preview := range previews {
+			start, end := section.Format.layout().Find("system", preview.Text)
+			if !preview.HasWording || !section.Format.hasLocations() || start == end {
+				continue
+			}
+			head, tail := strings.TrimLeft(preview.Text[:start], "\n"), strings.TrimRight(preview.Text[end:], "\n")
+			section.OtherProse = !strings.HasSuffix(section.before, head) || !strings.HasPrefix(section.after, tail)
+			if !section.OtherProse {
+				section.Text = head + section.Text + tail
+				section.Tokens = tokens.Count(section.Text)
+				break
+			}
+		}
+	}
+}

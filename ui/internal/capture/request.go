@@ -134,18 +134,17 @@ func (r *request) sender() string {
 
 // sections finds the listings in a request. Of the user's messages it keeps only the names of pinned skills.
 func (r *request) sections() (found []Section) {
+	const mostInText = 5
 	var pinned []string
 	for role, text := range r.texts {
 		if match := pinnedSkill.FindStringSubmatch(text); match != nil && role == "user" {
 			pinned = append(pinned, match[1])
-		} else if section, has := findSection(role, text); has {
-			found = append(found, section)
+		} else {
+			found = append(found, findSections(role, text, mostInText)...)
 		}
 	}
 	for _, t := range r.Tools {
-		if section, has := findSection("system", t.Description); has {
-			found = append(found, section)
-		}
+		found = append(found, findSections("system", t.Description, mostInText)...)
 	}
 	for i := range found {
 		found[i].Pinned, found[i].Model = pinned, r.Model

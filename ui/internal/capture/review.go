@@ -61,7 +61,7 @@ func sentBy(section Section, senders []string, previews []Preview) facts.Sent {
 		Senders: senders, Tokens: section.Tokens, RequestTokens: section.RequestTokens, Pinned: section.Pinned,
 		Skills: len(section.Format.Entries(section.Text)),
 	}
-	for _, location := range Locations(section.Text) {
+	for _, location := range section.Format.Locations(section.Text) {
 		sent.Sources = append(sent.Sources, location.Path)
 	}
 	for _, p := range previews {

@@ -2,6 +2,7 @@
 package evals
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"io/fs"
@@ -9,6 +10,8 @@ import (
 	"slices"
 	"sync"
 	"sync/atomic"
+
+	"golang.org/x/sync/errgroup"
 
 	"github.com/skillscope/skillscope/loader"
 	"github.com/skillscope/skillscope/loader/inventory"
@@ -119,32 +122,27 @@ type Runner struct {
 
 // Run stops at the first error. The tests that it has finished by then keep their outcomes.
 func (r *Runner) Run(ctx context.Context, suites []*Suite) error {
-	ctx, stop := context.WithCancelCause(ctx)
-	defer stop(nil)
+	running, whileWell := errgroup.WithContext(ctx)
+	running.SetLimit(r.Workers)
 	var mutex sync.Mutex
-	var running sync.WaitGroup
-	slots := make(chan struct{}, r.Workers)
 	for _, suite := range suites {
 		for _, test := range suite.Tests {
-			for run := 0; run < r.Runs && ctx.Err() == nil; run++ {
-				slots <- struct{}{}
-				running.Go(func() {
-					defer func() { <-slots }()
-					chosen, err := r.Judge(ctx, test.Query)
+			for run := 0; run < r.Runs && whileWell.Err() == nil; run++ {
+				running.Go(func() error {
+					chosen, err := r.Judge(whileWell, test.Query)
 					if err != nil {
-						stop(err)
-						return
+						return err
 					}
 					mutex.Lock()
 					defer mutex.Unlock()
 					test.record(suite.Skill, chosen, r.Runs)
 					r.Done.Add(1)
+					return nil
 				})
 			}
 		}
 	}
-	running.Wait()
-	return context.Cause(ctx)
+	return cmp.Or(running.Wait(), ctx.Err())
 }
 
 // record follows the specification's guide: a trigger rate of one half divides pass from fail.
@@ -164,4 +162,19 @@ func (t *Test) record(skill *loader.Copy, chosen []*loader.Copy, runs int) {
 	if t.Outcome = Failed; 2*t.Triggered > t.Runs == t.ShouldTrigger {
 		t.Outcome = Passed
 	}
+}
+
+// All reads the trigger tests of each name, also one that does not load. Untested counts the listed ones with none.
+func All(
+	ctx context.Context, snapshot *loader.Snapshot, inParallel func(count int, work func(int)),
+) (suites []*Suite, untested int) {
+	files := snapshot.Library().Backend
+	suites = make([]*Suite, len(snapshot.Groups))
+	inParallel(len(suites), func(i int) { suites[i] = Of(ctx, files, snapshot.Groups[i].Lead()) })
+	for i, suite := range suites {
+		if winner := snapshot.Groups[i].Winner; suite == nil && winner != nil && !winner.Outcome().IsKeptBack() {
+			untested++
+		}
+	}
+	return slices.DeleteFunc(suites, func(suite *Suite) bool { return suite == nil }), untested
 }

@@ -5,7 +5,6 @@ import (
 
 	"github.com/skillscope/skillscope/loader"
 	"github.com/skillscope/skillscope/loader/compare"
-	"github.com/skillscope/skillscope/loader/matrix"
 	"github.com/skillscope/skillscope/loader/rules"
 )
 
@@ -21,7 +20,7 @@ const (
 type Explanation struct {
 	Snapshot *loader.Snapshot
 	Group    *loader.Group
-	// Chosen is the copy that Outcomes are about.
+	// Chosen is the copy that Fates are about.
 	Chosen *loader.Copy
 	// Copies are those to show: the last of the group, lowest priority first.
 	Copies []*loader.Copy
@@ -36,17 +35,17 @@ type Explanation struct {
 	// RestrictedHere is true where the user chose no agent, and one that is in use here does not list the skill whole.
 	RestrictedHere bool
 	// Stale says how a thread's cached list differs, or is "".
-	Stale    string
-	Outcomes []matrix.Outcome
-	Diffs    []CopyDiff
+	Stale string
+	Fates []Fate
+	Diffs []CopyDiff
 }
 
-// CopyDiff holds a copy's files against those of the winner, which is the first folder.
+// CopyDiff holds a copy's files against those of the winner, which counts as the earlier side.
 type CopyDiff struct {
-	Copy *loader.Copy
-	compare.FolderDiff
-	// FileLimit is how many supporting files are compared, if either copy has more. Otherwise it is 0.
-	FileLimit int
+	Copy    *loader.Copy
+	Changes []compare.Change
+	// Unread names the files that could not be compared.
+	Unread []string
 }
 
 // NewExplanation fills in what the snapshot alone can tell.

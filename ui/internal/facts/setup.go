@@ -25,21 +25,6 @@ type Setup struct {
 	FixedOrder bool
 }
 
-// Fidelity says how far the preview can be trusted: in a word or two, and in a sentence.
-type Fidelity struct {
-	Exact       bool
-	Short, Long string
-}
-
-// Doubt takes back the claim to be exact, and says why.
-func (f *Fidelity) Doubt(short, reason string) {
-	if f.Exact {
-		f.Short = short
-		f.Long = strings.Replace(f.Long, "exact for", "by the rules and wording of", 1)
-	}
-	f.Exact, f.Long = false, f.Long+"; "+reason
-}
-
 // Reports says whether a rule is switched on.
 func (s Setup) Reports(rule rules.Rule) bool { return !slices.Contains(s.Disabled, rule) }
 

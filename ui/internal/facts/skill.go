@@ -2,15 +2,14 @@ package facts
 
 import (
 	"github.com/skillscope/skillscope/loader/match"
-	"github.com/skillscope/skillscope/loader/matrix"
 	"github.com/skillscope/skillscope/ui/internal/evals"
 )
 
 // Overview is what the page of one copy shows beside the file's own text.
 type Overview struct {
-	Cost     SkillCost
-	Outcomes []matrix.Outcome
-	Rivals   []match.Rival
+	Cost   SkillCost
+	Fates  []Fate
+	Rivals []match.Rival
 	// Tests are its trigger tests, run by estimate, or nil.
 	Tests *evals.Suite
 }

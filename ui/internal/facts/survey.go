@@ -17,6 +17,8 @@ type Presence struct {
 	Install string
 	// Reason says why the agent applies here, or is empty if it does not.
 	Reason string
+	// Assumed has what its plan takes for granted.
+	Assumed []string
 }
 
 // Applies reports whether the agent is the one shown, is installed, or has left signs in the project or at home.
@@ -31,8 +33,6 @@ type Survey struct {
 	SameSources bool
 	// OfProfiles is true where the columns are the project's profiles.
 	OfProfiles bool
-	// Assumed has what each column's plan takes for granted.
-	Assumed [][]string
 }
 
 // Every is the index of each column.
@@ -57,6 +57,19 @@ type Cause struct {
 	Line int
 }
 
+// Fate is what one agent does with one file, and why.
+type Fate struct {
+	Presence
+	Outcome loader.Outcome
+	Cause   Cause
+	// Copy is the file under that agent's rules, or nil if it does not come across it.
+	Copy *loader.Copy
+	// IsSupposed is true where the agent was given the file's source, and does not read it by itself.
+	IsSupposed bool
+	// LacksBudget is true where only the copies of one name were read, so that the budget is not known.
+	LacksBudget bool
+}
+
 // CauseOf explains a copy that the snapshot has.
 func CauseOf(snapshot *loader.Snapshot, c *loader.Copy) Cause {
 	switch r := c.Restriction(); {
@@ -71,7 +84,7 @@ func CauseOf(snapshot *loader.Snapshot, c *loader.Copy) Cause {
 				return Cause{Message: f.Message, Fix: f.Fix, Path: f.Path, Line: f.Line}
 			}
 		}
-	case r.Exposure != loader.Whole:
+	case r.Outcome != loader.Listed:
 		return Cause{Message: r.Message, Fix: r.Fix, Path: r.Path, Line: r.Line}
 	case c.Race():
 		return Cause{

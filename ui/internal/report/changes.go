@@ -120,7 +120,7 @@ func (w Writer) Changes(changes []compare.Change) (lines []string) {
 
 func (w Writer) hunks(hunks string) (lines []string) {
 	for line := range strings.Lines(hunks) {
-		if len(lines) == compare.MaxDiffLines {
+		if len(lines) == maxDiffLines {
 			return append(lines, "    "+w.Muted.Render("… the rest is in --format json"))
 		}
 		lines = append(lines, "    "+w.DiffLine(line))

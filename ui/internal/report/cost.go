@@ -17,7 +17,7 @@ func Tokens(n int) string { return "≈" + text.Count(n, "token") }
 // Preview says what the prompt is, and what it assumes.
 func (w Writer) Preview(snapshot *loader.Snapshot) []string {
 	style := w.Warning
-	if w.Setup.Fidelity.Exact {
+	if w.Setup.Fidelity.IsExact() {
 		style = w.Good
 	}
 	lines := []string{
@@ -32,7 +32,7 @@ func (w Writer) Preview(snapshot *loader.Snapshot) []string {
 
 // Fidelity says how exact a prompt is, with what it leaves out.
 func Fidelity(claim facts.Fidelity, snapshot *loader.Snapshot) string {
-	line := text.Line(claim.Long)
+	line := text.Line(claim.Long())
 	if count := len(snapshot.Bundled); count > 0 {
 		line += "; counted and not shown: " + text.Count(count, "bundled skill")
 	}
@@ -48,13 +48,14 @@ func (w Writer) Cost(b *tokens.Breakdown, advice *tokens.Advice, snapshot *loade
 	total := w.Strong.Render(Tokens(b.Total)) + w.Muted.Render(" by o200k; approximate for other models")
 	lines := []string{w.Field("total", total)}
 	if w.Setup.Budget > 0 {
-		lines = append(lines, w.budget(b.Total, w.Setup.Budget, "tokens", ""))
+		lines = append(lines, w.budget(snapshot, b.Total, w.Setup.Budget, "tokens", ""))
 	}
 	if w.Setup.Budget > 0 && b.Total > w.Setup.Budget {
 		lines = append(lines, w.Field("to fit", toFitTokens(b, w.Setup.Budget)))
 	}
 	if own := snapshot.Budget; own != nil {
-		lines = append(lines, w.budget(own.Needed, own.Limit, own.Unit, ": "+snapshot.Agent.Listing.OverBudget),
+		lines = append(lines, w.budget(snapshot, own.Needed, own.Limit, own.Unit, ": "+
+			snapshot.Agent.Listing.OverBudget),
 			w.Field("", w.Muted.Render(text.Line(own.Basis))))
 		if own.Needed > own.Limit {
 			lines = append(lines, w.Field("to fit", toFitAgent(snapshot)))
@@ -104,10 +105,13 @@ func largestSources(shares []tokens.Share) []tokens.Share {
 	return append(shares[:most-1], rest)
 }
 
-func (w Writer) budget(used, budget int, unit, consequence string) string {
+func (w Writer) budget(snapshot *loader.Snapshot, used, budget int, unit, consequence string) string {
 	line := fmt.Sprintf("%s of %s %s", text.Number(used), text.Number(budget), unit)
 	if used > budget {
 		return w.Field("budget", w.Bad.Render("✗ "+line+", over budget")+w.Muted.Render(consequence))
+	}
+	if unread := Unread(snapshot); unread != "" {
+		return w.Field("budget", w.Warning.Render("? "+line+"; "+unread))
 	}
 	return w.Field("budget", w.Good.Render("✓ "+line))
 }
@@ -116,7 +120,7 @@ func hiddenNames(snapshot *loader.Snapshot) string {
 	var names []string
 	for i := range snapshot.Copies {
 		c := &snapshot.Copies[i]
-		if c.Unlisted() && c.Status == loader.Active && len(names) < longestValue {
+		if c.Outcome().IsKeptBack() && c.Status == loader.Active && len(names) < longestValue {
 			names = append(names, c.Name)
 		}
 	}

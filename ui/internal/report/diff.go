@@ -1,7 +1,7 @@
 package report
 
 import (
-	"fmt"
+	"cmp"
 	"path"
 	"strings"
 
@@ -27,54 +27,48 @@ func (w Writer) DiffLine(line string) string {
 	return w.Muted.Render(line)
 }
 
+// maxDiffLines is the length at which a diff is cut.
+const maxDiffLines = 2000
+
 func (w Writer) copyDiff(snapshot *loader.Snapshot, winner *loader.Copy, diff facts.CopyDiff) (lines []string) {
-	if diff.FileLimit > 0 {
-		remark := fmt.Sprintf("Only the first %d supporting files are compared.", diff.FileLimit)
-		lines = append(lines, w.Muted.Render(remark))
+	if len(diff.Unread) > 0 {
+		lines = append(lines, w.Warning.Render("? "+Unexamined(diff.Unread)))
 	}
-	for _, file := range diff.Files {
-		inWinner := fileLabel(snapshot, winner, file.Name)
-		here := fileLabel(snapshot, diff.Copy, file.Name)
-		lines = append(lines, w.fileDiff(file, inWinner, here)...)
+	for _, change := range diff.Changes {
+		inWinner, here := fileLabel(snapshot, winner, change.File), fileLabel(snapshot, diff.Copy, change.File)
+		if lines = append(lines, w.fileDiff(change, inWinner, here)...); len(lines) > maxDiffLines {
+			return append(lines[:maxDiffLines], w.Muted.Render("The rest is too long to show."))
+		}
 	}
-	switch {
-	case diff.Stopped:
-		return append(lines[:min(len(lines), compare.MaxDiffLines)], w.Muted.Render("The rest is too long to show."))
-	case lines == nil:
+	if lines == nil {
 		return []string{w.Muted.Render("Every file is the same.")}
 	}
 	return lines
 }
 
-// fileLabel names a file of a copy from the label of its source.
+// fileLabel names a file of a copy from the label of its source. Without a name, it is the copy's own.
 func fileLabel(snapshot *loader.Snapshot, c *loader.Copy, name string) string {
 	label := snapshot.Sources[c.Source].Label + "/" + c.Relative
-	if name != compare.OwnFile {
+	if name != "" {
 		label = path.Dir(label) + "/" + name
 	}
 	return text.Line(label)
 }
 
-func (w Writer) fileDiff(file compare.FileDiff, inWinner, here string) []string {
-	unreadable := func(label string) []string {
-		return []string{w.Warning.Render("! " + label + " cannot be compared: " + text.Line(file.Err.Error()))}
-	}
-	switch file.Difference {
-	case compare.OnlyInFirst:
+func (w Writer) fileDiff(change compare.Change, inWinner, here string) []string {
+	switch {
+	case change.Kind == compare.FileRemoved:
 		return []string{w.Bad.Render("- only in the winner: " + inWinner)}
-	case compare.OnlyInSecond:
+	case change.Kind == compare.FileAdded:
 		return []string{w.Good.Render("+ only here: " + here)}
-	case compare.UnreadableInFirst:
-		return unreadable(inWinner)
-	case compare.UnreadableInSecond:
-		return unreadable(here)
-	case compare.InBytes:
-		return []string{w.Warning.Render("≠ " + here + " differs, and is binary or too large to show")}
-	case compare.InEncoding:
-		return []string{w.Warning.Render("≠ " + here + " differs only in its encoding or line ends")}
+	case change.Kind == compare.Mode:
+		return []string{w.Warning.Render("≠ " + here + " is " + change.After + ", and the winner's " + change.Before)}
+	case change.Lines == "":
+		return []string{w.Warning.Render("≠ " + here + " differs: " +
+			text.Line(cmp.Or(change.Cause, "its lines cannot be shown")))}
 	}
 	lines := []string{w.DiffLine("--- " + inWinner), w.DiffLine("+++ " + here)}
-	for line := range strings.Lines(file.Hunks) {
+	for line := range strings.Lines(change.Lines) {
 		lines = append(lines, w.DiffLine(line))
 	}
 	return lines

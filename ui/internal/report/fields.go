@@ -74,7 +74,7 @@ func (w Writer) Reason(snapshot *loader.Snapshot, c *loader.Copy) string {
 }
 
 func exposureWords(c *loader.Copy) string {
-	switch c.Restriction().Exposure {
+	switch c.Outcome() {
 	case loader.Shortened:
 		return "shortened"
 	case loader.NameOnly:
@@ -104,12 +104,12 @@ func activeRemark(group *loader.Group, c *loader.Copy) string {
 		switch {
 		case other.ShadowedBy == c && !other.SameFile(c):
 			overridden++
-		case other.Status == loader.Active && other != c && !other.Unlisted():
+		case other.Status == loader.Active && other != c && !other.Outcome().IsKeptBack():
 			beside++
 		}
 	}
 	switch {
-	case c.Restriction().Exposure != loader.Whole:
+	case c.Outcome() != loader.Listed:
 		return ", but " + exposureWords(c)
 	case c.Race():
 		return ", if it wins the race with the other copies"

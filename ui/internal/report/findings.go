@@ -10,7 +10,6 @@ import (
 	"charm.land/lipgloss/v2"
 
 	"github.com/skillscope/skillscope/loader"
-	"github.com/skillscope/skillscope/loader/matrix"
 	"github.com/skillscope/skillscope/loader/rules"
 	"github.com/skillscope/skillscope/ui/internal/facts"
 	"github.com/skillscope/skillscope/ui/internal/text"
@@ -104,7 +103,7 @@ func (w Writer) ownCause(snapshot *loader.Snapshot, c *loader.Copy) []string {
 	if cause.Message == "" {
 		return nil
 	}
-	return w.CellCause([]string{snapshot.Agent.Name}, matrix.StateOf(c), cause)
+	return w.CellCause([]string{snapshot.Agent.Name}, c.Outcome(), cause)
 }
 
 // brokenOverride shows that a copy was meant to win, and why it does not. It is nil for any other copy.

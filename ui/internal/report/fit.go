@@ -33,7 +33,7 @@ func toFitAgent(snapshot *loader.Snapshot) string {
 	for i := range snapshot.Copies {
 		c := &snapshot.Copies[i]
 		r := c.Restriction()
-		if c.Status == loader.Active && (r.Exposure == loader.Whole || r.OverBudget) {
+		if c.Status == loader.Active && (r.Outcome == loader.Listed || r.OverBudget) {
 			lengths = append(lengths, utf8.RuneCountInString(c.Description))
 		}
 	}

@@ -52,7 +52,7 @@ func Unsent(snapshot *loader.Snapshot) string {
 	var parts []string
 	cut := 0
 	for _, c := range snapshot.Listed {
-		if c.Restriction().Exposure != loader.Whole {
+		if c.Outcome() != loader.Listed {
 			cut++
 		}
 	}
@@ -96,7 +96,7 @@ func (w Writer) Suite(suite *evals.Suite, place func(path string) string) []stri
 		mark = w.Warning.Render("! ")
 	}
 	head := mark + w.Strong.Render(Name(suite.Skill.Name)) + "  " + suiteCount(suite)
-	if suite.Skill.Status != loader.Active || suite.Skill.Unlisted() {
+	if suite.Skill.Status != loader.Active || suite.Skill.Outcome().IsKeptBack() {
 		head += w.Warning.Render("; it is not in the prompt")
 	}
 	lines := []string{head}

@@ -34,7 +34,7 @@ func Reloaded(before, after *loader.Snapshot, changes []compare.Change) string {
 		return fmt.Sprintf("now %s: another outcome for %s", facts.AgentTitle(after.Agent),
 			text.Count(len(names), "name"))
 	case len(names) == 0:
-		return "reloaded; no skill changed"
+		return "reloaded; no SKILL.md changed, and supporting files were not compared"
 	case len(names) > mostTold:
 		line += fmt.Sprintf("; and %d more", len(names)-mostTold)
 	}

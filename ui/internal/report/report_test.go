@@ -102,7 +102,7 @@ func TestReloaded(t *testing.T) {
 	library := files{"/base/a/SKILL.md": fixture.Skill("a", "x")}
 	before := load(t, library)
 	for want, edits := range map[string]files{
-		"reloaded; no skill changed":           nil,
+		"reloaded; no SKILL.md changed, and supporting files were not compared": nil,
 		"a changed":                            {"/base/a/SKILL.md": fixture.Skill("a", "y")},
 		"a is dropped":                         {"/base/a/SKILL.md": fixture.Skill("a", "x: y")},
 		"a now comes from Team/a":              {"/team/a/SKILL.md": fixture.Skill("a", "x")},

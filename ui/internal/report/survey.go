@@ -6,26 +6,27 @@ import (
 	"strings"
 
 	"charm.land/lipgloss/v2"
+
 	"github.com/skillscope/skillscope/loader"
 	"github.com/skillscope/skillscope/loader/matrix"
 	"github.com/skillscope/skillscope/ui/internal/facts"
 	"github.com/skillscope/skillscope/ui/internal/text"
 )
 
-// State returns the mark and style of a cell's state.
-func (w Writer) State(state matrix.State) (string, lipgloss.Style) {
-	switch state {
-	case matrix.Listed:
+// Outcome returns the mark and style of one.
+func (w Writer) Outcome(outcome loader.Outcome) (string, lipgloss.Style) {
+	switch outcome {
+	case loader.Listed:
 		return "✓", w.Good
-	case matrix.Shortened, matrix.NameOnly:
+	case loader.Shortened, loader.NameOnly:
 		return "◐", w.Warning
-	case matrix.Later:
+	case loader.Later:
 		return "◷", w.Note
-	case matrix.Hidden:
+	case loader.Hidden:
 		return "○", w.Warning
-	case matrix.Shadowed:
+	case loader.Overridden:
 		return "▽", w.Second
-	case matrix.Dropped:
+	case loader.Rejected:
 		return "✗", w.Bad
 	}
 	return "·", w.Muted
@@ -36,32 +37,32 @@ const CellWidth = len("x shadowed")
 
 // Cell is all that the look of one depends on.
 type Cell struct {
-	state  matrix.State
-	word   string
-	tokens int
+	outcome loader.Outcome
+	word    string
+	tokens  int
 }
 
 // CellOf has the tokens, and a word unless the skill is simply listed or never looked at.
 func CellOf(of matrix.Cell) Cell {
-	cell := Cell{state: matrix.StateOf(of.Copy), tokens: of.Tokens}
+	cell := Cell{outcome: of.Copy.Outcome(), tokens: of.Tokens}
 	switch {
-	case cell.state == matrix.Listed && of.Copy.Race():
+	case cell.outcome == loader.Listed && of.Copy.Race():
 		cell.word = "race"
-	case cell.state == matrix.Shortened:
+	case cell.outcome == loader.Shortened:
 		cell.word = "cut"
-	case cell.state == matrix.NameOnly:
+	case cell.outcome == loader.NameOnly:
 		cell.word = "name"
-	case cell.state == matrix.Hidden && of.Copy.Restriction().OverBudget:
+	case cell.outcome == loader.Hidden && of.Copy.Restriction().OverBudget:
 		cell.word = "no room"
-	case cell.state != matrix.Listed && cell.state != matrix.NotFound:
-		cell.word = string(cell.state)
+	case cell.outcome != loader.Listed && cell.outcome != loader.NotFound:
+		cell.word = string(cell.outcome)
 	}
 	return cell
 }
 
 // Cell draws one.
 func (w Writer) Cell(cell Cell) string {
-	mark, style := w.State(cell.state)
+	mark, style := w.Outcome(cell.outcome)
 	if cell.tokens > 0 {
 		mark += " " + strconv.Itoa(cell.tokens)
 	}
@@ -112,23 +113,23 @@ func ColumnWidth(column matrix.Column) int {
 func (w Writer) Legend() string {
 	var parts []string
 	for _, item := range []struct {
-		state   matrix.State
+		outcome loader.Outcome
 		meaning string
 	}{
-		{matrix.Listed, "listed, with its tokens"}, {matrix.NameOnly, "description cut or not sent"},
-		{matrix.Later, "listed later"}, {matrix.NotFound, "never looks there"},
+		{loader.Listed, "listed, with its tokens"}, {loader.NameOnly, "description cut or not sent"},
+		{loader.Later, "listed later"}, {loader.NotFound, "never looks there"},
 	} {
-		mark, style := w.State(item.state)
+		mark, style := w.Outcome(item.outcome)
 		parts = append(parts, style.Render(mark)+" "+w.Muted.Render(item.meaning))
 	}
 	return strings.Join(parts, "   ")
 }
 
 // CellCause says what some agents do with a row, why, and what to do about it.
-func (w Writer) CellCause(agents []string, state matrix.State, cause facts.Cause) []string {
-	mark, style := w.State(state)
+func (w Writer) CellCause(agents []string, outcome loader.Outcome, cause facts.Cause) []string {
+	mark, style := w.Outcome(outcome)
 	line := style.Render(mark) + " " + text.Hang + w.Strong.Render(strings.Join(agents, ", ")) + " " +
-		style.Render(verb(state, len(agents)))
+		style.Render(verb(outcome, len(agents)))
 	if cause.Message != "" {
 		line += ": " + text.Brief(cause.Message, longestValue)
 	}
@@ -147,22 +148,22 @@ func (w Writer) placeAndFix(cause facts.Cause) (lines []string) {
 	return lines
 }
 
-func verb(state matrix.State, agents int) string {
+func verb(outcome loader.Outcome, agents int) string {
 	phrase := "never look% there"
-	switch state {
-	case matrix.Listed:
+	switch outcome {
+	case loader.Listed:
 		phrase = "list% it"
-	case matrix.Shortened:
+	case loader.Shortened:
 		phrase = "shorten% it"
-	case matrix.NameOnly:
+	case loader.NameOnly:
 		phrase = "list% only its name"
-	case matrix.Later:
+	case loader.Later:
 		phrase = "list% it later"
-	case matrix.Hidden:
+	case loader.Hidden:
 		phrase = "hide% it"
-	case matrix.Shadowed:
+	case loader.Overridden:
 		phrase = "shadow% it"
-	case matrix.Dropped:
+	case loader.Rejected:
 		phrase = "drop% it"
 	}
 	if agents > 1 {

@@ -76,9 +76,9 @@ func (w Writer) summary(c *loader.Copy) string {
 		}
 	}
 	switch r := c.Restriction(); {
-	case c.Status != loader.Active || r.Exposure == loader.Whole || r.ByDefault && !c.Hidden:
+	case c.Status != loader.Active || r.Outcome == loader.Listed || r.ByDefault:
 		return summary
-	case r.Exposure == loader.Withheld:
+	case r.Outcome == loader.Hidden:
 		return w.Muted.Render("(hidden from the model) ") + summary
 	}
 	return w.Muted.Render("("+exposureWords(c)+") ") + summary

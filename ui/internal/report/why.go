@@ -10,7 +10,6 @@ import (
 	"github.com/skillscope/skillscope/loader"
 	"github.com/skillscope/skillscope/loader/check"
 	"github.com/skillscope/skillscope/loader/compare"
-	"github.com/skillscope/skillscope/loader/matrix"
 	"github.com/skillscope/skillscope/ui/internal/facts"
 	"github.com/skillscope/skillscope/ui/internal/text"
 )
@@ -50,7 +49,7 @@ func (w Writer) Explanation(e *facts.Explanation) []string {
 		paragraph(w.Muted.Render(w.allClear(e.Snapshot)))
 	}
 	lines = append(lines, w.Title.Render("What each agent does with "+text.Line(e.Snapshot.Place(e.Chosen))))
-	lines = append(lines, w.Outcomes(e.Outcomes)...)
+	lines = append(lines, w.Fates(e.Fates)...)
 	for _, diff := range e.Diffs {
 		title := e.Snapshot.Place(diff.Copy) + " against the winner, " + e.Snapshot.Place(e.Group.Winner)
 		lines = append(lines, w.Heading(text.Line(title))...)
@@ -61,10 +60,16 @@ func (w Writer) Explanation(e *facts.Explanation) []string {
 
 // Unread is the clause that takes the place of a tick, or "" where all that bears on a snapshot was examined.
 func Unread(snapshot *loader.Snapshot) string {
+	var phrases []string
 	if snapshot.Agent.Far {
-		return Unexamined(append([]string{check.FarRelease(snapshot.Agent)}, snapshot.Unread...))
+		phrases = append(phrases, check.FarRelease(snapshot.Agent))
 	}
-	return Unexamined(snapshot.Unread)
+	for _, source := range snapshot.Sources {
+		if source.Error != "" {
+			phrases = append(phrases, "the source "+source.Path+" ("+source.Error+")")
+		}
+	}
+	return Unexamined(append(phrases, snapshot.Unread...))
 }
 
 // allClear says what was examined, and where to look next.
@@ -83,13 +88,13 @@ func (w Writer) allClear(snapshot *loader.Snapshot) string {
 }
 
 // Elsewhere explains a skill that lies only in another agent's folders.
-func (w Writer) Elsewhere(agent loader.Agent, name, path string, outcomes []matrix.Outcome) []string {
+func (w Writer) Elsewhere(agent loader.Agent, name, path string, fates []facts.Fate) []string {
 	where := " is at " + text.Line(path) + ", and " + facts.AgentTitle(agent) + " never looks there"
 	return slices.Concat(
 		[]string{w.Bad.Render("✗ ") + w.Strong.Render(Name(name)) + where},
 		w.fix("Move its folder, or link to it, from a folder that the agent reads."),
 		[]string{""},
-		w.Outcomes(outcomes),
+		w.Fates(fates),
 	)
 }
 
@@ -117,19 +122,19 @@ func (w Writer) headline(e *facts.Explanation) string {
 	case e.Doubt != nil:
 		return w.Bad.Render("✗ ") + name + " is valid, but " + agent + " may send no prompt: " +
 			text.Brief(e.Doubt.Error(), 600)
-	case e.Group.Winner.Restriction().Exposure == loader.Withheld:
+	case e.Group.Winner.Outcome() == loader.Hidden:
 		return w.Warning.Render("○ ") + name + " loads, but " + agent + " keeps it from the model"
-	case e.Group.Winner.Restriction().Exposure != loader.Whole:
-		mark, style := w.State(matrix.StateOf(e.Group.Winner))
+	case e.Group.Winner.Outcome() != loader.Listed:
+		mark, style := w.Outcome(e.Group.Winner.Outcome())
 		return style.Render(mark) + " " + name + " comes from " + text.Line(e.Snapshot.Place(e.Group.Winner)) +
 			", but " +
-			agent + " " + verb(matrix.StateOf(e.Group.Winner), 1)
+			agent + " " + verb(e.Group.Winner.Outcome(), 1)
 	case e.Group.Winner.Race():
 		return w.Warning.Render("! ") + name + " comes from any of its copies under " + agent
 	}
 	var live []string
 	for _, c := range e.Group.Copies {
-		if c.Status == loader.Active && !c.Unlisted() && len(live) < mostNamed {
+		if c.Status == loader.Active && !c.Outcome().IsKeptBack() && len(live) < mostNamed {
 			live = append(live, w.Good.Render(text.Line(e.Snapshot.Place(c))))
 		}
 	}

@@ -72,7 +72,7 @@ func NewIndex(snapshot *loader.Snapshot, reports func(rules.Rule) bool) *Index {
 				row.Overrides++
 			}
 		}
-		if group.Lead().Unlisted() {
+		if group.Lead().Outcome().IsKeptBack() {
 			row.Traits |= Hidden
 		}
 		index.Rows[i] = row

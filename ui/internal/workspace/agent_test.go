@@ -6,11 +6,13 @@ import (
 	"testing"
 
 	"github.com/skillscope/skillscope/loader"
+	"github.com/skillscope/skillscope/ui/internal/config"
 	"github.com/skillscope/skillscope/ui/internal/fixture"
+	"github.com/skillscope/skillscope/ui/internal/host"
 )
 
 // openAmong opens a repository that lies beside a scratch home. A variable's value is a path below both.
-func openAmong(t *testing.T, files map[string]string, options Options, variables map[string]string) *Workspace {
+func openAmong(t *testing.T, files map[string]string, options config.Options, variables map[string]string) *Workspace {
 	top := fixture.Write(t, fixture.Dir(t, map[string]string{"repo/.git/HEAD": ""}), files)
 	getenv := func(name string) string {
 		if variables[name] == "" && name != "SKILLSCOPE_SYSTEM_ROOT" {
@@ -19,7 +21,7 @@ func openAmong(t *testing.T, files map[string]string, options Options, variables
 		return top + "/" + variables[name]
 	}
 	options.MayBeEmpty = true
-	w, err := Open(t.Context(), options, loader.Environment{Dir: top + "/repo", Home: top + "/home", Getenv: getenv})
+	w, err := Open(t.Context(), options, host.New(loader.Environment{Dir: top + "/repo", Home: top + "/home", Getenv: getenv}))
 	fixture.Must(t, err)
 	t.Cleanup(w.Close)
 	return w
@@ -66,7 +68,7 @@ func TestTheDefaultAgentIsTheProjects(t *testing.T) {
 			name, content, _ := strings.Cut(file, "=")
 			files["repo/"+name] = content
 		}
-		w := openAmong(t, files, Options{Sources: c.sources}, nil)
+		w := openAmong(t, files, config.Options{Sources: c.sources}, nil)
 		said := strings.Join(w.Notices, "\n")
 		explained := strings.Contains(said, "since")
 		if w.Library.Agent.Name != c.agent || !strings.Contains(said, c.says) || explained != (c.says != "") {
@@ -94,12 +96,12 @@ func TestExactNeedsTheRightInstall(t *testing.T) {
 		{"VIRTUAL_ENV", "", "0.4.12", "/other/", false},
 		{"VIRTUAL_ENV", "deepagents@0.5.3", "0.5.3", "/repo/.venv/", true},
 	} {
-		w := openAmong(t, files, Options{Agent: c.agent}, map[string]string{c.variable: "other"})
+		w := openAmong(t, files, config.Options{Agent: c.agent}, map[string]string{c.variable: "other"})
 		claim := w.Fidelity
-		if w.Library.Agent.Version != c.version || !strings.Contains(claim.Long, c.path) {
+		if w.Library.Agent.Version != c.version || !strings.Contains(claim.Long(), c.path) {
 			t.Errorf("%+v: %s, %+v", c, w.Library.Agent, claim)
 		}
-		if claim.Exact != c.exact || strings.Contains(claim.Short+claim.Long, "exact") != c.exact {
+		if claim.IsExact() != c.exact || strings.Contains(claim.Short()+claim.Long(), "exact") != c.exact {
 			t.Errorf("%+v: %+v", c, claim)
 		}
 	}
@@ -109,10 +111,10 @@ func TestAgentsThatApplyHere(t *testing.T) {
 	w := openAmong(t, map[string]string{
 		"home/.codex/config.toml": "", "repo/CLAUDE.md": "", "repo/.agents/skills/a/SKILL.md": "",
 		"repo/node_modules/@google/gemini-cli/package.json": `{"name": "@google/gemini-cli", "version": "0.60.0"}`,
-	}, Options{Agent: "spec"}, nil)
+	}, config.Options{Agent: "spec"}, nil)
 	var got []string
 	for _, p := range w.Agents() {
-		if p.Applies() {
+		if p.Reason != "" {
 			got = append(got, p.Agent.Name+": "+p.Reason)
 		}
 		if p.Agent.Name == "gemini" && p.Agent.Version != "0.60.0" {

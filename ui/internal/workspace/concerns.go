@@ -2,13 +2,14 @@ package workspace
 
 import (
 	"path"
-	"path/filepath"
 	"slices"
 	"strings"
 
 	"github.com/skillscope/skillscope/loader"
+	"github.com/skillscope/skillscope/loader/hostpath"
 	"github.com/skillscope/skillscope/loader/inventory"
 	"github.com/skillscope/skillscope/loader/rules"
+	"github.com/skillscope/skillscope/ui/internal/host"
 )
 
 // Concerns accepts the findings that a change to some files may have brought on: those in a skill that holds one of
@@ -19,53 +20,51 @@ func (w *Workspace) Concerns(
 ) (accepts func(loader.Diagnostic) bool, unreached []string) {
 	named, holdsOne := map[string]bool{}, map[string]bool{}
 	for _, file := range files {
-		host := resolved(w.absolute(file))
-		for named[host] = true; !holdsOne[host]; host = path.Dir(host) {
-			holdsOne[host] = true
+		onDisk := hostpath.Real(w.Machine.Absolute(file))
+		for named[onDisk] = true; !holdsOne[onDisk]; onDisk = path.Dir(onDisk) {
+			holdsOne[onDisk] = true
 		}
 	}
 	// A folder stands for all that is in it.
-	isNamed := func(host string) bool {
-		for !named[host] && host != path.Dir(host) {
-			host = path.Dir(host)
+	isNamed := func(onDisk string) bool {
+		for !named[onDisk] && onDisk != path.Dir(onDisk) {
+			onDisk = path.Dir(onDisk)
 		}
-		return named[host]
+		return named[onDisk]
 	}
 	names, reached := map[string]bool{}, map[string]bool{}
 	for i := range snapshot.Copies {
 		c := &snapshot.Copies[i]
-		host := w.slashedHost(c.RealPath())
-		if reached[host] = true; isNamed(host) || isNamed(w.slashedHost(c.Path)) ||
-			inventory.HasFolder(host) && holdsOne[path.Dir(host)] {
+		onDisk := w.HostPath(c.RealPath())
+		if reached[onDisk] = true; isNamed(onDisk) || isNamed(w.HostPath(c.Path)) ||
+			inventory.HasFolder(onDisk) && holdsOne[path.Dir(onDisk)] {
 			names[c.Name] = true
 		}
 	}
 	for _, file := range files {
-		own := resolved(w.absolute(file))
-		if isFolderOnDisk(own) {
-			own = firstIn([]string{own}, []string{"SKILL.md"})
+		own := hostpath.Real(w.Machine.Absolute(file))
+		if hostpath.IsFolder(own) {
+			own = host.FirstIn([]string{own}, "SKILL.md")
 		}
-		if strings.EqualFold(path.Base(own), "SKILL.md") && !reached[resolved(own)] {
+		if strings.EqualFold(path.Base(own), "SKILL.md") && !reached[hostpath.Real(own)] {
 			unreached = append(unreached, file)
 		}
 	}
 	isSetting := slices.ContainsFunc(w.Consulted(), func(file string) bool {
-		host := resolved(file)
-		return named[host] && !isFolderOnDisk(host) || isNamed(host) && isFileOnDisk(host)
+		onDisk := hostpath.Real(file)
+		return named[onDisk] && !hostpath.IsFolder(onDisk) || isNamed(onDisk) && hostpath.IsFile(onDisk)
 	})
 	return func(d loader.Diagnostic) bool {
 		if d.Copy != nil {
-			isRelated := func(r loader.Related) bool { return isNamed(w.slashedHost(r.Path)) }
+			isRelated := func(r loader.Related) bool { return isNamed(w.HostPath(r.Path)) }
 			return isSetting || names[d.Copy.Name] || slices.ContainsFunc(d.Related, isRelated)
 		}
-		host := resolved(w.Identify(d.Path))
+		onDisk := hostpath.Real(w.Identify(d.Path))
 		if d.Rule == rules.Uncovered {
-			host = path.Dir(path.Dir(host))
+			onDisk = path.Dir(path.Dir(onDisk))
 		}
-		return isSetting || holdsOne[host] || isNamed(resolved(w.Identify(d.Path))) ||
+		return isSetting || holdsOne[onDisk] || isNamed(hostpath.Real(w.Identify(d.Path))) ||
 			d.Rule == rules.OverBudget && len(names) > 0 ||
 			d.Rule == rules.CrashesAgent
 	}, unreached
 }
-
-func (w *Workspace) slashedHost(name string) string { return filepath.ToSlash(w.HostPath(name)) }

@@ -43,7 +43,7 @@ func (w *Workspace) Files(ctx context.Context, c *loader.Copy) (files []File, mo
 
 // Describe opens each file, for its size, kind and mode.
 func (w *Workspace) Describe(ctx context.Context, files []File) {
-	w.inParallel(len(files), func(i int) {
+	w.InParallel(len(files), func(i int) {
 		file := &files[i]
 		opened, err := w.Library.Backend.Open(ctx, file.Path)
 		if err != nil {

@@ -8,20 +8,22 @@ import (
 	"runtime"
 	"slices"
 	"sync"
-	"sync/atomic"
+
+	"golang.org/x/sync/errgroup"
 
 	"github.com/skillscope/skillscope/loader"
 	"github.com/skillscope/skillscope/loader/compare"
 	"github.com/skillscope/skillscope/loader/inventory"
 	"github.com/skillscope/skillscope/prompt/tokens"
+	"github.com/skillscope/skillscope/ui/internal/facts"
 )
 
 // List is a snapshot in the form that list --json prints, with the checksum of each supporting file.
 func (w *Workspace) List(ctx context.Context, snapshot *loader.Snapshot) (*compare.List, error) {
 	section := w.Section(snapshot)
-	list := w.lazyList(ctx, snapshot, section.Text, nil)
+	list := w.LazyList(ctx, snapshot, section.Text, nil)
 	var filling sync.WaitGroup
-	filling.Go(func() { w.fill(list, nil) })
+	filling.Go(func() { w.Fill(list, nil) })
 	cost, err := new(tokens.Counter).Breakdown(ctx, snapshot, section)
 	if filling.Wait(); err != nil {
 		return nil, err
@@ -34,27 +36,20 @@ func (w *Workspace) List(ctx context.Context, snapshot *loader.Snapshot) (*compa
 	return list, nil
 }
 
-// lazyList reads a skill's files when it is asked to. It leaves out those for which skips, if set, gives a reason.
-func (w *Workspace) lazyList(
+// LazyList reads a skill's files when it is asked to. It leaves out those for which skips, if set, gives a reason.
+func (w *Workspace) LazyList(
 	ctx context.Context, snapshot *loader.Snapshot, prompt string, skips func(path string) string,
 ) *compare.List {
 	list, files := compare.NewList(snapshot, prompt, w.Reports), w.Library.Backend
-	list.Profile, list.HasFiles = w.Profile, true
-	list.Read = func(name string) ([]byte, error) { return w.Read(ctx, name) }
-	sums := &checksummer{files: files, list: list, skips: skips}
-	list.Fill = func(skill *compare.Skill) {
-		found, more := inventory.Files(ctx, files, skill.Path, inventory.MaxEntries, func(inventory.File) bool {
-			return true
-		})
-		skill.Files = sums.of(ctx, skill.Name, path.Dir(skill.Path), found, more)
-	}
+	list.Profile = w.Settings.Profile
+	sums := w.readOnDemand(ctx, list, skips)
 	plugins, _ := w.Plugins()
 	list.Plugins = make([]compare.Plugin, len(plugins))
 	if len(plugins) == 0 {
 		return list
 	}
 	apart := w.reviewedApart(snapshot, plugins)
-	w.inParallel(len(plugins), func(i int) {
+	w.InParallel(len(plugins), func(i int) {
 		plugin := plugins[i]
 		found, more := plugin.Files(ctx, files, func(name string) bool { return apart(name) || sums.skip(name) })
 		list.Plugins[i] = compare.Plugin{
@@ -63,6 +58,31 @@ func (w *Workspace) lazyList(
 		}
 	})
 	return list
+}
+
+// readOnDemand lets a list read the files of its skills.
+func (w *Workspace) readOnDemand(ctx context.Context, list *compare.List, skips func(path string) string) *checksummer {
+	sums := &checksummer{files: w.Library.Backend, list: list, skips: skips}
+	list.HasFiles = true
+	list.Read = func(name string) ([]byte, error) { return w.Read(ctx, name) }
+	list.Fill = func(skill *compare.Skill) {
+		everyFolder := func(inventory.File) bool { return true }
+		found, more := inventory.Files(ctx, sums.files, skill.Path, inventory.MaxEntries, everyFolder)
+		skill.Files = sums.of(ctx, skill.Name, path.Dir(skill.Path), found, more)
+	}
+	return sums
+}
+
+// DiffCopies compares all the files of a copy with those of the winner.
+func (w *Workspace) DiffCopies(ctx context.Context, winner, rival *loader.Copy) facts.CopyDiff {
+	list := &compare.List{}
+	sums := w.readOnDemand(ctx, list, nil)
+	skillOf := func(c *loader.Copy) *compare.Skill {
+		own := sums.of(ctx, c.Name, c.Dir(), []inventory.File{{Name: path.Base(c.Path)}}, false)[0]
+		return &compare.Skill{Name: c.Name, Path: c.Path, SHA256: own.SHA256}
+	}
+	changes := compare.Copies(list, skillOf(winner), skillOf(rival))
+	return facts.CopyDiff{Copy: rival, Changes: changes, Unread: list.Unread}
 }
 
 // checksummer reads files for a list, and notes there what it leaves out.
@@ -113,36 +133,38 @@ func (c *checksummer) of(ctx context.Context, owner, dir string, found []invento
 	return summed
 }
 
-// fill reads the files of all skills at once, but for those that skips accepts.
-func (w *Workspace) fill(list *compare.List, skips func(*compare.Skill) bool) {
-	w.inParallel(len(list.Skills), func(i int) {
+// Fill reads the files of all skills at once, but for those that skips accepts.
+func (w *Workspace) Fill(list *compare.List, skips func(*compare.Skill) bool) {
+	w.InParallel(len(list.Skills), func(i int) {
 		if skill := &list.Skills[i]; skips == nil || !skips(skill) {
 			list.Fill(skill)
 		}
 	})
 }
 
-func (w *Workspace) inParallel(count int, work func(i int)) {
-	const remoteRequests = 32
-	workers := runtime.GOMAXPROCS(0)
-	if w.Remote {
-		workers = remoteRequests
+// InParallel runs so much work at once as suits the backend.
+func (w *Workspace) InParallel(count int, work func(i int)) {
+	const remoteRequests, batch = 32, 64
+	var group errgroup.Group
+	size := min(batch, count/batch+1)
+	if group.SetLimit(runtime.GOMAXPROCS(0)); w.Store.IsRemote {
+		group.SetLimit(remoteRequests)
+		size = 1
 	}
-	var next atomic.Int64
-	var running sync.WaitGroup
-	for range min(workers, count) {
-		running.Go(func() {
-			for i := next.Add(1) - 1; i < int64(count); i = next.Add(1) - 1 {
-				work(int(i))
+	for first := 0; first < count; first += size {
+		group.Go(func() error {
+			for i := first; i < min(first+size, count); i++ {
+				work(i)
 			}
+			return nil
 		})
 	}
-	running.Wait()
+	_ = group.Wait() // no work fails
 }
 
 // Inventory reads all the files of each copy.
 func (w *Workspace) Inventory(ctx context.Context, copies []*loader.Copy) []inventory.Report {
 	reports := make([]inventory.Report, len(copies))
-	w.inParallel(len(copies), func(i int) { reports[i] = inventory.Of(ctx, w.Library.Backend, copies[i].Path) })
+	w.InParallel(len(copies), func(i int) { reports[i] = inventory.Of(ctx, w.Library.Backend, copies[i].Path) })
 	return reports
 }

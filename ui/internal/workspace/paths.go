@@ -2,49 +2,37 @@ package workspace
 
 import (
 	"cmp"
+	"context"
+	"errors"
+	"io/fs"
+	"os"
 	"path/filepath"
 	"strings"
-	"sync"
 
 	"github.com/skillscope/skillscope/loader"
+	"github.com/skillscope/skillscope/loader/hostpath"
 )
 
+func (w *Workspace) locate(path string) loader.Location {
+	return loader.Locate(w.Library.Backend, path)
+}
+
 // HostPath is where a backend's path is on this machine, or "".
-func (w *Workspace) HostPath(path string) string { return w.locate(path).Host }
+func (w *Workspace) HostPath(path string) string { return filepath.ToSlash(w.locate(path).Host) }
 
-// Abbreviate shortens a host path for people: from the working folder, or from home.
-func (w *Workspace) Abbreviate(name string) string {
-	rest, inWorkingFolder := below(name, w.Env.Dir)
-	if inWorkingFolder && w.Env.Dir != w.Env.Home {
-		return rest
-	}
-	if rest, ok := below(name, w.Env.Home); ok {
-		return "~/" + rest
-	}
-	return name
-}
-
-// startingAt places a relative path in dir, and leaves an absolute one alone.
-func startingAt(dir, name string) string {
-	if filepath.IsAbs(name) {
-		return name
-	}
-	return filepath.Join(dir, name)
-}
-
-func below(name, dir string) (string, bool) {
-	rest, ok := strings.CutPrefix(filepath.ToSlash(name), filepath.ToSlash(dir)+"/")
-	return rest, ok && dir != ""
-}
+// Identify gives the same path for one file, whichever root leads to it.
+func (w *Workspace) Identify(path string) string { return cmp.Or(w.HostPath(path), path) }
 
 // Openable is a path that an editor started here can open, where the file is on disk.
 func (w *Workspace) Openable(path string) string {
-	host := w.HostPath(path)
-	if rest, ok := below(host, w.realDir); ok {
+	if rest, ok := hostpath.Relative(w.HostPath(path), w.realDir); ok {
 		return rest
 	}
-	return cmp.Or(host, path)
+	return w.Identify(path)
 }
+
+// Places are the working folder, and the root of its repository or else the same, with their links resolved.
+func (w *Workspace) Places() (dir, root string) { return w.realDir, cmp.Or(w.repository, w.realDir) }
 
 // InRepository is a path as a CI service places it: from the repository's root.
 // A file outside the repository keeps its absolute path.
@@ -53,32 +41,21 @@ func (w *Workspace) InRepository(path string) string {
 	if location.Host == "" {
 		return strings.TrimPrefix(cmp.Or(location.Inner, path), "/")
 	}
-	if rest, ok := below(location.Host, w.repository()); ok {
+	root := cmp.Or(w.repository, w.Machine.Getenv("GITHUB_WORKSPACE"), w.realDir)
+	if rest, ok := hostpath.Relative(location.Host, root); ok {
 		return rest
 	}
-	if resolved, err := filepath.EvalSymlinks(location.Host); err == nil {
-		if rest, ok := below(resolved, w.repository()); ok {
-			return rest
-		}
+	if rest, ok := hostpath.Relative(hostpath.Real(location.Host), root); ok {
+		return rest
 	}
 	return filepath.ToSlash(location.Host)
 }
 
-// findPlaces prepares the folders that paths are shown from.
-func (w *Workspace) findPlaces() {
-	resolved, _ := filepath.EvalSymlinks(w.Env.Dir) // without it, the path as given will do
-	w.realDir = cmp.Or(resolved, w.Env.Dir)
-	w.repository = sync.OnceValue(func() string {
-		if marker := findUpward(w.realDir, ".git"); marker != "" {
-			return filepath.Dir(marker)
-		}
-		return cmp.Or(w.Env.Getenv("GITHUB_WORKSPACE"), w.realDir)
-	})
+// Lacks reports whether a path is surely neither in the backend nor on disk. It opens no connection.
+func (w *Workspace) Lacks(ctx context.Context, path string) bool {
+	if _, err := os.Lstat(w.Machine.Absolute(path)); err == nil || w.Store.IsRemote {
+		return false
+	}
+	listed, err := w.Library.Backend.List(ctx, path)
+	return errors.Is(err, fs.ErrNotExist) || w.locate(path).Flat && len(listed.Entries) == 0
 }
-
-func (w *Workspace) locate(path string) loader.Location {
-	return loader.Locate(w.Library.Backend, path)
-}
-
-// Identify gives the same path for one file, whichever root or link leads to it.
-func (w *Workspace) Identify(path string) string { return cmp.Or(w.HostPath(path), path) }

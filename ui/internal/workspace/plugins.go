@@ -4,20 +4,17 @@ import (
 	"context"
 	"path"
 	"slices"
-	"strings"
 
 	"github.com/skillscope/skillscope/loader"
 	"github.com/skillscope/skillscope/loader/inventory"
 )
 
-// Plugins finds those that the library's skills come with. Around has the plugins of which the user named only a
-// part, so that the rest is not reviewed.
-func (w *Workspace) Plugins() (whole, around []inventory.Plugin) { return w.plugins() }
-
+// findPlugins gives those that the skills come with. Around has the plugins of which the user named only a part, so
+// that the rest is not reviewed.
 func (w *Workspace) findPlugins() (whole, around []inventory.Plugin) {
 	// The result is kept, so it must not be cut short. It reads only manifests.
 	ctx, files := context.Background(), w.Library.Backend
-	whole = slices.Clone(w.named)
+	whole = slices.Clone(w.Found.Plugins)
 	add := func(to *[]inventory.Plugin, plugin inventory.Plugin) {
 		isIt := func(known inventory.Plugin) bool { return w.Identify(known.Path) == w.Identify(plugin.Path) }
 		if !slices.ContainsFunc(whole, isIt) && !slices.ContainsFunc(around, isIt) {
@@ -29,9 +26,9 @@ func (w *Workspace) findPlugins() (whole, around []inventory.Plugin) {
 		add(&whole, plugin)
 	}
 	to := &around
-	if len(w.Options.Sources) == 0 {
+	if len(w.Settings.Typed.Sources) == 0 {
 		to = &whole
-		if !w.Options.Demo && !w.locate(".").Flat && w.Env.Dir != w.Env.Home {
+		if !w.Settings.Typed.Demo && !w.locate(".").Flat && w.Machine.Dir != w.Machine.Home {
 			for _, plugin := range inventory.PluginsIn(ctx, files, w.top()) {
 				add(to, plugin)
 			}
@@ -84,47 +81,5 @@ func (w *Workspace) PluginInventory(
 // RestOf words what goes unread of a plugin, where the user named only a part of it.
 func (w *Workspace) RestOf(plugin inventory.Plugin) string {
 	return "the hooks, servers and code of the plugin " + plugin.Name + " (name its folder, " +
-		w.Abbreviate(plugin.Path) + ", to cover them)"
-}
-
-// releaseSources finds the skills of an archive, and for a review those of a plugin's folder. No agent scans either
-// as it is, so what counts is where the skills are. It is nil for any other folder.
-func (w *Workspace) releaseSources(ctx context.Context, dir string, isArchive bool) []loader.Source {
-	if !isArchive && (!w.Options.Reviews || w.locate(dir).Flat) {
-		return nil
-	}
-	files, top := w.Library.Backend, path.Clean(dir)
-	// An archive usually wraps all in one folder, whose name changes with the release.
-	if listed, _ := files.List(ctx, top); isArchive && len(listed.Entries) == 1 && listed.Entries[0].IsDir {
-		top = path.Join(top, listed.Entries[0].Name)
-	}
-	plugins := inventory.PluginsIn(ctx, files, top)
-	w.named = append(w.named, plugins...)
-	if !isArchive && plugins == nil {
-		return nil
-	}
-	search := folderSearch{files: files, whole: true, everywhere: isArchive}
-	depth := maxSearchDepth
-	if isArchive {
-		depth = maxSearchFolders
-	}
-	search.below(ctx, dir, depth)
-	found := w.sourcesOf(&search)
-	if found != nil && found[0].Path != dir && isFile(ctx, files, path.Join(dir, "SKILL.md")) {
-		found = append(found, loader.Source{Path: dir})
-	}
-	// A copy in a hidden folder or a build must not override the pack's own.
-	var aside, usual []loader.Source
-	for _, source := range found {
-		within, isWithin := below(source.Path, top)
-		if w.Options.Reviews && isWithin && (len(found) > 1 || plugins != nil) {
-			source.Label = within
-		}
-		if slices.ContainsFunc(strings.Split(within, "/"), isPassedOver) && isWithin {
-			aside = append(aside, source)
-		} else {
-			usual = append(usual, source)
-		}
-	}
-	return append(aside, usual...)
+		w.Machine.Abbreviate(plugin.Path) + ", to cover them)"
 }

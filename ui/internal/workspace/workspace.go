@@ -1,55 +1,34 @@
-// Package workspace turns flags, configuration and the surroundings into a
-// library to load and the wording to render it with.
+// Package workspace puts the stages together: settings, the agent, and its sources. The result is read-only, and is
+// what a command or the explorer starts from.
 package workspace
 
 import (
 	"cmp"
 	"context"
 	"fmt"
-	"io"
-	"os"
-	"path/filepath"
 	"slices"
-	"strconv"
-	"strings"
 	"sync"
 
 	"github.com/skillscope/skillscope/loader"
-	"github.com/skillscope/skillscope/loader/backend"
+	"github.com/skillscope/skillscope/loader/hostpath"
 	"github.com/skillscope/skillscope/loader/inventory"
-	"github.com/skillscope/skillscope/loader/rules"
 	"github.com/skillscope/skillscope/prompt"
+	"github.com/skillscope/skillscope/ui/internal/capture"
+	"github.com/skillscope/skillscope/ui/internal/config"
+	"github.com/skillscope/skillscope/ui/internal/detect"
 	"github.com/skillscope/skillscope/ui/internal/facts"
+	"github.com/skillscope/skillscope/ui/internal/host"
+	"github.com/skillscope/skillscope/ui/internal/sources"
 )
 
-// Options are the user's choices, as typed.
-type Options struct {
-	Sources, Mounts, Disable []string
-	Root, Paths              string
-	Agent, Install           string
-	Template, System         string
-	Config, Theme            string
-	Against, Profile         string
-	// Also has more sources, as paths or patterns of the backend.
-	Also                     []string
-	MaxTokens, ContextWindow int
-	Demo                     bool
-	// MayBeEmpty makes it a notice, and not an error, when no source can be guessed.
-	MayBeEmpty bool
-	// VerdictsOnly spares the search for what the agent does not look at. Offline opens no connection to find sources.
-	VerdictsOnly, Offline bool
-	// Reviews takes a source that is a plugin for the whole of it, and not for a folder that the agent is given.
-	Reviews bool
-	// NoProjectFile looks for no configuration here or above.
-	NoProjectFile bool
-	// Pipes may be nil, for a workspace that shares none with another.
-	Pipes *Pipes
-}
-
-// Workspace is everything that a command or the explorer starts from.
+// Workspace is one agent's library, ready to load, with the wording to render it in. Close it.
 type Workspace struct {
-	Options Options
-	Env     loader.Environment
+	Settings config.Settings
+	Machine  host.Machine
+	Choice   detect.Choice
+	Store    sources.Store
+	Found    sources.Found
+
 	Library loader.Library
 	Wording prompt.Wording
 	// System is the user's own system prompt.
@@ -57,210 +36,149 @@ type Workspace struct {
 	facts.Setup
 	// Notices are one line each on what was assumed.
 	Notices []string
-	// Cached is a state dump's own list of skills, or nil.
-	Cached []backend.CachedSkill
-	Theme  string
-	// Remote is true if loading opens a connection.
-	Remote bool
-	// Profile is the one in use among the project's Profiles, or "".
-	Profile  string
-	Profiles []string
 
-	settings settings
-	install  installed
-	// others are all agents, found on first use.
-	others func() []other
-	// picked is the agent that the project's files chose, or "".
-	picked string
-	// specs are the sources as they would be typed, without credentials.
-	specs []string
-	// named are the plugins that the user gave as sources.
-	named   []inventory.Plugin
-	plugins func() (whole, around []inventory.Plugin)
-	// impliedMounts are those that the specs need, as they would be typed.
-	impliedMounts []string
-	// ownFolders is true if the sources are the agent's own, or the usual folders. guessed is true unless the user or
-	// the agent chose them.
-	ownFolders, guessed bool
-	// noSources says where sources were looked for in vain, if Options.MayBeEmpty kept that from being an error.
-	noSources error
-	// consulted are the paths that decided which sources there are.
-	consulted []string
-	// checkout, if set, stands in for the disk.
-	checkout func(root string, virtual bool) (loader.Backend, error)
-	// later is the workspace that this one is the other side of, or nil.
-	later *Workspace
-	// unpinned are the remote locations whose content may change, and vouched the addresses that get credentials.
-	unpinned, vouched []string
-	// hasWording is true if the prose around the catalogue is the install's or the user's.
-	hasWording bool
-	closers    []io.Closer
-	roots      []string
-	realDir    string
-	repository func() string
-	// bundledFolders hold the skills that agents come with.
-	bundledFolders func() []string
+	// Agents lists every agent, and Plugins finds those that the skills come with. Both look on first use, once.
+	Agents  func() []detect.Presence
+	Plugins func() (whole, around []inventory.Plugin)
+	// realDir is the working folder, and repository the root of its repository or "", with their links resolved.
+	realDir, repository string
 }
 
-// Surroundings returns the environment of this process.
-func Surroundings() loader.Environment {
-	dir, err := os.Getwd()
-	if err != nil { // it has been deleted, so relative paths fail where they are used
-		dir = filepath.Join(string(filepath.Separator), cmp.Or(os.Getenv("PWD"), "deleted working folder"))
-	}
-	home, _ := os.UserHomeDir()
-	return loader.Environment{Dir: dir, Home: home, Getenv: os.Getenv}
-}
-
-// Open resolves the options. It reads no skill, and makes a connection only to find sources below a remote
-// root or pattern. Close the result.
-func Open(ctx context.Context, options Options, env loader.Environment) (*Workspace, error) {
-	return open(ctx, &Workspace{Options: options, Env: env})
-}
-
-func open(ctx context.Context, w *Workspace) (*Workspace, error) {
-	if w.Options.Pipes == nil {
-		w.Options.Pipes = &Pipes{}
-	}
-	if err := w.resolveSettings(ctx); err != nil {
+// Open reads no skill, and makes a connection only to find sources below a remote root or pattern.
+func Open(ctx context.Context, options config.Options, machine host.Machine) (*Workspace, error) {
+	settings, err := config.Resolve(options, machine)
+	if err != nil {
 		return nil, err
 	}
-	w.findPlaces()
-	w.others, w.bundledFolders = sync.OnceValue(w.findOthers), sync.OnceValue(w.findBundledFolders)
-	w.plugins = sync.OnceValues(w.findPlugins)
-	w.Env.ContextWindow = w.settings.contextWindow
-	w.Theme = w.settings.theme
-	w.Budget = w.settings.budget
-	w.Profile, w.Profiles = w.settings.profile, profileNames(w.settings.profiles)
-	w.Library.VerdictsOnly = w.Options.VerdictsOnly
-	steps := []func(context.Context) error{
-		w.chooseRules, w.chooseAgent, w.readTexts, w.chooseBackend, w.chooseSources, w.noteCaveats, w.noteUncovered,
+	machine.ContextWindow = settings.ContextWindow
+	choice, err := detect.Choose(ctx, settings, machine)
+	if err != nil {
+		return nil, err
 	}
-	for _, step := range steps {
-		if err := step(ctx); err != nil {
-			w.Close()
-			return nil, err
-		}
+	texts, err := readTexts(settings, machine, choice.Installed)
+	if err != nil {
+		return nil, err
 	}
+	store, err := sources.Open(ctx, settings, machine)
+	if err != nil {
+		return nil, err
+	}
+	found := sources.Find(ctx, settings, machine, store, choice.Installed)
+	if found.None != nil && !options.MayBeEmpty {
+		store.Close()
+		return nil, found.None
+	}
+	w := &Workspace{
+		Settings: settings, Machine: machine, Choice: choice, Store: store, Found: found,
+		Wording: texts.wording, System: texts.system, Setup: setupOf(settings, store, found, texts),
+		Library: LibraryOf(choice.Agent, store, found),
+		Notices: slices.Concat(choice.Notices, texts.fidelity.Notices(), found.Notices),
+		Agents:  sync.OnceValue(func() []detect.Presence { return detect.All(machine, choice.Installed) }),
+		realDir: hostpath.Real(machine.Dir), repository: host.Holder(hostpath.Real(machine.Dir), ".git"),
+	}
+	w.Plugins, w.Library.VerdictsOnly = sync.OnceValues(w.findPlugins), options.VerdictsOnly
+	uncovered, unread := w.uncoveredFindings(ctx)
+	w.Library.Findings = append(w.Library.Findings, uncovered...)
+	w.Library.Unexamined = append(w.Library.Unexamined, unread...)
 	return w, nil
 }
 
 // Close ends any git process.
-func (w *Workspace) Close() {
-	for _, closer := range w.closers {
-		_ = closer.Close() // nothing was written
+func (w *Workspace) Close() { w.Store.Close() }
+
+// LibraryOf is what an agent loads from the sources that were found for it.
+func LibraryOf(agent loader.Agent, store sources.Store, found sources.Found) loader.Library {
+	return loader.Library{
+		Agent: agent, Backend: store.Backend, Sources: found.Sources, Plan: found.Plan,
+		Findings: slices.Clone(store.Findings), Unexamined: slices.Concat(store.Unread, found.Unread),
 	}
 }
 
-func (w *Workspace) chooseRules(context.Context) error {
-	for _, name := range w.settings.disable {
-		if err := checkRule(name); err != nil {
-			return err
-		}
-		w.Disabled = append(w.Disabled, rules.Rule(name))
-	}
-	return nil
+// texts are what surrounds the catalogue.
+type texts struct {
+	wording  prompt.Wording
+	system   string
+	fidelity facts.Fidelity
 }
 
-func checkRule(name string) error {
-	if rules.Rule(name).Severity() != "" {
-		return nil
-	}
-	meant := rules.Rule(strings.ReplaceAll(strings.ToLower(name), "_", "-"))
-	if meant.Severity() != "" {
-		return fmt.Errorf("there is no rule %q; did you mean %s?", name, meant)
-	}
-	return fmt.Errorf("there is no rule %.60q; skillscope rules lists them", name)
-}
-
-func (w *Workspace) readTexts(context.Context) error {
-	if file := w.settings.template; file != "" {
-		data, err := w.readInput(file)
+func readTexts(settings config.Settings, machine host.Machine, of detect.Installed) (t texts, err error) {
+	t.wording, t.fidelity = of.Wording()
+	if file := settings.Template; file != "" {
+		data, err := machine.ReadInput(file, settings.Typed.Template != "")
 		if err == nil {
-			w.Wording, err = w.Wording.WithTemplate(loader.Decode(data))
+			t.wording, err = t.wording.WithTemplate(loader.Decode(data))
 		}
 		if err != nil {
-			return fmt.Errorf("template %s: %w", file, err)
+			return t, fmt.Errorf("template %s: %w", file, err)
 		}
-		w.hasWording = true
-		short := strings.Replace(w.Fidelity.Short, "built-in wording", "catalogue exact", 1)
-		w.Fidelity.Short = short + " · own template"
-		w.Fidelity.Long = "the template is " + file + "; otherwise " + w.Fidelity.Long
+		t.fidelity.Template = file
 	}
-	if file := w.Options.System; file != "" {
-		data, err := w.readInput(file)
+	if file := settings.Typed.System; file != "" {
+		data, err := machine.ReadInput(file, true)
 		if err != nil {
-			return fmt.Errorf("system prompt: %w", err)
+			return t, fmt.Errorf("system prompt: %w", err)
 		}
-		w.System = loader.Decode(data)
+		t.system = loader.Decode(data)
 	}
-	return nil
+	return t, nil
 }
 
-func (w *Workspace) absolute(name string) string { return startingAt(w.Env.Dir, name) }
+func setupOf(s config.Settings, store sources.Store, found sources.Found, t texts) facts.Setup {
+	agent := t.fidelity.Agent
+	setup := facts.Setup{
+		Disabled: s.Disabled, Budget: s.Budget, Fidelity: t.fidelity, BackendCall: sources.BackendCall(s, agent),
+		FixedOrder: found.Origin == sources.Own,
+	}
+	setup.Fidelity.IsGuessed = found.IsGuess()
+	setup.Fidelity.IsSectionOnly = t.system != "" && !agent.HasFolders() && !agent.Listing.Fixed
+	if agent.VirtualByDefault && !agent.HasFolders() && s.Root.Spec == "" && s.Paths == "" &&
+		loader.Locate(store.Backend, ".").RealPaths {
+		setup.Caveats = []string{"these are real paths, and the default FilesystemBackend of " + agent.Name +
+			" prints virtual ones, from its root: add --root DIR for that, or --paths real to confirm these"}
+	}
+	return setup
+}
 
 // Consulted lists the disk paths, existing or not, whose change calls for opening the workspace again.
 func (w *Workspace) Consulted() []string {
-	paths := slices.Concat(w.settings.consulted, w.consulted)
-	for _, file := range []string{w.settings.template, w.Options.System} {
+	paths := slices.Concat(w.Settings.Consulted, w.Store.Archives, w.Found.Consulted)
+	for _, file := range []string{w.Settings.Template, w.Settings.Typed.System} {
 		if file != "" {
-			paths = append(paths, w.absolute(file))
+			paths = append(paths, w.Machine.Absolute(file))
 		}
 	}
 	return paths
 }
-
-// Roots lists the folders that the backend serves. It keeps to where their links led when it was opened.
-func (w *Workspace) Roots() []string { return w.roots }
 
 // Section renders a snapshot with the workspace's wording, after its system prompt.
 func (w *Workspace) Section(snapshot *loader.Snapshot) prompt.Section {
 	return prompt.Render(snapshot, w.Wording).After(w.System, snapshot.Agent)
 }
 
-// CommandLine is the command that opens these sources in the given order.
-func (w *Workspace) CommandLine(order []int) string {
-	words := []string{"skillscope"}
-	flag := func(name, value string) {
-		if value != "" {
-			words = append(words, name, shellQuote(Redact(value)))
-		}
+// Preview is a snapshot as capture compares it.
+func (w *Workspace) Preview(snapshot *loader.Snapshot) capture.Preview {
+	return capture.Preview{
+		Snapshot: snapshot, Profile: w.Settings.Profile, Text: prompt.Render(snapshot, w.Wording).Text,
+		HasWording: w.Fidelity.HasWording || w.Fidelity.Template != "",
 	}
-	if w.Options.Demo {
-		words = append(words, "--demo")
-	}
-	root := w.Options.Root
-	if root == "" && w.settings.root.spec == "" && w.settings.base != w.Env.Dir {
-		root = w.settings.base
-		flag("--paths", cmp.Or(w.settings.paths, "real"))
-	} else {
-		flag("--paths", w.Options.Paths)
-	}
-	flag("--config", w.Options.Config)
-	flag("--profile", w.Options.Profile)
-	flag("--agent", cmp.Or(w.Options.Agent, w.picked))
-	flag("--install", w.Options.Install)
-	if window := w.Options.ContextWindow; window > 0 {
-		flag("--context-window", strconv.Itoa(window))
-	}
-	flag("--template", w.Options.Template)
-	flag("--root", root)
-	for _, mount := range slices.Concat(w.Options.Mounts, w.impliedMounts) {
-		flag("--mount", mount)
-	}
-	if slices.ContainsFunc(w.specs, func(spec string) bool { return strings.HasPrefix(spec, "-") }) {
-		words = append(words, "--")
-	}
-	for _, i := range order {
-		words = append(words, shellQuote(w.specs[i]))
-	}
-	return strings.Join(words, " ")
 }
 
-func shellQuote(word string) string {
-	const plain = "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789_-./=:@+,"
-	if word != "" && strings.Trim(word, plain) == "" {
-		return word
+// OtherProfiles names those that a command which covers the whole project must open too.
+// There are none once the user has named a profile, or sources, which all of them would share.
+func (w *Workspace) OtherProfiles() []string {
+	if typed := w.Settings.Typed; typed.Profile != "" || len(typed.Sources) > 0 || w.Settings.Profiles == nil {
+		return nil
 	}
-	return "'" + strings.ReplaceAll(word, "'", `'\''`) + "'"
+	return w.Settings.ProfileNames()[1:]
+}
+
+// OptionsFor gives the options with another agent. The workspace's own keeps its version and install.
+func (w *Workspace) OptionsFor(agent string) config.Options {
+	options := w.Settings.Typed
+	if agent != w.Library.Agent.Name {
+		options.Agent, options.Install = agent, ""
+	} else if w.Settings.Profiles != nil {
+		options.Agent = cmp.Or(options.Agent, agent)
+	}
+	return options
 }

@@ -6,20 +6,21 @@ import (
 
 	"github.com/skillscope/skillscope/loader/internal/agent"
 	"github.com/skillscope/skillscope/loader/internal/fault"
+	"github.com/skillscope/skillscope/loader/internal/versions"
 	"github.com/skillscope/skillscope/loader/internal/walk"
 )
 
 // Family is its releases.
 func Family() agent.Family {
 	return agent.Family{
-		Name:    "claude",
+		Name: "claude", Traits: traits,
 		Known:   []string{"2.1.358"},
-		Release: func(v agent.Version) agent.Agent { return claude{version: v, settings: &settings{}} },
+		Release: func(v versions.Version) agent.Agent { return claude{version: v, settings: &settings{}} },
 	}
 }
 
 type claude struct {
-	version  agent.Version
+	version  versions.Version
 	settings *settings
 }
 

@@ -6,6 +6,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/skillscope/skillscope/loader/hostpath"
 	"github.com/skillscope/skillscope/loader/internal/agent"
 	"github.com/skillscope/skillscope/loader/internal/chars"
 	"github.com/skillscope/skillscope/loader/internal/jsonfile"
@@ -89,7 +90,7 @@ func (r registry) open(id string) (p *plugin.Plugin, obstacle string) {
 		return nil, "its marketplace has not been added on this machine"
 	}
 	if _, read := r.marketplaces[marketplace]; !read {
-		r.marketplaces[marketplace] = pluginKind.Marketplace(r.Host, agent.From(cmp.Or(r.root, r.Dir), location))
+		r.marketplaces[marketplace] = pluginKind.Marketplace(r.Host, hostpath.From(cmp.Or(r.root, r.Dir), location))
 	}
 	entry := r.marketplaces[marketplace].Find(name)
 	if entry == nil {
@@ -122,7 +123,7 @@ func (f finder) lacksDependency(p *plugin.Plugin) bool {
 		isMet := slices.ContainsFunc(f.settings.plugins, func(s agent.Keyed[bool]) bool {
 			return s.Value && strings.HasPrefix(s.Key, needed+"@")
 		})
-		if !isMet && p.Off.Exposure == "" {
+		if !isMet && p.Off.Outcome == "" {
 			plugin.Missing(f.Host, p.Manifest.At(item), p.Name,
 				"the plugin "+chars.Quoted(needed)+" that it needs is not",
 				"Install and enable that plugin.")

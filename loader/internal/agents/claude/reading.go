@@ -49,12 +49,12 @@ func (c claude) Judge(source agent.Source, r *judge.Reading) {
 		c.settings.override(r)
 	} else if !described && !lost {
 		r.Restrict(fault.Restriction{
-			Exposure: fault.Hidden, Line: r.LineOf("description"), Fix: "Give it a description.",
+			Outcome: fault.Hidden, Line: r.LineOf("description"), Fix: "Give it a description.",
 			Message: "a plugin's skill is listed only if it has a description or when_to_use",
 		})
 	} else if !described {
 		r.Restrict(fault.Restriction{
-			Exposure: fault.Hidden, Line: 1, Fix: "Mend the frontmatter.",
+			Outcome: fault.Hidden, Line: 1, Fix: "Mend the frontmatter.",
 			Message: "a plugin's skill is not listed without its frontmatter",
 		})
 	}

@@ -63,10 +63,10 @@ func decide(ranked []*agent.Candidate, names int) (listed []*agent.Candidate) {
 		}
 		byFile[c.RealPath] = c
 		switch winner := winners[c.Group]; {
-		case c.Restriction != nil && c.Restriction.Exposure == fault.Later:
-		case winner == nil, winner.Restriction.Unlisted() && !c.Restriction.Unlisted():
+		case c.Restriction != nil && c.Restriction.Outcome == fault.Later:
+		case winner == nil, winner.Restriction.KeepsBack() && !c.Restriction.KeepsBack():
 			winners[c.Group] = c
-			if !c.Restriction.Unlisted() {
+			if !c.Restriction.KeepsBack() {
 				listed = append(listed, c)
 			}
 		default:
@@ -110,7 +110,7 @@ func (c claude) entries(ranked, listed []*agent.Candidate) []entry {
 	for _, skill := range bundledSkills {
 		override := c.settings.overrides[skill.name].Value
 		isReplaced := slices.ContainsFunc(listed, func(own *agent.Candidate) bool { return own.Name == skill.name })
-		isOff := c.settings.noBundled && !skill.stays || c.settings.noSkills.Exposure != "" || hides(override)
+		isOff := c.settings.noBundled && !skill.stays || c.settings.noSkills.Outcome != "" || hides(override)
 		if !isReplaced && !isOff {
 			entries = append(entries, entry{
 				bundled: skill, name: skill.name, head: "- " + skill.name, bare: override == nameOnly,
@@ -127,7 +127,7 @@ func secondNames(ranked []*agent.Candidate) map[*agent.Candidate]bool {
 		return nil
 	}
 	loaded := slices.DeleteFunc(slices.Clone(ranked), func(c *agent.Candidate) bool {
-		return c.ShadowedBy != nil || c.Restriction != nil && c.Restriction.Exposure == fault.Later
+		return c.ShadowedBy != nil || c.Restriction != nil && c.Restriction.Outcome == fault.Later
 	})
 	taken, shown := map[string]bool{}, map[*agent.Candidate]bool{}
 	for _, name := range commandNames {

@@ -181,9 +181,9 @@ func (s *settings) override(r *judge.Reading) {
 	restriction := setting.Hides(fmt.Sprintf("skillOverrides sets it to %q", setting.Value),
 		`Delete that entry, or set it to "on".`)
 	if setting.Value == nameOnly {
-		restriction.Exposure = fault.NameOnly
+		restriction.Outcome = fault.NameOnly
 	}
-	if r.Restriction == nil || restriction.Unlisted() {
+	if r.Restriction == nil || restriction.KeepsBack() {
 		r.Restrict(restriction)
 	}
 }

@@ -9,6 +9,7 @@ import (
 	"strings"
 	"unicode/utf8"
 
+	"github.com/skillscope/skillscope/loader/hostpath"
 	"github.com/skillscope/skillscope/loader/internal/agent"
 )
 
@@ -71,7 +72,7 @@ func shareRoots(catalog *agent.Catalog, lines []*line) {
 		}
 	}
 	for root, skills := range byPlugin {
-		if marketplace := path.Dir(path.Dir(root)); len(skills) == 1 && agent.Within(skills[0].path, marketplace) {
+		if marketplace := path.Dir(path.Dir(root)); len(skills) == 1 && hostpath.Within(skills[0].path, marketplace) {
 			skills[0].root = marketplace
 		}
 	}

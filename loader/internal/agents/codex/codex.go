@@ -9,15 +9,16 @@ import (
 	"github.com/skillscope/skillscope/loader/internal/agent"
 	"github.com/skillscope/skillscope/loader/internal/fault"
 	"github.com/skillscope/skillscope/loader/internal/jsonfile"
+	"github.com/skillscope/skillscope/loader/internal/versions"
 	"github.com/skillscope/skillscope/loader/internal/walk"
 )
 
 // Family is its releases.
 func Family() agent.Family {
 	return agent.Family{
-		Name:  "codex",
+		Name: "codex", Traits: traits,
 		Known: []string{"0.177.3"},
-		Release: func(v agent.Version) agent.Agent {
+		Release: func(v versions.Version) agent.Agent {
 			return codex{settings: &settings{omitsDescriptions: agent.Setting[bool]{Value: v.From("0.177")}}}
 		},
 	}

@@ -8,6 +8,7 @@ import (
 
 	"github.com/skillscope/skillscope/loader/internal/agent"
 	"github.com/skillscope/skillscope/loader/internal/plugin"
+	"github.com/skillscope/skillscope/loader/internal/versions"
 )
 
 var pluginKind = plugin.Kind{
@@ -159,7 +160,7 @@ func (f *finder) activeVersion(cache string) (active string) {
 		case !entry.IsDir:
 		case entry.Name == "local":
 			return entry.Name
-		case !strings.Contains(entry.Name, ".") || agent.ParseVersion(entry.Name).From(active):
+		case !strings.Contains(entry.Name, ".") || versions.Parse(entry.Name).From(active):
 			active = entry.Name
 		}
 	}

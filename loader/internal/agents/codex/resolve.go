@@ -98,7 +98,7 @@ func ownLines(catalog *agent.Catalog) (lines []*line) {
 			continue
 		}
 		first[c.RealPath] = c
-		if !c.Restriction.Unlisted() {
+		if !c.Restriction.KeepsBack() {
 			root := strings.TrimSuffix(strings.TrimSuffix(c.Path, c.Relative), "/")
 			lines = append(lines, &line{
 				candidate: c, name: c.Name, description: c.Description, path: c.Path, root: root,
@@ -122,7 +122,7 @@ func ownLines(catalog *agent.Catalog) (lines []*line) {
 
 func (c codex) unwrittenLines(catalog *agent.Catalog) (lines []*line) {
 	s := c.settings
-	if s.noBundled || s.noListing.Exposure != "" || s.unwritten == "" && s.userFile != "" {
+	if s.noBundled || s.noListing.Outcome != "" || s.unwritten == "" && s.userFile != "" {
 		return nil
 	}
 	root := cmp.Or(s.unwritten, "~/.codex/skills/.system")
@@ -135,7 +135,7 @@ func (c codex) unwrittenLines(catalog *agent.Catalog) (lines []*line) {
 	}
 	for _, skill := range bundledSkills {
 		file := root + "/" + skill.name + "/" + walk.SkillFile
-		if s.switchedOff(skill.name, file).Exposure == "" {
+		if s.switchedOff(skill.name, file).Outcome == "" {
 			lines = append(lines, &line{
 				bundled: skill, name: skill.name, description: strings.Repeat(" ", skill.length),
 				path: file, root: root, order: order,
@@ -156,7 +156,7 @@ func (c codex) causes(budget *agent.Budget) causes {
 	}
 	if omits := c.settings.omitsDescriptions; omits.Value {
 		all.unsent = &fault.Restriction{
-			Exposure: fault.NameOnly, ByDefault: true, Path: omits.Path, Line: omits.Line, Placeless: omits.Path == "",
+			Outcome: fault.NameOnly, ByDefault: true, Path: omits.Path, Line: omits.Line, Placeless: omits.Path == "",
 			Message: "the feature omit_skill_descriptions is on, so the model gets no skill's description",
 			Fix: "To send descriptions, write in " +
 				cmp.Or(omits.Path, "~/.codex/config.toml (or that of CODEX_HOME)") +

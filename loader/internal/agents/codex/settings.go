@@ -10,6 +10,8 @@ import (
 	"strings"
 
 	"github.com/BurntSushi/toml"
+
+	"github.com/skillscope/skillscope/loader/hostpath"
 	"github.com/skillscope/skillscope/loader/internal/agent"
 	"github.com/skillscope/skillscope/loader/internal/fault"
 	"github.com/skillscope/skillscope/loader/internal/walk"
@@ -175,7 +177,7 @@ func (s *settings) takeRules(host *agent.Host, c *config) {
 	for i, entry := range c.Skills.Config {
 		r := rule{name: strings.TrimSpace(entry.Name), enabled: entry.Enabled == nil ||
 			*entry.Enabled, Place: c.entryAt(i)}
-		file := agent.From(filepath.Dir(c.path), host.ExpandHome(entry.Path))
+		file := hostpath.From(filepath.Dir(c.path), host.ExpandHome(entry.Path))
 		ignore := func(why, fix string) {
 			host.Report(agent.Problem{
 				Rule: rules.InvalidSettings, Path: r.Path, Line: r.Line, Subject: entry.Name + entry.Path,

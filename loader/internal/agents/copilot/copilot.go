@@ -4,15 +4,16 @@ package copilot
 import (
 	"github.com/skillscope/skillscope/loader/internal/agent"
 	"github.com/skillscope/skillscope/loader/internal/fault"
+	"github.com/skillscope/skillscope/loader/internal/versions"
 	"github.com/skillscope/skillscope/loader/internal/walk"
 )
 
 // Family is its releases.
 func Family() agent.Family {
 	return agent.Family{
-		Name:    "copilot",
+		Name: "copilot", Traits: traits,
 		Known:   []string{"1.0.102"},
-		Release: func(agent.Version) agent.Agent { return copilot{} },
+		Release: func(versions.Version) agent.Agent { return copilot{} },
 	}
 }
 

@@ -7,6 +7,7 @@ import (
 	"strconv"
 	"strings"
 
+	"github.com/skillscope/skillscope/loader/hostpath"
 	"github.com/skillscope/skillscope/loader/internal/agent"
 	"github.com/skillscope/skillscope/loader/internal/jsonfile"
 	"github.com/skillscope/skillscope/loader/internal/plugin"
@@ -96,16 +97,16 @@ func (f finder) declaredByRepository() (sources []agent.Source) {
 			dirs = file.Names(set)
 		}
 	}
-	covers := func(trusted agent.Setting[string]) bool { return agent.Within(root, trusted.Value) }
+	covers := func(trusted agent.Setting[string]) bool { return hostpath.Within(root, trusted.Value) }
 	isTrusted := slices.ContainsFunc(f.state.Names(f.state.Get("trustedFolders")), covers)
 	for _, dir := range dirs {
-		r, path := role{kind: "project"}, agent.From(root, dir.Value)
+		r, path := role{kind: "project"}, hostpath.From(root, dir.Value)
 		if !isTrusted && f.Getenv("COPILOT_ALLOW_ALL") != "true" {
 			r.restriction = dir.Hides("skillDirectories counts only in a trusted folder",
 				"Start copilot in "+root+", and trust the folder.")
 			r.restriction.Unread = true
 		}
-		if !filepath.IsAbs(dir.Value) && agent.Within(path, root) && f.NamedFolder(dir.Place, path) {
+		if !filepath.IsAbs(dir.Value) && hostpath.Within(path, root) && f.NamedFolder(dir.Place, path) {
 			sources = append(sources, agent.WithRole(r, agent.Conventional("", path))...)
 		}
 	}
@@ -115,11 +116,11 @@ func (f finder) declaredByRepository() (sources []agent.Source) {
 func (f finder) custom() (sources []agent.Source) {
 	for dir := range strings.SplitSeq(f.Getenv("COPILOT_SKILLS_DIRS"), ",") {
 		if dir = strings.TrimSpace(dir); dir != "" {
-			sources = append(sources, f.Existing(agent.Conventional("", agent.From(f.Dir, dir)))...)
+			sources = append(sources, f.Existing(agent.Conventional("", hostpath.From(f.Dir, dir)))...)
 		}
 	}
 	for _, dir := range f.settings.Names(f.settings.Get("skillDirectories")) {
-		if path := agent.From(f.Dir, dir.Value); f.NamedFolder(dir.Place, path) {
+		if path := hostpath.From(f.Dir, dir.Value); f.NamedFolder(dir.Place, path) {
 			sources = append(sources, agent.Conventional("", path))
 		}
 	}
@@ -129,7 +130,7 @@ func (f finder) custom() (sources []agent.Source) {
 func (f finder) pluginSources() (skills, commands []agent.Source) {
 	for _, p := range plugin.Besides(pluginKind.InRepository(f.Host), f.installed()) {
 		r := role{kind: "plugin", restriction: p.Off}
-		r.restriction.Unread = p.Off.Exposure != ""
+		r.restriction.Unread = p.Off.Outcome != ""
 		for _, dir := range f.foldersOf(p, "skills") {
 			r.only = ""
 			if dir == p.Root && f.IsFile(filepath.Join(dir, walk.SkillFile)) {
@@ -187,7 +188,7 @@ func (f finder) installed() (plugins []*plugin.Plugin) {
 		name, marketplace := plugin.SplitID(s.Key)
 		var entry *plugin.Entry
 		if dir := plugin.LocalMarketplace(f.settings.Get("extraKnownMarketplaces").Get(marketplace)); dir != "" {
-			entry = pluginKind.Marketplace(f.Host, agent.From(f.Dir, dir)).Find(name)
+			entry = pluginKind.Marketplace(f.Host, hostpath.From(f.Dir, dir)).Find(name)
 		}
 		if entry == nil || entry.Root == "" {
 			if s.Value {

@@ -105,7 +105,7 @@ func (c copilot) entries(catalog *agent.Catalog) (entries []entry) {
 		at = len(entries)
 	}
 	for _, skill := range slices.Backward(bundledSkills) {
-		if !catalog.Has(skill.Name) && c.switchedOff(skill.Name).Exposure == "" {
+		if !catalog.Has(skill.Name) && c.switchedOff(skill.Name).Outcome == "" {
 			entries = slices.Insert(entries, at, entry{size: skill})
 		}
 	}
@@ -135,5 +135,5 @@ func decide(catalog *agent.Catalog) (winners []*agent.Candidate) {
 		}
 	}
 	slices.SortFunc(winners[runStart:], agent.ByName)
-	return slices.DeleteFunc(winners, func(c *agent.Candidate) bool { return c.Restriction.Unlisted() })
+	return slices.DeleteFunc(winners, func(c *agent.Candidate) bool { return c.Restriction.KeepsBack() })
 }

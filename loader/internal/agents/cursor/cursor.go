@@ -8,15 +8,18 @@ import (
 	"github.com/skillscope/skillscope/loader/internal/agent"
 	"github.com/skillscope/skillscope/loader/internal/fault"
 	"github.com/skillscope/skillscope/loader/internal/header"
+	"github.com/skillscope/skillscope/loader/internal/install"
 	"github.com/skillscope/skillscope/loader/internal/judge"
+	"github.com/skillscope/skillscope/loader/internal/versions"
 	"github.com/skillscope/skillscope/loader/internal/walk"
 )
 
 // Family is its releases, which are not told apart.
 func Family() agent.Family {
-	return agent.Family{Name: "cursor", Known: []string{""}, Release: func(agent.Version) agent.Agent {
-		return cursor{}
-	}}
+	return agent.Family{Name: "cursor", Traits: traits, Known: []string{""},
+		Release: func(versions.Version) agent.Agent {
+			return cursor{}
+		}}
 }
 
 type cursor struct{}
@@ -95,4 +98,13 @@ func (cursor) Judge(source agent.Source, r *judge.Reading) {
 	if value := r.Fields.Get(judge.UserOnly); value != nil && value.Text == "true" {
 		r.KeepForUser()
 	}
+}
+
+var traits = agent.Traits{
+	Signs: agent.Signs{Skills: []string{".cursor/skills"}, Project: []string{".cursor"}, Home: []string{".cursor"}},
+	Distribution: install.Distribution{
+		Programs:  []string{"cursor-agent", "cursor"},
+		Versioned: `/cursor-agent/versions/` + install.Release + `/|` + install.Managed("cursor-cli"),
+		Homes:     []string{".local/bin"},
+	},
 }

@@ -10,15 +10,16 @@ import (
 
 	"github.com/skillscope/skillscope/loader/internal/agent"
 	"github.com/skillscope/skillscope/loader/internal/storage"
+	"github.com/skillscope/skillscope/loader/internal/versions"
 )
 
 // Code is deepagents-code, which gives the Python middleware folders of its own.
 func Code() agent.Family {
 	return agent.Family{
-		Name:  "deepagents-code",
+		Name: "deepagents-code", Traits: codeTraits,
 		Known: []string{"0.1.88"},
-		Release: func(agent.Version) agent.Agent {
-			return code{python: newPython(agent.ParseVersion("0.7.30"))} // the SDK that it pins
+		Release: func(versions.Version) agent.Agent {
+			return code{python: newPython(versions.Parse("0.7.30"))} // the SDK that it pins
 		},
 	}
 }
@@ -30,9 +31,13 @@ type ownFolder struct{}
 
 func (ownFolder) Scope() string { return "user" }
 
+// builtIn is the role of the skills that the agent comes with.
+type builtIn struct{}
+
+func (builtIn) Scope() string { return "bundled" }
+
 func (c code) Profile() agent.Profile {
 	profile := c.python.Profile()
-	profile.Package.Name = "deepagents-code"
 	return profile
 }
 
@@ -53,7 +58,8 @@ func (code) Discover(host *agent.Host) agent.Plan {
 	var sources []agent.Source
 	add := func(label string, parts ...string) { sources = append(sources, agent.Conventional(label, parts...)) }
 	if host.SitePackages != "" {
-		add("Built-in", host.SitePackages, "deepagents_code", "built_in_skills")
+		sources = agent.WithRole(builtIn{}, agent.Conventional("Built-in", host.SitePackages, "deepagents_code",
+			"built_in_skills"))
 	}
 	profiles := cmp.Or(host.ExpandHome(host.Getenv("DEEPAGENTS_HOME")), filepath.Join(host.Home, ".deepagents"))
 	sources = append(sources, pluginSources(host, profiles)...)

@@ -6,6 +6,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/skillscope/skillscope/loader/hostpath"
 	"github.com/skillscope/skillscope/loader/internal/agent"
 	"github.com/skillscope/skillscope/loader/internal/jsonfile"
 	"github.com/skillscope/skillscope/loader/internal/judge"
@@ -114,7 +115,7 @@ func (c code) Judge(source agent.Source, r *judge.Reading) {
 	if !isPlugin || r.Dropped() {
 		return
 	}
-	if !agent.Within(r.Found.Path, folder.real) {
+	if !hostpath.Within(r.Found.Path, folder.real) {
 		r.Drop(rules.Symlink, "", "a link leads here from the plugin, and the agent follows none that leaves it",
 			"Replace the link with a copy.")
 	}

@@ -12,6 +12,7 @@ import (
 
 	"github.com/skillscope/skillscope/loader/internal/agent"
 	"github.com/skillscope/skillscope/loader/internal/storage"
+	"github.com/skillscope/skillscope/loader/internal/versions"
 )
 
 // Unlisted has the warnings that Python's backend gives. It raises on a path that its root forbids.
@@ -49,7 +50,7 @@ func (p python) Looping(source agent.Listed, links []string) agent.Reaction {
 	return agent.Reaction{Crashes: !p.catchesLinkErrors && !source.RealPaths, Cause: strings.Join(causes, "\n")}
 }
 
-func loopText(python agent.Version, host string) string {
+func loopText(python versions.Version, host string) string {
 	if python.From("3.13") {
 		return systemLoopText(host)
 	}

@@ -13,15 +13,16 @@ import (
 	"github.com/skillscope/skillscope/loader/internal/chars"
 	"github.com/skillscope/skillscope/loader/internal/header"
 	"github.com/skillscope/skillscope/loader/internal/judge"
+	"github.com/skillscope/skillscope/loader/internal/versions"
 	"github.com/skillscope/skillscope/loader/internal/walk"
 )
 
 // JavaScript is the npm package.
 func JavaScript() agent.Family {
 	return agent.Family{
-		Name:    "deepagents-js",
+		Name: "deepagents-js", Traits: javaScriptTraits,
 		Known:   []string{"1.16.2"},
-		Release: func(agent.Version) agent.Agent { return javaScript{} },
+		Release: func(versions.Version) agent.Agent { return javaScript{} },
 	}
 }
 
@@ -29,7 +30,6 @@ type javaScript struct{}
 
 func (javaScript) Profile() agent.Profile {
 	return agent.Profile{
-		Package: agent.Package{Registry: "npm", Name: "deepagents"},
 		BackendCall: func(root string, virtual bool) string {
 			return fmt.Sprintf("new FilesystemBackend({ rootDir: %q, virtualMode: %t })", root, virtual)
 		},

@@ -13,6 +13,7 @@ import (
 	"github.com/skillscope/skillscope/loader/internal/header"
 	"github.com/skillscope/skillscope/loader/internal/judge"
 	"github.com/skillscope/skillscope/loader/internal/storage"
+	"github.com/skillscope/skillscope/loader/internal/versions"
 	"github.com/skillscope/skillscope/loader/internal/walk"
 	"github.com/skillscope/skillscope/loader/rules"
 )
@@ -20,14 +21,14 @@ import (
 // Python is the PyPI package.
 func Python() agent.Family {
 	return agent.Family{
-		Name:    "deepagents",
+		Name: "deepagents", Traits: pythonTraits,
 		Known:   []string{"0.4.12", "0.5.3", "0.6.2", "0.7.8", "0.7.32"},
-		Release: func(v agent.Version) agent.Agent { return newPython(v) },
+		Release: func(v versions.Version) agent.Agent { return newPython(v) },
 	}
 }
 
 type python struct {
-	version agent.Version
+	version versions.Version
 	// These are asked for each file, so they are worked out once.
 	catchesLinkErrors, includesTools bool
 	readLimit                        int
@@ -43,7 +44,7 @@ const (
 	listOrSplit
 )
 
-func newPython(v agent.Version) python {
+func newPython(v versions.Version) python {
 	p := python{version: v, catchesLinkErrors: v.From("0.5.5"), includesTools: v.From("0.7.22")}
 	switch {
 	case v.From("0.7.0"):
@@ -63,7 +64,6 @@ func newPython(v agent.Version) python {
 
 func (p python) Profile() agent.Profile {
 	return agent.Profile{
-		Package:          agent.Package{Registry: "pypi", Name: "deepagents"},
 		Listing:          agent.Listing{Entry: p.entry(), Warnings: p.version.From("0.5.5"), Separator: "\n\n"},
 		VirtualByDefault: p.version.From("0.7.0"),
 		BackendCall: func(root string, virtual bool) string {

@@ -7,6 +7,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/skillscope/skillscope/loader/hostpath"
 	"github.com/skillscope/skillscope/loader/internal/agent"
 	"github.com/skillscope/skillscope/loader/internal/chars"
 	"github.com/skillscope/skillscope/loader/internal/fault"
@@ -45,7 +46,7 @@ func (g gemini) Discover(host *agent.Host) agent.Plan {
 	system := host.ReadJSON(systemPath, format)
 
 	distrust, isAssumed := f.distrust(defaults, user, system)
-	if distrust.Exposure != "" {
+	if distrust.Outcome != "" {
 		workspace = &agent.File{}
 	}
 	for _, file := range []*agent.File{defaults, user, workspace, system} {
@@ -109,7 +110,7 @@ func (f finder) distrust(levels ...*agent.File) (restriction fault.Restriction, 
 		if rule.Text() == "TRUST_PARENT" {
 			dir = filepath.Dir(dir)
 		}
-		if agent.Within(f.Dir, dir) && len(rule.Key) > len(longest.Key) {
+		if hostpath.Within(f.Dir, dir) && len(rule.Key) > len(longest.Key) {
 			longest = rule
 		}
 	}
@@ -122,7 +123,7 @@ func (f finder) distrust(levels ...*agent.File) (restriction fault.Restriction, 
 		restriction = record.At(longest.Value).Hides("the folder is not trusted, so the project's skills are not read",
 			"Start gemini here, and trust the folder with /permissions.")
 	}
-	restriction.Unread = restriction.Exposure != ""
+	restriction.Unread = restriction.Outcome != ""
 	return restriction, false
 }
 
@@ -144,7 +145,7 @@ func (f finder) extensions() (sources []agent.Source) {
 		root := filepath.Join(dir, entry.Name)
 		if install := f.ReadJSON(filepath.Join(root, ".gemini-extension-install.json"),
 			optional); install.Get("type").Text() == "link" {
-			root = agent.From(root, install.Get("source").Text())
+			root = hostpath.From(root, install.Get("source").Text())
 		}
 		p := extensionKind.Open(f.Host, root, entry.Name)
 		p.Off = f.disabledHere(enablement, p.Name)

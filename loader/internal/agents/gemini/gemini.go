@@ -9,15 +9,16 @@ import (
 	"github.com/skillscope/skillscope/loader/internal/fault"
 	"github.com/skillscope/skillscope/loader/internal/header"
 	"github.com/skillscope/skillscope/loader/internal/judge"
+	"github.com/skillscope/skillscope/loader/internal/versions"
 	"github.com/skillscope/skillscope/loader/internal/walk"
 )
 
 // Family is its releases.
 func Family() agent.Family {
 	return agent.Family{
-		Name:    "gemini",
+		Name: "gemini", Traits: traits,
 		Known:   []string{"0.61.0"},
-		Release: func(agent.Version) agent.Agent { return gemini{} },
+		Release: func(versions.Version) agent.Agent { return gemini{} },
 	}
 }
 
@@ -37,7 +38,6 @@ var keys = judge.SpecKeys()
 func (gemini) Profile() agent.Profile {
 	return agent.Profile{
 		Unexamined: []string{"its command line", "what an administrator sets remotely"},
-		Package:    agent.Package{Registry: "npm", Name: "@google/gemini-cli-core"},
 		Listing: agent.Listing{
 			Entry: []string{
 				"  <skill>", "    <name>{name}</name>", "    <description>{description}</description>",
@@ -61,7 +61,7 @@ func (g gemini) Resolve(catalog *agent.Catalog) agent.Resolution {
 	resolution := agent.LastWins(catalog)
 	resolution.RaceWithinSource(catalog)
 	for _, skill := range bundledSkills {
-		if !catalog.Has(skill.Name) && g.switchedOff(skill.Name).Exposure == "" {
+		if !catalog.Has(skill.Name) && g.switchedOff(skill.Name).Outcome == "" {
 			resolution.Bundled = append(resolution.Bundled, skill)
 		}
 	}

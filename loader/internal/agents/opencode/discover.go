@@ -6,6 +6,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/skillscope/skillscope/loader/hostpath"
 	"github.com/skillscope/skillscope/loader/internal/agent"
 	"github.com/skillscope/skillscope/loader/internal/fault"
 	"github.com/skillscope/skillscope/loader/internal/jsonfile"
@@ -83,7 +84,7 @@ func (f finder) own() (sources []agent.Source) {
 	}
 	add(role{scope: "user"}, "Home OpenCode", filepath.Join(f.Home, ".opencode"), false)
 	if dir := f.Getenv("OPENCODE_CONFIG_DIR"); dir != "" {
-		add(role{scope: "user"}, "Config", agent.From(f.Dir, dir), false)
+		add(role{scope: "user"}, "Config", hostpath.From(f.Dir, dir), false)
 	}
 	return sources
 }
@@ -105,7 +106,7 @@ func (f finder) configured(files []*agent.File) (sources []agent.Source) {
 	for _, path := range paths {
 		if strings.Contains(path.Value, "://") || strings.Contains(path.Value, "{") {
 			f.Skip("a path of skills in " + path.Path + " that is an address or has a placeholder")
-		} else if dir := agent.From(f.Dir, f.ExpandHome(path.Value)); f.NamedFolder(path.Place, dir) {
+		} else if dir := hostpath.From(f.Dir, f.ExpandHome(path.Value)); f.NamedFolder(path.Place, dir) {
 			sources = append(sources, agent.WithRole(role{scope: "configured"}, agent.Conventional("", dir))...)
 		}
 	}
@@ -125,7 +126,7 @@ func (f finder) readConfigs() (files []*agent.File) {
 	files = append(files, f.ReadJSON(filepath.Join(f.global, "config.json"), format))
 	read(f.global)
 	if path := f.Getenv("OPENCODE_CONFIG"); path != "" {
-		files = append(files, f.ReadJSON(agent.From(f.Dir, path), format))
+		files = append(files, f.ReadJSON(hostpath.From(f.Dir, path), format))
 	}
 	if !agent.IsOn(f.Getenv(noProjectConfig)) {
 		for _, dir := range slices.Backward(f.dirs) {
@@ -137,7 +138,7 @@ func (f finder) readConfigs() (files []*agent.File) {
 	}
 	read(filepath.Join(f.Home, ".opencode"))
 	if dir := f.Getenv("OPENCODE_CONFIG_DIR"); dir != "" {
-		read(agent.From(f.Dir, dir))
+		read(hostpath.From(f.Dir, dir))
 	}
 	files = append(files, f.ParseJSON("$OPENCODE_CONFIG_CONTENT", f.Getenv("OPENCODE_CONFIG_CONTENT"), format))
 	read(f.System("/etc/opencode", "/Library/Application Support/opencode", `C:\ProgramData\opencode`))

@@ -12,15 +12,16 @@ import (
 	"github.com/skillscope/skillscope/loader/internal/fault"
 	"github.com/skillscope/skillscope/loader/internal/header"
 	"github.com/skillscope/skillscope/loader/internal/judge"
+	"github.com/skillscope/skillscope/loader/internal/versions"
 	"github.com/skillscope/skillscope/loader/internal/walk"
 )
 
 // Family is its releases.
 func Family() agent.Family {
 	return agent.Family{
-		Name:    "opencode",
+		Name: "opencode", Traits: traits,
 		Known:   []string{"1.19.5"},
-		Release: func(agent.Version) agent.Agent { return opencode{} },
+		Release: func(versions.Version) agent.Agent { return opencode{} },
 	}
 }
 
@@ -84,7 +85,7 @@ func (o opencode) Resolve(catalog *agent.Catalog) agent.Resolution {
 				"    <location>" + location + "</location>\n  </skill>"}
 		}
 	}
-	if !catalog.Has(bundled.Name) && o.permissions.denial(bundled.Name).Exposure == "" {
+	if !catalog.Has(bundled.Name) && o.permissions.denial(bundled.Name).Outcome == "" {
 		resolution.Bundled = []agent.Bundled{bundled}
 	}
 	return resolution
@@ -127,7 +128,7 @@ func (o opencode) Judge(source agent.Source, r *judge.Reading) {
 	if description == nil {
 		r.Record(fault.Alters, fault.Missing{Key: "description"})
 		r.Restrict(fault.Restriction{
-			Exposure: fault.Hidden, Line: r.LineOf("name"), ByDefault: true,
+			Outcome: fault.Hidden, Line: r.LineOf("name"), ByDefault: true,
 			Message: "it has no description, so it loads and is not listed", Fix: "Give it a description.",
 		})
 		return

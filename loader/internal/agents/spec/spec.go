@@ -17,6 +17,7 @@ import (
 	"github.com/skillscope/skillscope/loader/internal/header"
 	"github.com/skillscope/skillscope/loader/internal/judge"
 	"github.com/skillscope/skillscope/loader/internal/spelling"
+	"github.com/skillscope/skillscope/loader/internal/versions"
 	"github.com/skillscope/skillscope/loader/internal/walk"
 	"github.com/skillscope/skillscope/loader/rules"
 )
@@ -24,9 +25,9 @@ import (
 // Family is the library's releases.
 func Family() agent.Family {
 	return agent.Family{
-		Name:    "spec",
+		Name: "spec", Traits: agent.Traits{Layout: agent.XMLLayout},
 		Known:   []string{"0.1.1"},
-		Release: func(agent.Version) agent.Agent { return spec{} },
+		Release: func(versions.Version) agent.Agent { return spec{} },
 	}
 }
 

@@ -1,0 +1,137 @@
+// Package detect finds which agents are in use, and at which release.
+package detect
+
+import (
+	"context"
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/skillscope/skillscope/loader"
+	"github.com/skillscope/skillscope/prompt"
+	"github.com/skillscope/skillscope/ui/internal/config"
+	"github.com/skillscope/skillscope/ui/internal/facts"
+	"github.com/skillscope/skillscope/ui/internal/host"
+)
+
+// Installed is an agent at the release whose rules apply, with the install that told it, if any.
+type Installed struct {
+	Agent   loader.Agent
+	Install loader.Install
+}
+
+// Choice is the agent that a run is about.
+type Choice struct {
+	Installed
+	// IsPicked is true if the project's files chose it, and not the user or the default.
+	IsPicked bool
+	Notices  []string
+}
+
+// Choose takes the agent that the settings name, or else the project's.
+func Choose(ctx context.Context, settings config.Settings, machine host.Machine) (Choice, error) {
+	var choice Choice
+	name := settings.Agent
+	if name == "" {
+		if picked, notice := pick(ctx, settings, machine); picked != "" {
+			name, choice = picked, Choice{IsPicked: true, Notices: []string{notice}}
+		}
+	}
+	agent, err := loader.ParseAgent(name)
+	if err != nil {
+		return choice, err
+	}
+	var installs []loader.Install
+	if path := settings.Typed.Install; path != "" {
+		installs, err = agent.Distribution.Open(machine.Absolute(path))
+	}
+	if err != nil && agent.Distribution.Prose != nil {
+		return choice, fmt.Errorf("--install: %w", err)
+	} else if err != nil {
+		// One check may name several agents, and the path be another's.
+		choice.Notices = append(choice.Notices, fmt.Sprintf("--install is not used for %s: %v", agent.Name, err))
+	}
+	if installs == nil {
+		installs = agent.Distribution.Find(machine.Environment)
+	}
+	if choice.Installed = likeliest(agent, installs); strings.Contains(name, "@") {
+		choice.Installed = pinned(agent, installs)
+	}
+	return choice, nil
+}
+
+// likeliest takes the release of the first install.
+func likeliest(agent loader.Agent, installs []loader.Install) Installed {
+	if len(installs) == 0 {
+		return Installed{Agent: agent}
+	}
+	first := installs[0]
+	if release, err := loader.ParseAgent(agent.Name + "@" + first.Version); err == nil {
+		agent = release
+		agent.Python = first.Python
+	} else if first.Doubt == "" {
+		first.Doubt = fmt.Sprintf("%.40q is not a release number", first.Version)
+	}
+	return Installed{agent, first}
+}
+
+// pinned takes an install of the release that the user named, which settles any doubt about the release.
+func pinned(agent loader.Agent, installs []loader.Install) Installed {
+	at := slices.IndexFunc(installs, func(i loader.Install) bool { return Installed{agent, i}.isItsRelease() })
+	if len(installs) == 0 || at < 0 && installs[0].Version == "" {
+		return Installed{Agent: agent}
+	}
+	install := installs[max(at, 0)]
+	if install.Doubt = ""; at >= 0 {
+		agent.Python = install.Python
+	}
+	return Installed{agent, install}
+}
+
+func (i Installed) isItsRelease() bool {
+	return i.Install.Version != "" && strings.EqualFold(i.Install.Version, i.Agent.Version)
+}
+
+// Environment tells the agent where its own files are.
+func (i Installed) Environment(env loader.Environment) loader.Environment {
+	if env.SitePackages = ""; i.isItsRelease() {
+		env.SitePackages = i.Install.Dir
+	}
+	return env
+}
+
+// Wording is the install's own prose where that can be read, and otherwise the built-in one.
+func (i Installed) Wording() (wording prompt.Wording, fidelity facts.Fidelity) {
+	fidelity = facts.Fidelity{Agent: i.Agent, Install: i.Install}
+	if i.isItsRelease() && i.Agent.Distribution.Prose != nil {
+		wording, fidelity.WordingError = prompt.WordingOf(i.Agent, i.Install)
+		fidelity.HasWording = fidelity.WordingError == nil
+	}
+	return wording, fidelity
+}
+
+// Presence is one agent as it stands on this machine and in this project.
+type Presence struct {
+	Installed
+	// Reason says why the agent applies here: it is the one shown, is installed, or has left signs. Otherwise it is "".
+	Reason string
+}
+
+// All lists every agent, in the order of loader.Agents. It reads the disk, but no skill.
+func All(machine host.Machine, chosen Installed) (all []Presence) {
+	clues := slices.Concat(InProject(machine), homeClues(machine))
+	for _, agent := range loader.Agents() {
+		p := Presence{Installed: chosen, Reason: "the agent shown"}
+		if agent.Name != chosen.Agent.Name {
+			p = Presence{Installed: likeliest(agent, agent.Distribution.Find(machine.Environment))}
+		}
+		if at := slices.IndexFunc(clues, func(c Clue) bool { return c.Agent.Name == agent.Name }); at >= 0 {
+			p.Reason = clues[at].Reason
+		}
+		if p.Install.Dir != "" {
+			p.Reason = "installed at " + machine.Abbreviate(p.Install.Dir)
+		}
+		all = append(all, p)
+	}
+	return all
+}

@@ -1,0 +1,181 @@
+// Package mend says which of a workspace's files fix may write, and who judges the result.
+package mend
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"io/fs"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+	"sync"
+
+	"github.com/skillscope/skillscope/loader"
+	"github.com/skillscope/skillscope/loader/fix"
+	"github.com/skillscope/skillscope/loader/hostpath"
+	"github.com/skillscope/skillscope/ui/internal/config"
+	"github.com/skillscope/skillscope/ui/internal/detect"
+	"github.com/skillscope/skillscope/ui/internal/edit"
+	"github.com/skillscope/skillscope/ui/internal/facts"
+	"github.com/skillscope/skillscope/ui/internal/host"
+	"github.com/skillscope/skillscope/ui/internal/workspace"
+)
+
+// ErrNotTheProjects marks a file that is left alone because it is not the project's, and the user did not name it.
+var ErrNotTheProjects = errors.New("it is not this project's")
+
+// Setup asks for the fixes of one copy, or with nil of all. To choose a copy is to name it.
+func Setup(ctx context.Context, w *workspace.Workspace, snapshot *loader.Snapshot, only *loader.Copy) fix.Setup {
+	bundled := sync.OnceValue(func() []string { return bundledFolders(ctx, w.Machine) })
+	return fix.Setup{
+		Name: title(w, snapshot.Agent), Snapshot: snapshot,
+		Wanted: func(d loader.Diagnostic) bool {
+			return w.Reports(d.Rule) && (only == nil || d.Copy.Dir() == only.Dir() &&
+				strings.EqualFold(d.Path, only.Path))
+		},
+		Refuse: func(d loader.Diagnostic) error { return refuseToWrite(w, snapshot, d, only != nil, bundled()) },
+	}
+}
+
+func title(w *workspace.Workspace, agent loader.Agent) string {
+	if len(w.Settings.ProfileNames()) > 1 {
+		return fmt.Sprintf("%s, in the profile %s,", facts.AgentTitle(agent), w.Settings.Profile)
+	}
+	return facts.AgentTitle(agent)
+}
+
+// Judges loads every other set-up of the project: its profiles, and the agents that it shows signs of.
+// One that cannot be opened reads no file, so no fix can harm it.
+func Judges(ctx context.Context, w *workspace.Workspace) (judges []fix.Setup) {
+	seen := map[string]bool{identity(w): true}
+	add := func(options config.Options) {
+		options.MayBeEmpty, options.VerdictsOnly, options.Offline = true, false, true
+		other, err := workspace.Open(ctx, options, w.Machine)
+		if err != nil {
+			return
+		}
+		if other.Close(); !seen[identity(other)] {
+			seen[identity(other)] = true
+			library := other.Library
+			library.NoNotes, library.NoChecksums = true, true
+			// Only files on this machine are written, and loading the others would open a connection.
+			library.Sources = slices.DeleteFunc(slices.Clone(library.Sources), func(source loader.Source) bool {
+				return other.HostPath(source.Path) == ""
+			})
+			judges = append(judges, fix.Setup{Name: title(other, library.Agent), Snapshot: loader.Load(ctx, library)})
+		}
+	}
+	project := config.Options{Config: w.Settings.Typed.Config}
+	add(project)
+	for _, project.Profile = range w.Settings.ProfileNames() {
+		add(project)
+	}
+	for _, c := range detect.InProject(w.Machine) {
+		if c.Agent.HasFolders() {
+			add(config.Options{Agent: c.Agent.Name, NoProjectFile: true})
+		}
+		same := w.Settings.Typed
+		same.Agent, same.Install = c.Agent.Name, ""
+		add(same)
+	}
+	return judges
+}
+
+// identity is equal for workspaces that load the same files by the same rules.
+func identity(w *workspace.Workspace) string {
+	words := []string{w.Library.Agent.String()}
+	for _, source := range w.Library.Sources {
+		words = append(words, w.Identify(source.Path))
+	}
+	return strings.Join(words, "\x00")
+}
+
+func refuseToWrite(w *workspace.Workspace, snapshot *loader.Snapshot, d loader.Diagnostic, isChosen bool,
+	bundled []string) error {
+	if w.HostPath(d.Copy.Path) == "" {
+		return errors.New("its source is not a folder on this machine")
+	}
+	source, file := snapshot.Sources[d.Copy.Source], hostpath.Real(w.HostPath(d.Copy.Path))
+	isNamed := isChosen || len(w.Settings.Typed.Sources) > 0 || w.Settings.Typed.Root != "" ||
+		len(w.Settings.Typed.Mounts) > 0
+	isInSource := hostpath.Within(file, hostpath.Real(w.HostPath(source.Path)))
+	switch {
+	case source.Scope() == "bundled", comesWithProgram(w, file, bundled):
+		return fmt.Errorf("%w: it comes with a program, and the next update would undo the fix", ErrNotTheProjects)
+	case source.Scope() == "plugin" && !holds(w, file):
+		return fmt.Errorf("%w: it belongs to an installed plugin", ErrNotTheProjects)
+	case !isNamed && !holds(w, file):
+		return fmt.Errorf("%w, but lies at %s; to mend it, name its source", ErrNotTheProjects,
+			w.Machine.Abbreviate(file))
+	case !isInSource && !holds(w, file):
+		return errors.New("a link leads out of the source, to " + file)
+	case fix.IsRename(d):
+		return refuseToRename(w.HostPath(d.Copy.Path))
+	}
+	return nil
+}
+
+// comesWithProgram reports whether a file is an agent's own or a package's, whichever source has led to it.
+func comesWithProgram(w *workspace.Workspace, file string, bundled []string) bool {
+	dir, _ := w.Places()
+	below := "/" + strings.TrimPrefix(file, dir)
+	return strings.Contains(below, "/site-packages/") || strings.Contains(below, "/node_modules/") ||
+		slices.ContainsFunc(bundled, func(dir string) bool { return hostpath.Within(file, dir) })
+}
+
+func bundledFolders(ctx context.Context, machine host.Machine) (dirs []string) {
+	for _, agent := range loader.Agents() {
+		for _, source := range machine.FoldersOf(ctx, agent) {
+			if source.Scope() == "bundled" {
+				dirs = append(dirs, hostpath.Real(source.Path))
+			}
+		}
+	}
+	return dirs
+}
+
+// holds reports whether a file, with its links resolved, is the project's own.
+func holds(w *workspace.Workspace, file string) bool {
+	// Someone who works in their home folder, or keeps it in git, has not made the agents' folders there a project.
+	home := hostpath.Real(w.Machine.Home)
+	dir, root := w.Places()
+	if rest, ok := hostpath.Relative(file, home); ok && rest[0] == '.' {
+		if hidden, _, _ := strings.Cut(rest, "/"); !hostpath.Within(dir, home+"/"+hidden) {
+			return false
+		}
+	}
+	roots := []string{dir, root}
+	if w.Settings.File != "" {
+		roots = append(roots, hostpath.Real(filepath.Dir(w.Settings.File)))
+	}
+	return slices.ContainsFunc(roots, func(root string) bool {
+		return hostpath.Within(file, root) && (root != home || root == dir)
+	})
+}
+
+// refuseToRename keeps links whole: the file must not be one, nor have one beside it that leads to it.
+func refuseToRename(file string) error {
+	siblings, err := os.ReadDir(filepath.Dir(file))
+	for _, sibling := range siblings {
+		link := filepath.Join(filepath.Dir(file), sibling.Name())
+		if sibling.Type()&fs.ModeSymlink != 0 && hostpath.Real(link) == hostpath.Real(file) {
+			return fmt.Errorf("%s is a link, which a new name could break; rename the file yourself", sibling.Name())
+		}
+	}
+	return err
+}
+
+// Change is a repair as a change to a file on this machine.
+func Change(w *workspace.Workspace, repair *fix.Repair) edit.Change {
+	return edit.Change{
+		Path: w.HostPath(repair.Copy.RealPath()), Before: repair.Before, After: repair.After, NewName: repair.NewName,
+	}
+}
+
+// Patch is the changes as git apply takes them in the working folder, and whether they leave that folder.
+func Patch(w *workspace.Workspace, changes []edit.Change) (patch string, leaves bool) {
+	dir, root := w.Places()
+	return edit.Patch(changes, root, dir)
+}

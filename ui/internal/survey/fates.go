@@ -1,0 +1,122 @@
+package survey
+
+import (
+	"context"
+	"slices"
+	"strings"
+
+	"github.com/skillscope/skillscope/loader"
+	"github.com/skillscope/skillscope/loader/matrix"
+	"github.com/skillscope/skillscope/ui/internal/facts"
+)
+
+// wholeUpTo is the most copies that are loaded under every agent in order to explain one of them.
+const wholeUpTo = 2000
+
+// Fates says what every agent does with one of a snapshot's copies. Only the end of ctx is an error.
+func (s *Surveyor) Fates(ctx context.Context, snapshot *loader.Snapshot, c *loader.Copy) ([]facts.Fate, error) {
+	survey, isWhole := s.around(ctx, snapshot, c)
+	fates := make([]facts.Fate, len(survey.Columns))
+	for i, column := range survey.Columns {
+		own := c
+		if column.Snapshot != snapshot {
+			own = column.SameFile(c)
+		}
+		own, cause := s.explain(ctx, survey, i, own, c)
+		fates[i] = facts.Fate{
+			Presence: survey.Agents[i], Outcome: own.Outcome(), Cause: cause, Copy: own,
+			IsSupposed:  i > 0 && (survey.SameSources || !column.Agent.HasFolders()),
+			LacksBudget: !isWhole && column.Snapshot != snapshot && column.Budget != nil,
+		}
+	}
+	names := loader.AgentNames()
+	slices.SortFunc(fates, func(a, b facts.Fate) int {
+		return slices.Index(names, a.Agent.Name) - slices.Index(names, b.Agent.Name)
+	})
+	return fates, ctx.Err()
+}
+
+// around has each agent's snapshot, with the given one for its own agent. Of a large or remote library that all are
+// given, the others have only the copies of one name.
+func (s *Surveyor) around(ctx context.Context, snapshot *loader.Snapshot, c *loader.Copy) (_ *facts.Survey,
+	isWhole bool) {
+	s.mutex.Lock()
+	defer s.mutex.Unlock()
+	if s.knownFor == snapshot {
+		return s.known, true
+	}
+	isSmall := len(snapshot.Copies) <= wholeUpTo && !s.w.Store.IsRemote
+	isWhole = isSmall || s.w.Found.FollowsAgent()
+	members := s.members(ctx, nil)
+	own := slices.IndexFunc(members, func(m member) bool { return m.Agent.Name == snapshot.Agent.Name })
+	others := slices.Delete(slices.Clone(members), own, own+1)
+	var snapshots []*loader.Snapshot
+	for i := range others {
+		if !s.w.Found.FollowsAgent() { // in any order that is being tried
+			others[i].library.Sources = snapshot.Library().Sources
+		}
+		if !isWhole {
+			snapshots = append(snapshots, snapshot.Rejudge(ctx, snapshot.Group(c.Name), others[i].library))
+		}
+	}
+	if isWhole {
+		snapshots = load(ctx, others)
+	}
+	survey := s.newSurvey(members, nil)
+	for _, one := range slices.Insert(snapshots, own, snapshot) {
+		survey.Columns = append(survey.Columns, matrix.Column{Snapshot: one})
+	}
+	if isSmall && ctx.Err() == nil {
+		s.knownFor, s.known = snapshot, survey
+	}
+	return survey, isWhole
+}
+
+// Cause explains a cell of a survey.
+func (s *Surveyor) Cause(ctx context.Context, survey *facts.Survey, row *matrix.Row, column int) facts.Cause {
+	lead, _ := row.Lead()
+	_, cause := s.explain(ctx, survey, column, row.Cells[column].Copy, lead)
+	return cause
+}
+
+// explain takes an agent's copy of a file, or nil, and another agent's. Where the agent did not open the file, it
+// reads that one folder again to learn why.
+func (s *Surveyor) explain(
+	ctx context.Context, survey *facts.Survey, column int, own, other *loader.Copy,
+) (*loader.Copy, facts.Cause) {
+	snapshot, machine := survey.Columns[column].Snapshot, s.w.Machine
+	if own == nil && survey.OfProfiles {
+		return nil, facts.Cause{
+			Message: "none of its sources holds the skill", Fix: "Add the skill's source to the profile.",
+		}
+	}
+	if own == nil {
+		own = snapshot.Inspect(ctx, other.RealPath())
+	}
+	if own != nil {
+		cause := facts.CauseOf(snapshot, own)
+		if cause.Path == own.Path || !survey.SameSources {
+			cause.Path = machine.Abbreviate(cause.Path)
+		}
+		return own, cause
+	}
+	var folders []string
+	for _, source := range snapshot.Sources {
+		if !slices.Contains([]string{"plugin", "package", "bundled"}, source.Scope()) {
+			folders = append(folders, machine.Abbreviate(source.Path))
+		}
+	}
+	switch {
+	case survey.SameSources:
+		return nil, facts.Cause{
+			Message: "its search of the source does not reach the file", Fix: "Move the skill's folder up.",
+		}
+	case !snapshot.Agent.HasFolders():
+		return nil, facts.Cause{Message: "it reads only the sources that its caller names",
+			Fix: "Name the skill's source."}
+	}
+	return nil, facts.Cause{
+		Message: "it reads " + strings.Join(folders, ", "),
+		Fix:     "Link the skill's folder into one of those, or move it there.",
+	}
+}

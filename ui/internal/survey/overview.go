@@ -1,0 +1,77 @@
+package survey
+
+import (
+	"context"
+
+	"github.com/skillscope/skillscope/loader"
+	"github.com/skillscope/skillscope/loader/match"
+	"github.com/skillscope/skillscope/prompt"
+	"github.com/skillscope/skillscope/prompt/tokens"
+	"github.com/skillscope/skillscope/ui/internal/evals"
+	"github.com/skillscope/skillscope/ui/internal/facts"
+	"github.com/skillscope/skillscope/ui/internal/text"
+)
+
+// Overview gathers a copy's cost, rivals and tests, and what each agent does with it. Document is the text of its
+// SKILL.md, and the section is the snapshot's. Only the end of ctx is an error.
+func (s *Surveyor) Overview(
+	ctx context.Context, snapshot *loader.Snapshot, section prompt.Section, index *match.Index,
+	c *loader.Copy, document string,
+) (facts.Overview, error) {
+	const mostRivals = 3
+	cost := s.skillCost(ctx, section, c, document)
+	fates, err := s.Fates(ctx, snapshot, c)
+	overview := facts.Overview{Cost: cost, Fates: fates, Tests: evals.Of(ctx, s.w.Library.Backend, c)}
+	if position := index.Position(c); position >= 0 {
+		overview.Rivals = index.Rivals(position, mostRivals)
+	}
+	if overview.Tests != nil && err == nil {
+		err = (&evals.Runner{Judge: evals.Estimate(index), Runs: 1, Workers: 1}).Run(ctx,
+			[]*evals.Suite{overview.Tests})
+	}
+	return overview, err
+}
+
+// skillCost counts a copy's tokens at each level of disclosure.
+func (s *Surveyor) skillCost(
+	ctx context.Context, section prompt.Section, c *loader.Copy, document string,
+) (cost facts.SkillCost) {
+	const maxReadBytes = 32 << 20
+	var sampler sampler
+	for _, entry := range section.Entries {
+		if entry.Skill != nil && entry.Skill.Skill == c.Skill {
+			cost.Always = sampler.count(section.Text[entry.Start:entry.End] + "\n")
+			break
+		}
+	}
+	cost.OnReading = sampler.count(document)
+	files, more := s.w.Files(ctx, c)
+	cost.Files = len(files)
+	cost.More = more
+	bytesRead := 0
+	for _, file := range files {
+		if bytesRead > maxReadBytes {
+			cost.More = true
+			break
+		}
+		data, err := s.w.Read(ctx, file.Path)
+		bytesRead += len(data)
+		if err == nil && !text.IsBinary(data) {
+			cost.Supporting += sampler.count(loader.Decode(data))
+		}
+	}
+	return cost
+}
+
+// sampler tokenises only so much of one skill. Past that, it scales the count of each text's opening.
+type sampler struct{ bytesCounted int }
+
+func (s *sampler) count(content string) int {
+	const inFull, leastSample = 256 << 10, 2000
+	if content == "" {
+		return 0
+	}
+	sample := content[:min(len(content), max(inFull-s.bytesCounted, leastSample))]
+	s.bytesCounted += len(sample)
+	return int(float64(tokens.Count(sample)) * float64(len(content)) / float64(len(sample)))
+}

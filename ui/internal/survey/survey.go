@@ -1,0 +1,175 @@
+// Package survey answers what each agent does with each skill. It is the one engine behind agents, why and show.
+package survey
+
+import (
+	"cmp"
+	"context"
+	"fmt"
+	"slices"
+	"strings"
+	"sync"
+
+	"golang.org/x/sync/errgroup"
+
+	"github.com/skillscope/skillscope/loader"
+	"github.com/skillscope/skillscope/loader/matrix"
+	"github.com/skillscope/skillscope/prompt"
+	"github.com/skillscope/skillscope/prompt/tokens"
+	"github.com/skillscope/skillscope/ui/internal/detect"
+	"github.com/skillscope/skillscope/ui/internal/facts"
+	"github.com/skillscope/skillscope/ui/internal/sources"
+	"github.com/skillscope/skillscope/ui/internal/workspace"
+)
+
+// Surveyor looks at one workspace under other agents. It is safe for concurrent use.
+type Surveyor struct {
+	w *workspace.Workspace
+
+	mutex sync.Mutex
+	// known is the survey that goes with a snapshot, kept since the explorer asks about one skill after another.
+	knownFor *loader.Snapshot
+	known    *facts.Survey
+}
+
+// New does no work.
+func New(w *workspace.Workspace) *Surveyor { return &Surveyor{w: w} }
+
+// member is an agent with what "--agent" would load for it.
+type member struct {
+	detect.Presence
+	library loader.Library
+}
+
+// members puts the workspace's agent first. With no names, all follow; a name with a release stands for that one.
+func (s *Surveyor) members(ctx context.Context, names []string) (members []member) {
+	w, all := s.w, s.w.Agents()
+	named := func(name string) detect.Presence {
+		return all[slices.IndexFunc(all, func(p detect.Presence) bool { return p.Agent.Name == name })]
+	}
+	members = []member{{named(w.Library.Agent.Name), w.Library}}
+	if len(names) == 0 {
+		names = slices.DeleteFunc(loader.AgentNames(), func(name string) bool { return name == w.Library.Agent.Name })
+	} else {
+		names = names[1:]
+	}
+	for _, name := range names {
+		agent, _ := loader.ParseAgent(name) // the caller has checked it
+		m := member{Presence: named(agent.Name), library: w.Library}
+		if strings.Contains(name, "@") {
+			m.Installed = detect.Installed{Agent: agent}
+		}
+		if m.library.Agent = m.Agent; w.Found.FollowsAgent() {
+			settings := w.Settings
+			settings.Agent = name
+			m.library = workspace.LibraryOf(m.Agent, w.Store,
+				sources.Find(ctx, settings, w.Machine, w.Store, m.Installed))
+		} else {
+			m.library.Plan = m.Agent.Settings(ctx, w.Machine.Files(), w.Machine.Environment)
+		}
+		members = append(members, m)
+	}
+	return members
+}
+
+// load reads each file once for all the members.
+func load(ctx context.Context, members []member) []*loader.Snapshot {
+	libraries := make([]loader.Library, len(members))
+	for i, m := range members {
+		libraries[i] = m.library
+		libraries[i].VerdictsOnly = true
+	}
+	return loader.LoadAll(ctx, libraries...)
+}
+
+func (s *Surveyor) newSurvey(members []member, columns []matrix.Column) *facts.Survey {
+	survey := &facts.Survey{Table: matrix.NewTable(columns), SameSources: !s.w.Found.FollowsAgent()}
+	for _, m := range members {
+		survey.Agents = append(survey.Agents,
+			facts.Presence{Agent: m.Agent, Install: m.Install.Dir, Reason: m.Reason, Assumed: m.library.Plan.Assumed})
+	}
+	return survey
+}
+
+// Agents loads the library under the named agents, or all, and counts its tokens. The order is that of the
+// workspace's own sources, or nil. Only the end of ctx is an error.
+func (s *Surveyor) Agents(ctx context.Context, counter *tokens.Counter, order []int, names ...string) (*facts.Survey,
+	error) {
+	go tokens.Prepare()
+	members := s.members(ctx, names)
+	columns := make([]matrix.Column, len(members))
+	var counting errgroup.Group
+	for i, snapshot := range load(ctx, members) {
+		counting.Go(func() (err error) {
+			if order != nil && slices.Equal(members[i].library.Sources, s.w.Library.Sources) {
+				snapshot = snapshot.Reorder(order)
+			}
+			wording := s.w.Wording
+			if i > 0 {
+				wording, _ = members[i].Wording()
+			}
+			section := prompt.Render(snapshot, wording).After(s.w.System, snapshot.Agent)
+			columns[i], err = counted(ctx, counter, snapshot, section)
+			return err
+		})
+	}
+	if err := cmp.Or(counting.Wait(), ctx.Err()); err != nil {
+		return nil, err
+	}
+	return s.newSurvey(members, columns), nil
+}
+
+func counted(
+	ctx context.Context, counter *tokens.Counter, snapshot *loader.Snapshot, section prompt.Section,
+) (matrix.Column, error) {
+	cost, err := counter.Breakdown(ctx, snapshot, section)
+	if err != nil {
+		return matrix.Column{}, err
+	}
+	return matrix.Column{Snapshot: snapshot, Tokens: cost.Total, BySkill: cost.BySkill}, nil
+}
+
+// Profiles loads the library of each profile. Only one that cannot be opened, or the end of ctx, is an error.
+func (s *Surveyor) Profiles(ctx context.Context, counter *tokens.Counter) (*facts.Survey, error) {
+	names := s.w.Settings.ProfileNames()
+	survey, columns := &facts.Survey{OfProfiles: true,
+		Agents: make([]facts.Presence, len(names))}, make([]matrix.Column, len(names))
+	var loading errgroup.Group
+	for i, name := range names {
+		loading.Go(func() error {
+			options := s.w.Settings.Typed
+			options.Profile, options.VerdictsOnly, options.MayBeEmpty = name, true, true
+			w, err := workspace.Open(ctx, options, s.w.Machine)
+			if err != nil {
+				return fmt.Errorf("profile %s: %w", name, err)
+			}
+			defer w.Close()
+			survey.Agents[i] = facts.Presence{Agent: w.Library.Agent, Reason: "a profile",
+				Assumed: w.Library.Plan.Assumed}
+			snapshot := loader.Load(ctx, w.Library)
+			columns[i], err = counted(ctx, counter, snapshot, w.Section(snapshot))
+			columns[i].Profile = name
+			return err
+		})
+	}
+	if err := cmp.Or(loading.Wait(), ctx.Err()); err != nil {
+		return nil, err
+	}
+	survey.Table = matrix.NewTable(columns)
+	return survey, nil
+}
+
+// Elsewhere looks for a name in the folders of the other agents, when the user named no sources.
+// It returns the first agent's snapshot that has it, or nil.
+func (s *Surveyor) Elsewhere(ctx context.Context, name string) *loader.Snapshot {
+	if !s.w.Found.FollowsAgent() {
+		return nil
+	}
+	for _, m := range s.members(ctx, nil)[1:] {
+		if m.Agent.HasFolders() {
+			if snapshot := loader.Load(ctx, m.library); snapshot.Find(name) != nil {
+				return snapshot
+			}
+		}
+	}
+	return nil
+}

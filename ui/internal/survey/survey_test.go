@@ -1,0 +1,107 @@
+package survey
+
+import (
+	"context"
+	"errors"
+	"slices"
+	"strings"
+	"testing"
+
+	"github.com/skillscope/skillscope/loader"
+	"github.com/skillscope/skillscope/loader/compare"
+	"github.com/skillscope/skillscope/loader/match"
+	"github.com/skillscope/skillscope/loader/matrix"
+	"github.com/skillscope/skillscope/prompt/tokens"
+	"github.com/skillscope/skillscope/ui/internal/config"
+	"github.com/skillscope/skillscope/ui/internal/fixture"
+	"github.com/skillscope/skillscope/ui/internal/host"
+	"github.com/skillscope/skillscope/ui/internal/workspace"
+)
+
+func openIn(t *testing.T, top string, options config.Options) *workspace.Workspace {
+	t.Helper()
+	w, err := workspace.Open(t.Context(), options, host.New(fixture.Environment(top+"/work", top+"/home")))
+	fixture.Must(t, err)
+	t.Cleanup(w.Close)
+	return w
+}
+
+func openRivals(t *testing.T) (*workspace.Workspace, *loader.Snapshot) {
+	top := fixture.Dir(t, map[string]string{
+		"work/base/a/SKILL.md":          fixture.Skill("a", "x"),
+		"work/team/a/SKILL.md":          fixture.Skill("a", "y"),
+		"work/team/a/docs/notes.md":     "One two three",
+		"work/team/a/logo.png":          "\x89PNG\r\n\x1a\n\x00\x00\x00\rIHDR",
+		"work/team/a/node_modules/x.js": "Not counted.",
+	})
+	w := openIn(t, top, config.Options{Sources: []string{"base", "team"}})
+	return w, loader.Load(t.Context(), w.Library)
+}
+
+func TestExplain(t *testing.T) {
+	w, snapshot := openRivals(t)
+	loser := snapshot.Group("a").Copies[0]
+	e, err := New(w).Explain(t.Context(), snapshot, loser)
+	fixture.Must(t, err)
+	if len(e.Diffs) != 1 || e.Diffs[0].Copy != loser {
+		t.Fatalf("%+v", e.Diffs)
+	}
+	differing := e.Diffs[0].Changes
+	if len(differing) != 4 || !strings.Contains(differing[0].Lines, "+description: x") || differing[1].File != "docs/notes.md" ||
+		differing[1].Kind != compare.FileRemoved {
+		t.Errorf("%+v", differing)
+	}
+	if len(e.Fates) != len(loader.AgentNames()) || e.Fates[0].Outcome != loader.Overridden {
+		t.Errorf("%+v", e.Fates)
+	}
+	ended, cancel := context.WithCancel(t.Context())
+	cancel()
+	if _, err := New(w).Explain(ended, snapshot, loser); !errors.Is(err, context.Canceled) {
+		t.Errorf("after the context's end: %v", err)
+	}
+}
+
+func TestOverviewCountsEachLevel(t *testing.T) {
+	w, snapshot := openRivals(t)
+	for i, c := range snapshot.Group("a").Copies {
+		overview, err := New(w).Overview(t.Context(), snapshot, w.Section(snapshot), match.NewIndex(snapshot), c,
+			"Two words")
+		fixture.Must(t, err)
+		cost := overview.Cost
+		wins := i == 1
+		if (cost.Always > 0) != wins || cost.OnReading != 2 || cost.Supporting != 3*i || cost.Files != 2*i {
+			t.Errorf("%s: %+v", c.Path, cost)
+		}
+	}
+}
+
+func TestFatesAgreeWithTheSurvey(t *testing.T) {
+	const forUser = "---\nname: deploy\ndescription: Use to ship.\ndisable-model-invocation: true\n---\nGo.\n"
+	top := fixture.Dir(t, map[string]string{
+		"work/.git/HEAD":                      "",
+		"work/.claude/skills/deploy/SKILL.md": forUser,
+		"work/.claude/skills/brief/SKILL.md":  fixture.Skill("brief", "Use to brief."),
+		"work/.claude/settings.json":          `{"skillOverrides": {"brief": "name-only"}}`,
+	})
+	w := openIn(t, top, config.Options{Agent: "claude"})
+	surveyor, snapshot := New(w), loader.Load(t.Context(), w.Library)
+	survey, err := surveyor.Agents(t.Context(), new(tokens.Counter), nil)
+	fixture.Must(t, err)
+	for name, want := range map[string]map[string]loader.Outcome{
+		"deploy": {"claude": loader.Hidden, "opencode": loader.Listed, "codex": loader.NotFound},
+		"brief":  {"claude": loader.NameOnly, "opencode": loader.Listed, "gemini": loader.NotFound},
+	} {
+		own := snapshot.Group(name).Copies[0]
+		fates, err := surveyor.Fates(t.Context(), snapshot, own)
+		fixture.Must(t, err)
+		for _, fate := range fates {
+			at := slices.IndexFunc(survey.Columns, func(c matrix.Column) bool { return c.Agent.Name == fate.Agent.Name })
+			if cell := survey.Columns[at].SameFile(own).Outcome(); cell != fate.Outcome {
+				t.Errorf("%s under %s: %s in the survey, and %s on its own", name, fate.Agent, cell, fate.Outcome)
+			}
+			if outcome, ok := want[fate.Agent.Name]; ok && outcome != fate.Outcome {
+				t.Errorf("%s under %s: got %s, want %s", name, fate.Agent, fate.Outcome, outcome)
+			}
+		}
+	}
+}
