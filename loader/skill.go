@@ -61,6 +61,7 @@ type Skill struct {
 	folded string
 	// nested is ignored inside another skill, tooDeep below where the agent looks, and unjudged past our own limits.
 	nested, tooDeep, unjudged bool
+	isAlone                   bool
 	diagnostics               []lint.Diagnostic
 }
 
@@ -72,6 +73,9 @@ func (s *Skill) RealPath() string { return s.kept.RealPath }
 
 // Nested reports whether the file is ignored because it lies inside another skill's folder.
 func (s *Skill) Nested() bool { return s.nested }
+
+// IsAlone reports whether the load saw nothing else in the file's folder. With VerdictsOnly it does not look.
+func (s *Skill) IsAlone() bool { return s.isAlone }
 
 // Dir is the path of the folder that holds the file.
 func (s *Skill) Dir() string { return storage.Parent(s.Path) }
@@ -88,6 +92,7 @@ func newSkill(found *walk.File, rules func(*judge.Reading), library *Library) *S
 		License: v.License, Compatibility: v.Compatibility, Metadata: v.Metadata,
 		AllowedTools: v.AllowedTools, Module: v.Module,
 		verdict: Active, folded: chars.Fold(v.Name), diagnostics: checked.Run(advice),
+		isAlone: found.Beside != nil && found.Beside.IsEmpty(),
 	}
 	if advice && found.Err == nil {
 		skill.content, skill.gist = maphash.Bytes(contentSeed, found.Content.Raw), lint.Gist(v.Description)

@@ -17,13 +17,16 @@ const (
 // ordinary emoji and scripts need are not hidden, nor are tabs and line ends.
 func NextHidden(text []byte, from int) int {
 	for i := from; i < len(text); {
-		if i+8 <= len(text) && ordinaryASCII(binary.LittleEndian.Uint64(text[i:])) {
-			i += 8
-			continue
+		for rest := text[i:]; len(rest) >= 16 && unusualBytes(rest)|unusualBytes(rest[8:]) == 0; rest = rest[16:] {
+			i += 16
 		}
-		for end := min(i+8, len(text)); i < end; {
+		for end := min(i+16, len(text)); i < end; {
+			if b := text[i]; b >= ' ' && b <= '~' || b == '\n' {
+				i++
+				continue
+			}
 			r, size := utf8.DecodeRune(text[i:])
-			if (r < ' ' || r > '~') && hidden(text, i, r, size) {
+			if hidden(text, i, r, size) {
 				return i
 			}
 			i += size
@@ -32,12 +35,13 @@ func NextHidden(text []byte, from int) int {
 	return -1
 }
 
-// ordinaryASCII reports whether each of eight bytes is printable or a line feed.
-func ordinaryASCII(word uint64) bool {
+// unusualBytes is 0 if each of the first eight bytes is printable ASCII or a line feed.
+func unusualBytes(text []byte) uint64 {
 	const ones, tops = 0x0101010101010101, 0x8080808080808080
+	word := binary.LittleEndian.Uint64(text)
 	notControl := word + (0x80-' ')*ones
-	lineFeed := ^((word ^ '\n'*ones) + 0x7f*ones)
-	return (word|(word+ones))&tops == 0 && (notControl|lineFeed)&tops == tops
+	notLineFeed := (word ^ '\n'*ones) + 0x7f*ones
+	return (word | (word + ones) | notLineFeed&^notControl) & tops
 }
 
 func hidden(text []byte, i int, r rune, size int) bool {

@@ -26,7 +26,7 @@ type words map[string]int32
 func (w words) count(text string) (total int) {
 	start := 0
 	for i := 1; i < len(text); i++ {
-		if endsWord[kinds[text[i-1]]][kinds[text[i]]] {
+		if startsWord(text, i) {
 			total += w.one(text[start:i])
 			start = i
 		}
@@ -34,8 +34,13 @@ func (w words) count(text string) (total int) {
 	return total + w.one(text[start:])
 }
 
+func startsWord(text string, at int) bool { return endsWord[kinds[text[at-1]]][kinds[text[at]]] }
+
 func (w words) one(word string) int {
 	const longestKept, mostKept = 64, 1 << 20
+	if word == "" || kinds[word[0]] == digit && strings.Trim(word, "0123456789") == "" {
+		return (len(word) + 2) / 3 // every number of up to three digits is a token
+	}
 	n, known := w[word]
 	if known {
 		return int(n)
@@ -84,7 +89,7 @@ var endsWord = [kindCount][kindCount]bool{
 	letter:     {digit: true, sign: true, space: true, otherBlank: true},
 	digit:      {letter: true, apostrophe: true, sign: true, space: true, otherBlank: true},
 	apostrophe: {space: true},
-	sign:       {space: true},
+	sign:       {digit: true, space: true},
 }
 
 // longestRun bounds a run of letters, spaces or signs, since the tokenizer

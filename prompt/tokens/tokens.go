@@ -17,7 +17,7 @@ type Cost struct {
 	Entries []int
 }
 
-// Counter remembers the entries that it has counted, so that a section that
+// Counter remembers the descriptions that it has counted, so that a section that
 // differs a little from the last costs little. The zero value is ready, and it
 // is safe for concurrent use.
 type Counter struct {
@@ -51,13 +51,7 @@ func (c *Counter) Section(ctx context.Context, section prompt.Section) (Cost, er
 		default:
 			piece = text[entry.Start:entry.End] + "\n"
 		}
-		key := maphash.String(seed, piece)
-		count, counted := c.known[key]
-		if !counted {
-			count = c.words.count(piece)
-			c.known[key] = count
-		}
-		cost.Entries[i] = count
+		cost.Entries[i] = c.entry(piece, entry.Skill.ListedDescription())
 	}
 	if len(entries) < 3 || runsOn {
 		cost.Total = c.words.count(text)
@@ -69,4 +63,30 @@ func (c *Counter) Section(ctx context.Context, section prompt.Section) (Cost, er
 		cost.Total += n
 	}
 	return cost, nil
+}
+
+// entry counts the whole words of a description apart, since every agent's entry has the same ones.
+func (c *Counter) entry(text, description string) int {
+	from := strings.Index(text, description[:min(len(description), 32)]) + 1
+	to := min(from+len(description), len(text)) - 1
+	for from > 0 && from < to && !startsWord(text, from) {
+		from++
+	}
+	for from > 0 && from < to && !startsWord(text, to) {
+		to--
+	}
+	if from == 0 || from >= to {
+		return c.words.count(text)
+	}
+	return c.words.count(text[:from]) + c.remembered(text[from:to]) + c.words.count(text[to:])
+}
+
+func (c *Counter) remembered(text string) int {
+	key := maphash.String(seed, text)
+	count, isKnown := c.known[key]
+	if !isKnown {
+		count = c.words.count(text)
+		c.known[key] = count
+	}
+	return count
 }

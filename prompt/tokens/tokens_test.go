@@ -57,3 +57,13 @@ func TestCountingByWordEqualsTheTokenizer(t *testing.T) {
 		}
 	}
 }
+
+func TestEveryShortNumberIsOneToken(t *testing.T) {
+	for n := range 1000 {
+		for _, format := range []string{"%d", "%02d", "%03d"} {
+			if count, _ := o200k().Count(fmt.Sprintf(format, n)); count != 1 {
+				t.Errorf(format+" has %d tokens", n, count)
+			}
+		}
+	}
+}

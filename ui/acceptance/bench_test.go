@@ -3,6 +3,7 @@
 package acceptance
 
 import (
+	"cmp"
 	"fmt"
 	"os"
 	"os/exec"
@@ -86,14 +87,20 @@ func cat(b *testing.B, root string) func() cost {
 	return func() cost { return measure(b, exec.Command("sh", "-c", `cat "$0"/*/*/SKILL.md`, root)) }
 }
 
+// BenchmarkCommands takes the folder in SKILLSCOPE_LIBRARY, if that is set, for its 10,000 skills.
 func BenchmarkCommands(b *testing.B) {
-	small, large := onDisk(b, 10_000), onDisk(b, 100_000)
+	small, large := cmp.Or(os.Getenv("SKILLSCOPE_LIBRARY"), onDisk(b, 10_000)), onDisk(b, 100_000)
+	run := func(command, root string) func() cost {
+		return func() cost { return measure(b, over(b, root, strings.Fields(command)...)) }
+	}
 	for _, command := range []string{"prompt", "prompt --stats", "check", "list", "list --json", "match release",
 		"agents"} {
-		on := func(root string) func() cost {
-			return func() cost { return measure(b, over(b, root, strings.Fields(command)...)) }
+		on := func(root string) func() cost { return run(command, root) }
+		if command == "prompt" {
+			b.Run("prompt/10k", func(b *testing.B) { compareRuns(b, "x-cat", on(small), cat(b, small)) })
+		} else {
+			b.Run(command+"/10k", func(b *testing.B) { compareRuns(b, "x-prompt", on(small), run("prompt", small)) })
 		}
-		b.Run(command+"/10k", func(b *testing.B) { compareRuns(b, "x-cat", on(small), cat(b, small)) })
 		b.Run(command+"/100k", func(b *testing.B) { compareRuns(b, "x-10k", on(large), on(small)) })
 	}
 }

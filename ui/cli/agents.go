@@ -118,6 +118,10 @@ func measure(styled string) sized { return sized{styled, text.Width(styled)} }
 // printBand prints as many columns as the terminal has room for.
 func (a *app) printBand(writer report.Writer, table *facts.Survey, rows []matrix.Row, columns []int, nameWidth int) {
 	var line strings.Builder
+	widths := map[int]int{}
+	for _, column := range columns {
+		widths[column] = report.ColumnWidth(table.Columns[column])
+	}
 	print := func(name string, cell func(column int) sized) {
 		line.Reset()
 		line.WriteString(name)
@@ -126,7 +130,7 @@ func (a *app) printBand(writer report.Writer, table *facts.Survey, rows []matrix
 			drawn := cell(column)
 			line.WriteString(strings.Repeat(" ", gap))
 			line.WriteString(drawn.text)
-			gap = max(report.ColumnWidth(table.Columns[column])-drawn.width, 1)
+			gap = max(widths[column]-drawn.width, 1)
 		}
 		a.printRow(strings.TrimRight(line.String(), " "))
 	}

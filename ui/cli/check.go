@@ -215,12 +215,12 @@ func (r *checkResult) failures() []string {
 
 func (a *app) checkText(r *checkResult) {
 	w := a.writer(r.runs[0].workspace.Setup)
-	for _, p := range r.shown() {
+	inOrder(r.shown(), func(p check.Problem) []string {
 		f := *p.Finding
 		f.Message = r.message(p)
 		file := r.runs[p.Run].workspace.Openable(f.Path)
-		a.print(append(w.Finding(&f, report.Position(file, &f)), "")...)
-	}
+		return append(w.Finding(&f, report.Position(file, &f)), "")
+	}, func(lines []string) { a.print(lines...) })
 	for _, failure := range r.failures() {
 		a.print(w.Bad.Render("✗ ")+text.Hang+text.Line(failure), "")
 	}

@@ -52,7 +52,7 @@ func (a *app) printList(list *compare.List) {
 		for end < len(rest) && (!utf8.RuneStart(rest[end]) || rest[end-1] == '#') {
 			end++
 		}
-		piece := encode(rest[:end], "")
+		piece := encodeOnOneLine(rest[:end])
 		fmt.Fprintf(a.out, "%s", piece[1:len(piece)-1])
 		rest = rest[end:]
 	}
@@ -66,10 +66,10 @@ func printField[T any](a *app, key string, value T) {
 func printArray[T any](a *app, key string, items []T) {
 	fmt.Fprintf(a.out, "  %q: [", key)
 	separator := ""
-	for _, item := range items {
-		fmt.Fprintf(a.out, "%s\n    %s", separator, encode(item, "    "))
+	inOrder(items, func(item T) []byte { return encode(item, "    ") }, func(encoded []byte) {
+		fmt.Fprintf(a.out, "%s\n    %s", separator, encoded)
 		separator = ","
-	}
+	})
 	if len(items) > 0 {
 		fmt.Fprint(a.out, "\n  ")
 	}

@@ -5,8 +5,10 @@ import (
 	"maps"
 	"os"
 	"regexp"
+	"runtime"
 	"slices"
 	"strings"
+	"sync"
 
 	"charm.land/lipgloss/v2"
 	"github.com/charmbracelet/colorprofile"
@@ -48,6 +50,26 @@ func (a *app) print(lines ...string) {
 			fmt.Fprintln(a.styled, line)
 		default:
 			fmt.Fprintln(a.styled, strings.Join(text.Wrap(line, a.width), "\n"))
+		}
+	}
+}
+
+// inOrder prepares items on every core, a batch at a time, and uses the results in their order.
+func inOrder[Item, Result any](items []Item, prepare func(Item) Result, use func(Result)) {
+	const share = 256
+	for batch := range slices.Chunk(items, share*runtime.GOMAXPROCS(0)) {
+		results := make([]Result, len(batch))
+		var preparing sync.WaitGroup
+		for first := 0; first < len(batch); first += share {
+			preparing.Go(func() {
+				for i := first; i < min(first+share, len(batch)); i++ {
+					results[i] = prepare(batch[i])
+				}
+			})
+		}
+		preparing.Wait()
+		for _, result := range results {
+			use(result)
 		}
 	}
 }

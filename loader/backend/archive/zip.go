@@ -181,7 +181,7 @@ func (n *node) Readlink(ctx context.Context, name string) (string, error) {
 	if err != nil {
 		return "", err
 	}
-	target, err := storage.File(file).ReadAll(nil, maxNameBytes)
+	target, err := file.ReadAll(nil, maxNameBytes)
 	return string(target), err
 }
 

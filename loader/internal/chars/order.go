@@ -22,11 +22,18 @@ func LocaleCompare() func(a, b string) int {
 	}
 }
 
+var plainBytes = func() (plain [256]bool) {
+	for _, c := range "-/0123456789abcdefghijklmnopqrstuvwxyz" {
+		plain[c] = true
+	}
+	return plain
+}()
+
 // comparePlain is many times quicker, for the names that keep to the specification: those sort as their bytes do.
 func comparePlain(a, b string) (order int, ok bool) {
 	isPlain := func(text string) bool {
 		for i := range len(text) {
-			if c := text[i]; c != '-' && c != '/' && (c < '0' || c > '9') && (c < 'a' || c > 'z') {
+			if !plainBytes[text[i]] {
 				return false
 			}
 		}

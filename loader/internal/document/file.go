@@ -24,6 +24,9 @@ type File struct {
 	Headers header.Memo
 
 	meant *Document
+	// copied is the part of Data from copiedFrom that Text made last.
+	copied     string
+	copiedFrom int
 }
 
 // InvalidByte is a byte that is not UTF-8, and its place.
@@ -72,6 +75,16 @@ func (f *File) Meant() *Document {
 		f.meant = new(Read(f.Data[:min(len(f.Data), maxRecovered)]))
 	}
 	return f.meant
+}
+
+// Text copies a part of Data. Agents that ask for the same header, give or take its line ends, share one copy.
+func (f *File) Text(start, end int) string {
+	const margin = 2
+	from, to := max(start-margin, 0), min(end+margin, len(f.Data))
+	if start < f.copiedFrom || end > f.copiedFrom+len(f.copied) {
+		f.copied, f.copiedFrom = string(f.Data[from:to]), from
+	}
+	return f.copied[start-f.copiedFrom : end-f.copiedFrom]
 }
 
 // Line returns a line by its number from 1, without its end.

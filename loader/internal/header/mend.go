@@ -38,12 +38,22 @@ const (
 )
 
 var (
-	keyLine    = regexp.MustCompile(`^( *(?:- +)?)([\pL\pN_.$-]+|"[^"]*"|'[^']*') *:(?: +(.*))?$`)
-	itemLine   = regexp.MustCompile(`^( *)- +(.*)$`)
+	keyLine    = startPattern{regexp.MustCompile(`^( *(?:- +)?)([\pL\pN_.$-]+|"[^"]*"|'[^']*') *:(?: +|$)`)}
+	itemLine   = startPattern{regexp.MustCompile(`^( *)- +`)}
 	gluedKey   = regexp.MustCompile(`^([A-Za-z][\w-]*) *(：|:| =) *([^/].*)$`)
 	blockStart = regexp.MustCompile(`^[|>][-+0-9]{0,2} *(#.*)?$`)
 	lowerKey   = regexp.MustCompile(`^ +([a-z][\w-]*):( |$)`)
 )
+
+// startPattern matches the start of a line. The rest is its last group, which spares it a walk over a long value.
+type startPattern struct{ *regexp.Regexp }
+
+func (p startPattern) groups(line string) []string {
+	if match := p.FindStringSubmatch(line); match != nil {
+		return append(match, line[len(match[0]):])
+	}
+	return nil
+}
 
 // Mend finds the mistakes in a header that does not parse, and returns the header with them corrected.
 func (d Dialect) Mend(text string) (mended string, mistakes []Mistake) {
@@ -97,9 +107,9 @@ func (m *mender) entry(at int) int {
 	m.mendLine(at)
 	line := m.lines[at]
 	value := ""
-	if match := keyLine.FindStringSubmatch(line); match != nil {
+	if match := keyLine.groups(line); match != nil {
 		value = match[3]
-	} else if match := itemLine.FindStringSubmatch(line); match != nil {
+	} else if match := itemLine.groups(line); match != nil {
 		value = match[2]
 	}
 	lead := line[:len(line)-len(value)]
@@ -140,11 +150,12 @@ func (m *mender) mendLine(at int) {
 		correct(i, "a tab stands where YAML needs spaces", "Use spaces:",
 			strings.ReplaceAll(indent, "\t", "  ")+strings.ReplaceAll(line[len(indent):], "\t", " "))
 	}
-	if match := gluedKey.FindStringSubmatch(line); match != nil && !keyLine.MatchString(line) {
+	if !keyLine.MatchString(line) && gluedKey.MatchString(line) {
+		match := gluedKey.FindStringSubmatch(line)
 		correct(len(match[1]), `a key needs an ASCII colon and a space after it`, "Write:", match[1]+": "+match[3])
 	}
 	if at > 0 && m.isIndentedByMistake(line, m.lines[at-1]) {
-		indent := strings.Repeat(" ", len(keyLine.FindStringSubmatch(m.lines[at-1])[1]))
+		indent := strings.Repeat(" ", len(keyLine.groups(m.lines[at-1])[1]))
 		correct(0, "this key is indented, so it runs on from the value above", "Align it with the key above:",
 			indent+strings.TrimLeft(line, " "))
 	}
@@ -153,8 +164,12 @@ func (m *mender) mendLine(at int) {
 
 // isIndentedByMistake recognises a key that stands further in than the whole entry on the line above.
 func (m *mender) isIndentedByMistake(line, above string) bool {
-	key, entry := lowerKey.FindStringSubmatch(line), keyLine.FindStringSubmatch(above)
-	if key == nil || entry == nil || indentOf(line) <= len(entry[1]) || entry[3] == "" ||
+	key := lowerKey.FindStringSubmatch(line)
+	if key == nil {
+		return false
+	}
+	entry := keyLine.groups(above)
+	if entry == nil || indentOf(line) <= len(entry[1]) || entry[3] == "" ||
 		strings.ContainsAny(entry[3][:1], "|>{[&#") {
 		return false
 	}
@@ -182,7 +197,7 @@ func indentOf(line string) int { return len(line) - len(strings.TrimLeft(line, "
 // endOfValue takes in the lines that the author meant as part of a value.
 func (m *mender) endOfValue(at int, value string) int {
 	indent, end := indentOf(m.lines[at]), at+1
-	if match := keyLine.FindStringSubmatch(m.lines[at]); match != nil {
+	if match := keyLine.groups(m.lines[at]); match != nil {
 		indent = len(match[1])
 	}
 	if end < len(m.lines) && m.isIndentedByMistake(m.lines[end], m.lines[at]) {

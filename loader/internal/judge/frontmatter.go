@@ -17,7 +17,7 @@ func (r *Reading) Split(fence Fence) bool {
 	if !ok {
 		return r.splitAsMeant()
 	}
-	r.Frontmatter.Text = string(r.File.Data[start:end])
+	r.Frontmatter.Text = r.File.Text(start, end)
 	r.FirstLine, _ = r.File.Position(start)
 	return true
 }

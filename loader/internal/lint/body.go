@@ -68,6 +68,15 @@ var (
 	}
 )
 
+// startsSupportingPath spares nearly all quoted text a closer look.
+func startsSupportingPath(first, second byte) bool {
+	switch string([]byte{first, second}) {
+	case "./", "re", "sc", "as", "te", "ex":
+		return true
+	}
+	return false
+}
+
 // quotedFiles yields the paths in backticks that are meant to be the skill's own. A skill may speak of the user's
 // scripts/ too, so a folder other than references counts only if the skill has one of that name.
 func (f *File) quotedFiles(yield func(int, string) bool) {
@@ -79,7 +88,7 @@ func (f *File) quotedFiles(yield func(int, string) bool) {
 			return
 		}
 		at += next + 1
-		if at == len(data) || strings.IndexByte("rsate.", data[at]) < 0 {
+		if at+2 > len(data) || !startsSupportingPath(data[at], data[at+1]) {
 			continue
 		}
 		quoted, _, isClosed := bytes.Cut(data[at:min(len(data), at+longest)], []byte("`"))

@@ -31,7 +31,8 @@ func mayBePlaceholder(description string) bool {
 		return true
 	}
 	start := strings.ToLower(description[:min(len(description), opening)])
-	for _, sign := range []string{"todo", "tbd", "fixme", "description", "explanation", "lorem", " does"} {
+	for _, sign := range []string{"todo", "tbd", "fixme", "description", "explanation", "lorem", "does and",
+		"does, and"} {
 		if strings.Contains(start, sign) {
 			return true
 		}

@@ -25,6 +25,9 @@ func (f *Folder) lists(name string) bool {
 	return found
 }
 
+// IsEmpty reports whether the skill's file is all that the folder holds.
+func (f *Folder) IsEmpty() bool { return len(f.entries) == 1 }
+
 // Has reports whether anything is at a clean path from the folder.
 func (f *Folder) Has(relative string) bool {
 	first, _, isBelow := strings.Cut(relative, "/")

@@ -54,12 +54,25 @@ func replaceHidden(data []byte, replace func(out []byte, r rune) []byte) []byte 
 
 // Line is Safe on one line: line feeds and tabs become spaces.
 func Line(s string) string {
+	if isPrintableASCII(s) {
+		return s
+	}
 	return strings.Map(func(r rune) rune {
 		if r == '\n' || r == '\t' {
 			return ' '
 		}
 		return r
 	}, Safe(s))
+}
+
+// isPrintableASCII is true of most text, which then needs no work.
+func isPrintableASCII(s string) bool {
+	for i := range len(s) {
+		if s[i] < ' ' || s[i] > '~' {
+			return false
+		}
+	}
+	return true
 }
 
 // Brief is Line of at most about n bytes, so that a huge value costs no more than a short one.

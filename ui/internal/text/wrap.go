@@ -10,7 +10,12 @@ import (
 const reset = "\x1b[m"
 
 // Width is the number of cells that styled text takes.
-func Width(s string) int { return ansi.StringWidth(evenWidths(s)) }
+func Width(s string) int {
+	if isPrintableASCII(s) {
+		return len(s)
+	}
+	return ansi.StringWidth(evenWidths(s))
+}
 
 // evenWidths leaves out the emoji modifiers whose width terminals disagree on, and expands tabs.
 func evenWidths(s string) string {

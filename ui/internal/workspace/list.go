@@ -23,7 +23,13 @@ func (w *Workspace) List(ctx context.Context, snapshot *loader.Snapshot) (*compa
 	section := w.Section(snapshot)
 	list := w.LazyList(ctx, snapshot, section.Text, nil)
 	var filling sync.WaitGroup
-	filling.Go(func() { w.Fill(list, nil) })
+	filling.Go(func() {
+		w.InParallel(len(list.Skills), func(i int) {
+			if !snapshot.Copies[i].IsAlone() {
+				list.Fill(&list.Skills[i])
+			}
+		})
+	})
 	cost, err := new(tokens.Counter).Breakdown(ctx, snapshot, section)
 	if filling.Wait(); err != nil {
 		return nil, err

@@ -7,6 +7,7 @@ import (
 	"regexp"
 	"slices"
 	"strings"
+	"unicode/utf8"
 
 	"github.com/skillscope/skillscope/loader/internal/agent"
 	"github.com/skillscope/skillscope/loader/internal/chars"
@@ -124,7 +125,7 @@ func needsQuotes(value string) bool {
 
 var (
 	unsafeInPlugin = regexp.MustCompile(`[^a-zA-Z0-9_-]`)
-	aliasForm      = regexp.MustCompile(`^[\p{L}\p{M}\p{N}_.:-]{1,256}$`)
+	aliasForm      = regexp.MustCompile(`^[\p{L}\p{M}\p{N}_.:-]+$`)
 )
 
 // names gives what stands before a file's own name, and the whole.
@@ -162,7 +163,7 @@ func (role role) readName(r *judge.Reading) {
 	case declared != "":
 		r.Alias = r.Namespace + strings.TrimPrefix(declared, r.Namespace)
 	}
-	if r.Alias == r.Name || !aliasForm.MatchString(r.Alias) {
+	if r.Alias == r.Name || !isAlias(r.Alias) {
 		r.Alias = ""
 	}
 	if forListing(r.Name) != r.Name || r.Trim(r.Name) != r.Name {
@@ -229,4 +230,9 @@ func narrows(patterns []string) bool {
 		pattern = strings.TrimSuffix(pattern, "/**")
 		return pattern != "" && pattern != "**"
 	})
+}
+
+// isAlias keeps the length out of the pattern, where it would take 10 ms to compile at every start.
+func isAlias(name string) bool {
+	return utf8.RuneCountInString(name) <= 256 && aliasForm.MatchString(name)
 }
