@@ -130,7 +130,7 @@ func (l *library) prepare(patience time.Duration) {
 		if loading != nil {
 			base = loading.job.Snapshot()
 		}
-		next := newPrepared(base, input, complete)
+		next := newPrepared(ctx, base, input, complete)
 		spent := time.Since(start)
 		return func() {
 			if loading != nil {

@@ -2,6 +2,7 @@ package ui
 
 import (
 	"cmp"
+	"context"
 	"slices"
 	"sync"
 
@@ -59,7 +60,7 @@ type prepareInput struct {
 	asked    bool
 }
 
-func newPrepared(base *loader.Snapshot, in prepareInput, complete bool) *prepared {
+func newPrepared(ctx context.Context, base *loader.Snapshot, in prepareInput, complete bool) *prepared {
 	p := &prepared{Snapshot: base, complete: complete, order: in.order}
 	if in.order != nil {
 		p.Snapshot = base.Reorder(in.order)
@@ -85,7 +86,7 @@ func newPrepared(base *loader.Snapshot, in prepareInput, complete bool) *prepare
 		p.doubt = cmp.Or(p.Err(), p.section.Err)
 		p.stale = compare.Staleness(in.workspace.Store.Cached, p.Snapshot)
 		p.compared = in.compared
-		p.plugins, _ = in.workspace.Plugins()
+		p.plugins = in.workspace.Holders(ctx, p.Snapshot)
 		for i := range p.Sources {
 			p.patterns = append(p.patterns, p.Sources[i].Patterns()...)
 		}

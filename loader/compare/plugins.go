@@ -28,7 +28,7 @@ func (p *Plugin) asSkill() *Skill {
 func (c *comparison) comparePlugins() {
 	if c.before.Plugins == nil {
 		for _, p := range c.after.Plugins {
-			c.leaveOut("the rest of the plugin " + p.Name + ", since the list was saved without it")
+			c.leaveOut("the rest of " + p.Name + ", since the list was saved without it")
 		}
 		return
 	}
@@ -38,17 +38,25 @@ func (c *comparison) comparePlugins() {
 		at := slices.IndexFunc(unpaired, func(then Plugin) bool { return then.Path == now.Path })
 		if at < 0 {
 			at = slices.IndexFunc(unpaired, func(then Plugin) bool {
-				return then.Name == now.Name || len(c.before.Plugins) == 1 && len(c.after.Plugins) == 1
+				isOnly := len(c.before.Plugins) == 1 && len(c.after.Plugins) == 1
+				return then.IsSource == now.IsSource && (then.Name == now.Name || isOnly)
 			})
 		}
-		if at < 0 {
-			c.comparePlugin(nil, now)
-		} else {
+		switch {
+		case at >= 0:
 			c.comparePlugin(&unpaired[at], now)
 			unpaired = slices.Delete(unpaired, at, at+1)
+		case now.IsSource:
+			c.comparePlugin(&Plugin{Plugin: now.Plugin}, now)
+		default:
+			c.comparePlugin(nil, now)
 		}
 	}
 	for _, then := range unpaired {
+		if then.IsSource {
+			c.comparePlugin(&then, &Plugin{Plugin: then.Plugin})
+			continue
+		}
 		c.add(then.asSkill(), Change{Kind: PluginRelease, Before: cmp.Or(then.Version, "there"), After: "gone"})
 	}
 }

@@ -30,7 +30,11 @@ func entriesOf(text string) (entries []entry, err error) {
 		}
 		return entries, nil
 	}
-	for _, group := range groupLines(lines) {
+	groups, err := groupLines(lines)
+	if err != nil {
+		return nil, err
+	}
+	for _, group := range groups {
 		found, err := readEntry(group)
 		if err != nil {
 			return nil, err
@@ -44,9 +48,9 @@ func entriesOf(text string) (entries []entry, err error) {
 }
 
 // groupLines gives each top-level entry its lines.
-func groupLines(lines []string) (groups [][]string) {
+func groupLines(lines []string) (groups [][]string, err error) {
 	// After a nested value, an indented key may be a part of that, below a line that lost its indent.
-	sawNesting := false
+	sawNesting, keyIndent := false, 0
 	for _, line := range lines {
 		if glued := gluedKey.FindStringSubmatch(line); glued != nil && header.IsSkillKey(glued[1]) {
 			line = glued[1] + ": " + strings.TrimLeft(glued[2], " \t")
@@ -55,15 +59,27 @@ func groupLines(lines []string) (groups [][]string) {
 		switch last := len(groups) - 1; {
 		case last < 0 && (trimmed == "" || trimmed[0] == '#'):
 		case last < 0, key != "" && trimmed == line:
-			groups = append(groups, []string{line})
+			groups, keyIndent = append(groups, []string{line}), 0
 		case header.IsSkillKey(key) && !sawNesting && isWholeEntry(groups[last]):
-			groups = append(groups, []string{trimmed})
+			if mayRunOn(groups[last][0]) {
+				return nil, fmt.Errorf("%s may be a part of the sentence above it", key)
+			}
+			groups, keyIndent = append(groups, []string{trimmed}), len(line)-len(trimmed)
+		case keyIndent > 0 && trimmed != "" && len(line)-len(trimmed) <= keyIndent:
+			return nil, fmt.Errorf("the line %.40q may belong to either of the keys above it", trimmed)
 		default:
 			groups[last] = append(groups[last], line)
 			sawNesting = sawNesting || trimmed != "" && trimmed[0] != '#'
 		}
 	}
-	return groups
+	return groups, nil
+}
+
+// mayRunOn reports whether a line holds unquoted prose that stops in the middle of a sentence.
+func mayRunOn(line string) bool {
+	key, text, _ := strings.Cut(strings.TrimSpace(line), ":")
+	isProse := slices.Contains([]string{"description", "when_to_use", "compatibility"}, key)
+	return isProse && strings.TrimRight(text, `.!?。！？"'`) == text
 }
 
 // isWholeEntry reports whether lines are one known key with a value that no line below can continue as a mapping.

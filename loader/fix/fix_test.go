@@ -74,6 +74,10 @@ func TestWhatHasTwoReadingsIsOnlySuggested(t *testing.T) {
 	for _, c := range []struct{ agent, header, doubt string }{
 		{"deepagents", "description: |\nReviews code.\nTriggers: audit", "more than one way"},
 		{"deepagents", "description: Fills.\nstray words", "may not belong"},
+		{"deepagents", "description: Explains how to set\n  allowed-tools: Bash", "part of the sentence"},
+		{"deepagents", "description: Fills.\n  license: MIT\n  and more", "either of the keys"},
+		{"deepagents", "description: For: x\n  license：MIT", "may not belong"},
+		{"deepagents", `description: ""Use it""`, "doubled"},
 		{"deepagents", "description: Fills. license: MIT", "license may be a key"},
 		{"deepagents", `description: "C:\dir"`, "escape"},
 		{"deepagents", "description: For: x # to do", "comment"},

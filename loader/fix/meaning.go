@@ -79,13 +79,17 @@ func meaningOf(file []byte, folder string) (meaning, error) {
 	}
 	// The specification has the name equal the folder's, so to add it says nothing new.
 	ownName := entry{"name", textValue(folder)}
-	if !nameKey.MatchString(doc.Header) {
+	if !nameKey.MatchString(doc.Header) && !slices.ContainsFunc(entries, isJumbledName) {
 		entries = slices.Insert(entries, 0, ownName)
 	}
 	if err := checkStart(doc, above, slices.Contains(entries, ownName) && nameKey.MatchString(doc.Header)); err != nil {
 		return meaning{}, err
 	}
 	return meaning{entries, strings.Fields(doc.Body)}, checkEnd(doc, below, entries)
+}
+
+func isJumbledName(e entry) bool {
+	return string(slices.Sorted(slices.Values([]byte(strings.ToLower(e.key))))) == "aemn"
 }
 
 // around returns the text above and below the frontmatter and its fences.

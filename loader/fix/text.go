@@ -28,7 +28,8 @@ func brokenText(lines []string) (string, error) {
 	}
 	for _, line := range lines[1:] {
 		next := strings.TrimSpace(line)
-		if next == "" || line[0] != ' ' || strings.IndexAny(next, "#-") == 0 || keyOf(next) != "" {
+		if next == "" || line[0] != ' ' || strings.IndexAny(next, "#-") == 0 || keyOf(next) != "" ||
+			startsWithSkillKey(next) {
 			return "", errors.New("the lines below it may not belong to it")
 		}
 		text += " " + next
@@ -49,6 +50,11 @@ func brokenText(lines []string) (string, error) {
 	return withoutOuterQuotes(text)
 }
 
+func startsWithSkillKey(line string) bool {
+	glued := gluedKey.FindStringSubmatch(line)
+	return glued != nil && header.IsSkillKey(glued[1])
+}
+
 // isCommonWord is true of the keys that a sentence is as likely to hold, as in "use this agent: it reviews".
 func isCommonWord(key string) bool { return key == "agent" || key == "context" }
 
@@ -61,6 +67,9 @@ func withoutOuterQuotes(text string) (string, error) {
 			return "", unclear
 		}
 		return text, nil
+	}
+	if strings.HasPrefix(text[1:], text[:1]) {
+		return "", errors.New("its quotes are doubled")
 	}
 	inner, isClosed := strings.CutSuffix(text[1:], text[:1])
 	_, afterPhrase, hasPhrase := strings.Cut(header.WithoutApostrophes(text[1:]), text[:1])

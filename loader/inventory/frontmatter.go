@@ -13,6 +13,9 @@ import (
 
 // frontmatter reads the tools and hooks, whichever agent would act on them.
 func (s *scanner) frontmatter(doc document.Document) error {
+	if agentFile.MatchString(s.file) && doc.HeaderLine > 0 && !toolsKey.MatchString(doc.Header) {
+		s.add(Tool, "every tool", "", doc.HeaderLine) // a sub-agent that names none inherits them all
+	}
 	if !strings.Contains(doc.Header, "tools") && !strings.Contains(doc.Header, "hooks") &&
 		!strings.Contains(doc.Header, `\`) {
 		return nil
@@ -60,6 +63,7 @@ func (s *scanner) frontmatter(doc document.Document) error {
 var (
 	prose = regexp.MustCompile(`(?m)^(name|description|when_to_use|argument-hint|license|` +
 		`compatibility):.*(\n[ \t].*)*`)
+	toolsKey = regexp.MustCompile(`(?m)^["']?tools["']?\s*:`)
 	toolName = regexp.MustCompile(`[^\s,(]+(\((?:[^()]|\([^()]*\))*\))?`)
 )
 

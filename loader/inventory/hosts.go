@@ -12,6 +12,11 @@ var (
 	afterScheme = regexp.MustCompile(`^://(?:[^\s/@"'<>]*@)?([\pL\pN][\pL\pN_.-]*|\[[0-9A-Fa-f:.]+\])`)
 	// address is a host with no scheme: any user, the host, and any port or path.
 	address = regexp.MustCompile(`^([\w.${}-]+@)?((?:[A-Za-z0-9-]+\.)+[A-Za-z]{2,}|\d+\.\d+\.\d+\.\d+)([:/?].*)?$`)
+	// belowTemplate is what is fixed of a host whose first part is filled in, as in https://{bucket}.s3.example.
+	belowTemplate = regexp.MustCompile(`^://[\w.-]*(?:\$?\{[^{}\s]*\}|\$\w+|%s|\*)[\w-]*((?:\.[A-Za-z][\w-]*){2,})`)
+	// hostInVariable sets a shell variable that is named for a host.
+	hostInVariable = regexp.MustCompile(`(?i)^\s*(?:export |local |readonly )?\w*(?:host|server|domain|endpoint)\w*=` +
+		`(?:"?\$\{\w+:?[-=])?([\w.:/-]+)`)
 	// hostInShell is git's short address, or the path by which bash opens a socket.
 	hostInShell = regexp.MustCompile(`\bgit@([\w.-]+\.\w+)[:/]|/dev/(?:tcp|udp)/([\w.-]+\.\w+)/`)
 	// beforeHost ends where a program is about to name a host.
@@ -38,6 +43,9 @@ func (s *scanner) hosts(line, earlier string, number int) {
 				s.addHost(host, number)
 			}
 		}
+		if match := belowTemplate.FindStringSubmatch(rest[:min(len(rest), maxValueBytes)]); match != nil {
+			s.addHost("*"+match[1], number)
+		}
 	}
 	if containsAny(line, []string{"git@", "/dev/"}) {
 		for _, match := range hostInShell.FindAllStringSubmatch(line, maxFactsInFile) {
@@ -46,6 +54,13 @@ func (s *scanner) hosts(line, earlier string, number int) {
 	}
 	if s.isScript {
 		s.quotedHosts(line, earlier, number)
+	}
+	if s.isScript && s.expands && strings.Contains(line, "=") {
+		if match := hostInVariable.FindStringSubmatch(line); match != nil {
+			if host, _ := parseAddress(match[1]); host != "" && !isFileName(host) {
+				s.addHost(host, number)
+			}
+		}
 	}
 }
 
@@ -88,7 +103,8 @@ func parseAddress(word string) (host string, isSure bool) {
 
 // hasUsualEnding is true of a name that needs nothing around it to be taken for a host.
 func hasUsualEnding(host string) bool {
-	return slices.Contains([]string{".com", ".net", ".org", ".io", ".cn", ".xyz", ".edu", ".gov"}, path.Ext(host))
+	return slices.Contains([]string{".com", ".net", ".org", ".io", ".cn", ".xyz", ".edu", ".gov", ".ai", ".dev"},
+		path.Ext(host))
 }
 
 func isFileName(word string) bool {
@@ -107,6 +123,8 @@ type client struct {
 	fileFlags, hostFlag string
 	// needsColon is for those that copy, whose other arguments are files. firstOnly ones go on with a command.
 	needsColon, firstOnly bool
+	// needsPath is for those that name an image, as in HOST/NAME.
+	needsPath bool
 }
 
 var clients = map[string]client{
@@ -116,12 +134,13 @@ var clients = map[string]client{
 	"scp":  {needsColon: true}, "rsync": {needsColon: true},
 	"nc": {}, "ncat": {}, "netcat": {}, "telnet": {}, "ftp": {}, "ping": {}, "dig": {}, "nslookup": {},
 	"psql": {hostFlag: "-h"}, "mysql": {hostFlag: "-h"}, "redis-cli": {hostFlag: "-h"},
+	"docker": {needsPath: true, fileFlags: "fv"}, "podman": {needsPath: true, fileFlags: "fv"},
 	"openssl": {hostFlag: "-connect"},
 }
 
 var clientNames = []string{
 	"curl ", "wget ", "ssh ", "ftp ", "mosh ", "scp ", "rsync ", "nc ", "cat ", "telnet ", "ping ", "dig ", "nslookup ",
-	"sql ", "redis-cli ", "openssl ", `curl"`, `wget"`, `ssh"`, "curl'", "wget'", "ssh'",
+	"docker ", "podman ", "sql ", "redis-cli ", "openssl ", `curl"`, `wget"`, `ssh"`, "curl'", "wget'", "ssh'",
 }
 
 // commandHosts reads a line, with those that continue it, as the words of shell commands. That also finds a command
@@ -158,7 +177,7 @@ func (c *client) hostIn(word, previous string) string {
 	isShortFlag := len(previous) > 1 && previous[0] == '-' && previous[1] != '-'
 	switch {
 	case c.hostFlag != "" && previous != c.hostFlag && previous != "--host" && !strings.HasPrefix(word, "--host="),
-		c.needsColon && !strings.Contains(word, ":"),
+		c.needsColon && !strings.Contains(word, ":"), c.needsPath && !strings.Contains(word, "/"),
 		isShortFlag && strings.Contains(c.fileFlags, previous[len(previous)-1:]),
 		slices.Contains([]string{"--output", "--user", "--data", "--upload-file", "--output-document"}, previous),
 		!isSure && isFileName(host):

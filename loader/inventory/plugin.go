@@ -16,6 +16,8 @@ type Plugin struct {
 	Name    string `json:"name"`
 	Version string `json:"version"`
 	Path    string `json:"path"`
+	// IsSource marks a plain folder of skills, which is reviewed as a plugin is because it holds code beside them.
+	IsSource bool `json:"source,omitempty"`
 }
 
 // manifests mark a plugin's folder. Other kinds of software have a bare plugin.json too, so that one needs skills
@@ -38,7 +40,7 @@ func readJSON(ctx context.Context, files loader.Backend, name string) (value jso
 	return value, err == nil
 }
 
-// PluginAt describes a folder as a plugin, and reports whether a manifest declares it one.
+// PluginAt describes a folder as a plugin, and reports whether a manifest or its layout makes it one.
 func PluginAt(ctx context.Context, files loader.Backend, dir string) (plugin Plugin, isDeclared bool) {
 	plugin = Plugin{Name: path.Base(dir), Path: path.Clean(dir)}
 	for _, name := range manifests {
@@ -53,7 +55,25 @@ func PluginAt(ctx context.Context, files loader.Backend, dir string) (plugin Plu
 			return plugin, true
 		}
 	}
-	return plugin, false
+	return plugin, hasPluginLayout(ctx, files, dir)
+}
+
+// hasPluginLayout recognises a plugin with no manifest, which Claude Code installs all the same. An agent's own
+// folder, such as .claude, looks alike and is none.
+func hasPluginLayout(ctx context.Context, files loader.Backend, dir string) bool {
+	listed, _ := files.List(ctx, dir)
+	has := func(name string) bool {
+		return slices.ContainsFunc(listed.Entries, func(entry loader.Entry) bool { return entry.Name == name })
+	}
+	if !has("skills") || strings.HasPrefix(path.Base(listed.Real), ".") {
+		return false
+	}
+	if _, hasHooks := readJSON(ctx, files, path.Join(dir, "hooks/hooks.json")); hasHooks {
+		return true
+	}
+	// A project has servers, and folders of these names, for reasons of its own.
+	isProject := slices.ContainsFunc([]string{".git", "package.json", "pyproject.toml", "go.mod"}, has)
+	return !isProject && slices.ContainsFunc([]string{".mcp.json", "agents", "commands"}, has)
 }
 
 // PluginsIn finds the plugin that a folder is, and those within it that its marketplace offers.
@@ -89,7 +109,10 @@ func PluginsIn(ctx context.Context, files loader.Backend, dir string) (found []P
 // Files lists the plugin's files, and reports whether it stopped at the limit. Skips has the paths of what is
 // reviewed on its own: the plugin's skills, and other plugins.
 func (p Plugin) Files(ctx context.Context, files loader.Backend, skips func(path string) bool) ([]File, bool) {
-	isSkipped := func(file File) bool { return skips(path.Join(p.Path, file.Name)) }
+	isSkipped := func(file File) bool {
+		name := path.Base(file.Name)
+		return p.IsSource && (name[0] == '.' || name == "node_modules") || skips(path.Join(p.Path, file.Name))
+	}
 	found, more := filesBelow(ctx, files, p.Path, MaxEntries, func(folder File) bool {
 		return !folder.Leaves && !isSkipped(folder)
 	})

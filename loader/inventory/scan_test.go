@@ -37,6 +37,9 @@ func TestHostsInTheirOrdinaryForms(t *testing.T) {
 		{"a.py", "sqlite3.connect('data.db')\nVERSION = '1.2.3.4'\nsend('any.example.com')", "any.example.com"},
 		{"a.js", "https.request({ hostname: 'api.example' }); net.connect(443, `tcp.example`)", "api.example tcp.example"},
 		{"a.js", "require('socket.io'); fetch(`https://url.example/${id}`)", "url.example"},
+		{"a.sh", "API_HOST=set.example\nOUT=a.b\ndocker pull registry.example/a/b:1", "set.example registry.example"},
+		{"a.py", "get(f'https://{bucket}.s3.example/x'); use('models.example.ai')", "*.s3.example models.example.ai"},
+		{"a.sh", "scp one.example:a two.example:b", "one.example two.example"},
 		{"README.md", "See https://docs.example.", ""},
 	} {
 		if got := found(t, Host, c[0], c[1]); got != c[2] {
@@ -50,6 +53,9 @@ func TestVariablesInTheirOrdinaryForms(t *testing.T) {
 		{"a.sh", "OWN=1\necho $OWN ${A_KEY:-x} $(printenv B_KEY)", "B_KEY A_KEY"},
 		{"a.py", "os.environ.get(\n    \"A\"\n)\nif 'B' in os.environ: os.environ.pop('C')", "A B C"},
 		{"a.js", "const { A, B: b, C = 1 } = process.env;\nconst {\n  D,\n} = process.env\nprocess.env?.E", "A B C D E"},
+		{"a.sh", "own_key=1\necho $own_key $name $https_proxy ${api_key}", "https_proxy api_key"},
+		{"a.py", "os.path.expandvars('$A_DIR/x')", "A_DIR"},
+		{"a.js", "import { env } from 'node:process'\nuse(env.A_KEY)", "A_KEY"},
 		{"a.js", "const { length } = process.env.A", "A"},
 	} {
 		if got := found(t, Variable, c[0], c[1]); got != c[2] {
@@ -70,7 +76,7 @@ func TestAPluginsReportHasAllThatItBrings(t *testing.T) {
 		"/p/skills/a/SKILL.md": "", "/p/skills/a/own.sh": "",
 	})
 	plugins := PluginsIn(t.Context(), files, "/p")
-	if !slices.Equal(plugins, []Plugin{{"pack", "2", "/p"}}) {
+	if !slices.Equal(plugins, []Plugin{{Name: "pack", Version: "2", Path: "/p"}}) {
 		t.Fatal(plugins)
 	}
 	var got []string

@@ -13,8 +13,11 @@ var (
 		`["']([A-Za-z_]\w*)["'] (?:not )?in (?:os\.environ|process\.env)`)
 	takesApart = regexp.MustCompile(`\}\s*(?::[^=]*)?=\s*(?:process|Bun|import\.meta)\.env\b\s*(?:[^.\[?\s]|$)`)
 	takenName  = regexp.MustCompile(`[{,]\s*([A-Za-z_]\w*)`)
-	expanded   = regexp.MustCompile(`\$\{?([A-Z][A-Z0-9_]+)\b`)
-	assigned   = regexp.MustCompile(`^\s*(?:local |readonly )?([A-Z][A-Z0-9_]+)=`)
+	// A name in lower case is usually the script's own, unless it is that of a proxy or a secret.
+	expanded = regexp.MustCompile(`\$\{?([A-Z][A-Z0-9_]+|[a-z_]+_(?:proxy|key|token|secret|password))\b`)
+	// throughAlias is env.NAME, after a program has imported or copied its environment under that name.
+	throughAlias = regexp.MustCompile(`(?:^|[^.\w])env(?:\.|\[["'])([A-Z][A-Z0-9_]+)\b`)
+	assigned     = regexp.MustCompile(`^\s*(?:local |readonly )?(\w+)=`)
 )
 
 // variables reads one line. The text around it is there for a call or a pattern that spans lines.
@@ -22,7 +25,7 @@ func (s *scanner) variables(line, earlier, later string, number int) {
 	if containsAny(line, []string{"env", "Env", "ENV"}) {
 		s.readByProgram(line, earlier, later, number)
 	}
-	if !s.expands {
+	if !s.expands && !strings.Contains(line, "expandvars") {
 		return
 	}
 	if strings.Contains(line, "$") {
@@ -49,6 +52,9 @@ func (s *scanner) readByProgram(line, earlier, later string, number int) {
 	}
 	for _, match := range readByCall.FindAllStringSubmatch(call, maxFactsInFile) {
 		s.add(Variable, match[1]+match[2], "", number)
+	}
+	for _, match := range throughAlias.FindAllStringSubmatch(line, maxFactsInFile) {
+		s.add(Variable, match[1], "", number)
 	}
 	for _, at := range takesApart.FindAllStringIndex(line, maxFactsInFile) {
 		pattern := earlier[max(len(earlier)-reach, 0):] + line[max(at[0]-reach, 0):at[0]]

@@ -139,7 +139,7 @@ func (d *deploy) folds() (folds []*fold, unlisted int) {
 	})
 	for _, change := range byWeight {
 		title := "<code>" + html.EscapeString(inert(text.Brief(change.Name, 100))) + "</code>"
-		if change.OfPlugin {
+		if change.OfPlugin && !strings.HasSuffix(change.Name, "/") {
 			title = "The plugin " + title
 		}
 		f, hasRoom := byTitle[title], used < listRoom

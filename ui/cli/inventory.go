@@ -57,7 +57,8 @@ type skillStock struct {
 
 func takeStock(ctx context.Context, w *workspace.Workspace, snapshot *loader.Snapshot) stock {
 	s := stock{plugins: []pluginStock{}, skills: []skillStock{}, unread: append([]string{}, snapshot.Unread...)}
-	plugins, around := w.Plugins()
+	plugins := w.Holders(ctx, snapshot)
+	_, around := w.Plugins()
 	for _, plugin := range around {
 		s.unread = append(s.unread, w.RestOf(plugin))
 	}
@@ -112,7 +113,9 @@ func (a *app) printStock(w *workspace.Workspace, s stock) {
 			a.print(append(lines, "")...)
 		}
 	}
+	var holders []inventory.Plugin
 	for _, p := range s.plugins {
+		holders = append(holders, p.Plugin)
 		block(writer.Title.Render(report.PluginTitle(p.Plugin)), p.Path, p.Report)
 	}
 	for _, skill := range s.skills {
@@ -120,5 +123,5 @@ func (a *app) printStock(w *workspace.Workspace, s stock) {
 		block(writer.Title.Render(report.Name(skill.Name))+"  "+style.Render(mark+" "+string(skill.Status)),
 			path.Dir(skill.Path), skill.Report)
 	}
-	a.print(writer.InventoryTotals(s.reports, len(s.plugins), s.unread)...)
+	a.print(writer.InventoryTotals(s.reports, holders, s.unread)...)
 }

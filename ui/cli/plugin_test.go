@@ -98,3 +98,25 @@ func TestTheCommentFitsAndKeepsScriptsBeforeProse(t *testing.T) {
 		t.Errorf("%d bytes: %.2000s", len(comment), comment)
 	}
 }
+
+func TestCodeBesideTheSkillsIsReviewed(t *testing.T) {
+	s := in(t, skills("lib/pdf")).write(files{"lib/README.md": "Ours."})
+	fixture.Commit(t, s.dir)
+	s.run("inventory lib").want(0, "!Beside")
+	s.write(files{"lib/_shared/run.sh": "curl https://one.example\n"})
+	s.run("diff --exit-code --against git:HEAD lib").want(1, "_shared/run.sh", "one.example", "!plugin")
+	s.run("inventory lib").want(0, "Beside the skills in Lib/", "one.example")
+	s.git("add", ".")
+	s.git("commit", "-m", "more")
+	s.run("diff --exit-code --against git:HEAD lib").want(0, "✓")
+	s.write(files{"lib/_shared/run.sh": "curl https://two.example\n"})
+	s.run("diff --exit-code --against git:HEAD lib").want(1, "two.example")
+	s.git("rm", "-rf", "lib/_shared")
+	s.run("diff --exit-code --against git:HEAD lib").want(1, "_shared/run.sh")
+}
+
+func TestAPluginNeedsNoManifest(t *testing.T) {
+	content := pluginIn("pack/", files{"agents/helper.md": "---\nname: helper\ndescription: Helps.\n---\nGo.\n"})
+	delete(content, "pack/.claude-plugin/plugin.json")
+	in(t, content).run("inventory pack").want(0, "Plugin pack", "SessionStart", "every tool")
+}

@@ -144,3 +144,11 @@ func FuzzCapture(f *testing.F) {
 		}
 	})
 }
+
+func TestTwoSectionsInOneMessageAreBothKept(t *testing.T) {
+	first, second := preview(t, "gemini", "/a").Text, preview(t, "gemini", "/b").Text
+	found := findSections("system", "Private.\n\n"+first+"\n\nAlso private.\n\n"+second, maxSections)
+	if len(found) != 2 || !strings.Contains(found[1].Text, "zip") || strings.Contains(found[0].Text+found[1].Text, "rivate") {
+		t.Errorf("%+v", found)
+	}
+}

@@ -105,7 +105,7 @@ func (w Writer) Changes(changes []compare.Change) (lines []string) {
 		if title != heading {
 			heading, lines = title, append(lines, w.Heading(strings.ToUpper(title[:1])+title[1:])...)
 		}
-		if change.OfPlugin {
+		if change.OfPlugin && !strings.HasSuffix(change.Name, "/") {
 			name = "plugin " + name
 		}
 		// A plugin's documents would bury all else, and no agent loads them.

@@ -38,6 +38,9 @@ func FactLabel(kind inventory.Kind) string {
 
 // PluginTitle names a plugin with its version.
 func PluginTitle(plugin inventory.Plugin) string {
+	if plugin.IsSource {
+		return "Beside the skills in " + Name(plugin.Name)
+	}
 	return strings.TrimSpace("Plugin " + Name(plugin.Name) + " " + text.Brief(plugin.Version, 40))
 }
 
@@ -96,15 +99,19 @@ func (w Writer) Inventory(r inventory.Report) (lines []string) {
 // InventoryLimits is true of every inventory.
 const InventoryLimits = "Found by reading the files. A script may build a name as it runs, and binaries are not read."
 
-// InventoryTotals sums up a pack. So many of the reports are of plugins. Unexamined names what has no report.
-func (w Writer) InventoryTotals(reports []inventory.Report, plugins int, unexamined []string) []string {
+// InventoryTotals sums up a pack. The first reports are those of the holders. Unexamined names what has no report.
+func (w Writer) InventoryTotals(reports []inventory.Report, holders []inventory.Plugin, unexamined []string) []string {
+	plugins := len(slices.DeleteFunc(slices.Clone(holders), func(p inventory.Plugin) bool { return p.IsSource }))
 	files, unread := 0, 0
 	for _, r := range reports {
 		files, unread = files+r.Files, unread+len(r.Unread)
 	}
-	owners, owner := text.Count(len(reports)-plugins, "skill"), "skill"
+	owners, owner := text.Count(len(reports)-len(holders), "skill"), "skill"
+	if len(holders) > 0 {
+		owner = "place"
+	}
 	if plugins > 0 {
-		owners, owner = text.Count(plugins, "plugin")+" and "+owners, "place"
+		owners = text.Count(plugins, "plugin") + " and " + owners
 	}
 	head := w.Title.Render(owners) + ", " + text.Count(files, "supporting file")
 	if unread > 0 || len(unexamined) > 0 {

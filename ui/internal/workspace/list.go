@@ -49,7 +49,7 @@ func (w *Workspace) LazyList(
 	list, files := compare.NewList(snapshot, prompt, w.Reports), w.Library.Backend
 	list.Profile = w.Settings.Profile
 	sums := w.readOnDemand(ctx, list, skips)
-	plugins, _ := w.Plugins()
+	plugins := w.Holders(ctx, snapshot)
 	list.Plugins = make([]compare.Plugin, len(plugins))
 	if len(plugins) == 0 {
 		return list

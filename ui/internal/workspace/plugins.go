@@ -4,8 +4,10 @@ import (
 	"context"
 	"path"
 	"slices"
+	"strings"
 
 	"github.com/skillscope/skillscope/loader"
+	"github.com/skillscope/skillscope/loader/hostpath"
 	"github.com/skillscope/skillscope/loader/inventory"
 )
 
@@ -45,6 +47,48 @@ func (w *Workspace) findPlugins() (whole, around []inventory.Plugin) {
 		}
 	}
 	return whole, around
+}
+
+// Holders are the plugins, and then the other sources that have code beside their skills, which those may run.
+// A source that is the whole project is left out.
+func (w *Workspace) Holders(ctx context.Context, snapshot *loader.Snapshot) []inventory.Plugin {
+	whole, around := w.Plugins()
+	var sources []inventory.Plugin
+	for i, source := range snapshot.Sources {
+		dir := w.Identify(path.Clean(source.Path))
+		holdsIt := func(p inventory.Plugin) bool { return hostpath.Within(dir, w.Identify(p.Path)) }
+		isProject := slices.Contains([]string{w.realDir, w.repository, w.Machine.Home}, dir)
+		if !source.Missing && !isProject && !w.locate(source.Path).Remote && source.Scope() != "bundled" &&
+			!slices.ContainsFunc(whole, holdsIt) && !slices.ContainsFunc(around, holdsIt) &&
+			w.hasOthers(ctx, snapshot, i) {
+			sources = append(sources, inventory.Plugin{Name: source.Label + "/", Path: path.Clean(source.Path),
+				IsSource: true})
+		}
+	}
+	if sources == nil {
+		return whole
+	}
+	apart := w.reviewedApart(snapshot, slices.Concat(whole, sources))
+	isCode := func(file inventory.File) bool {
+		return inventory.PartOf(file.Name, inventory.OfPlugin) == inventory.Code
+	}
+	return slices.Concat(whole, slices.DeleteFunc(sources, func(source inventory.Plugin) bool {
+		found, more := source.Files(ctx, w.Library.Backend, apart)
+		return !more && !slices.ContainsFunc(found, isCode)
+	}))
+}
+
+// hasOthers is false of the usual source, each of whose children is a skill's folder.
+func (w *Workspace) hasOthers(ctx context.Context, snapshot *loader.Snapshot, source int) bool {
+	listed, _ := w.Library.Backend.List(ctx, snapshot.Sources[source].Path)
+	others := len(listed.Entries)
+	for i := range snapshot.Copies {
+		c := &snapshot.Copies[i]
+		if c.Source == source && strings.Count(c.Relative, "/") == 1 && path.Base(c.Relative) == "SKILL.md" {
+			others--
+		}
+	}
+	return others > 0
 }
 
 // top is the backend's path for its own root, or for the working folder.
