@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"iter"
 	"path"
+	"slices"
 
 	"github.com/skillscope/skillscope/loader/internal/lint"
 	"github.com/skillscope/skillscope/loader/rules"
@@ -103,4 +104,24 @@ func (s *Snapshot) diagnostics(yield func(*lint.Diagnostic, owner) bool) {
 			return
 		}
 	}
+}
+
+// With is the snapshot with more findings about the library as a whole. Unread adds to what it has not read.
+func (s *Snapshot) With(findings []Finding, unread ...string) *Snapshot {
+	unread = slices.DeleteFunc(slices.Clone(unread),
+		func(phrase string) bool { return slices.Contains(s.Unread, phrase) })
+	if len(findings)+len(unread) == 0 {
+		return s
+	}
+	with := *s
+	with.Unread, with.Unexamined = slices.Concat(s.Unread, unread), slices.Concat(s.Unread, unread, s.Agent.unexamined)
+	with.overall = append(slices.Clip(s.overall), asDiagnostics(findings)...)
+	return &with
+}
+
+func asDiagnostics(findings []Finding) (all []lint.Diagnostic) {
+	for _, f := range findings {
+		all = append(all, lint.Diagnostic{Finding: f, Subject: f.Message})
+	}
+	return all
 }

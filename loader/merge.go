@@ -1,6 +1,7 @@
 package loader
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"slices"
@@ -13,9 +14,7 @@ import (
 // merge has the agent decide between copies. It does no I/O, and leaves the layers unchanged.
 func merge(library *Library, layers []*layer) *Snapshot {
 	s := &Snapshot{Agent: library.Agent, library: library, layers: layers, overall: library.Plan.diagnostics}
-	for _, f := range library.Findings {
-		s.overall = append(slices.Clip(s.overall), lint.Diagnostic{Finding: f, Subject: f.Message})
-	}
+	s.overall = append(slices.Clip(s.overall), asDiagnostics(library.Findings)...)
 	slots := 0
 	for _, l := range layers {
 		slots += len(l.slots)
@@ -26,7 +25,14 @@ func merge(library *Library, layers []*layer) *Snapshot {
 	}
 	s.dropFalseStrays()
 	catalog := s.group()
-	resolution := library.behaviour().Resolve(catalog)
+	resolver := library.behaviour()
+	if subagent := library.Plan.subagent; subagent != nil {
+		resolver = cmp.Or(subagent.Configured, resolver)
+		for i := range catalog.Candidates {
+			catalog.Candidates[i].Restriction = subagent.Restriction(catalog.Candidates[i].Skill)
+		}
+	}
+	resolution := resolver.Resolve(catalog)
 	s.apply(catalog, resolution)
 	if !library.VerdictsOnly {
 		s.checkAcrossCopies(catalog, resolution)
@@ -145,14 +151,17 @@ func (s *Snapshot) apply(catalog *agent.Catalog, resolution agent.Resolution) {
 			group.Winner = c
 		}
 	}
-	for i := range s.Copies {
-		s.Sources[s.Copies[i].Source].add(s.Copies[i].Status)
-	}
 	s.Listed = make([]*Copy, len(resolution.Listed))
 	for i, candidate := range resolution.Listed {
 		s.Listed[i] = &s.Copies[candidate.Index]
 	}
-	s.Bundled = resolution.Bundled
+	s.keepOneWay()
+	for i := range s.Copies {
+		s.Sources[s.Copies[i].Source].add(s.Copies[i].Status)
+	}
+	if subagent := s.library.Plan.subagent; subagent == nil || subagent.NoListing.Outcome == "" {
+		s.Bundled = resolution.Bundled
+	}
 	s.Preface, s.Postscript = resolution.Preface, resolution.Postscript
 	s.Unread = slices.Concat(resolution.Unexamined, s.library.Plan.unexamined, s.library.Unexamined)
 	if s.Agent.HasFolders() && s.library.Plan.agent == "" {

@@ -1,10 +1,13 @@
 package loader
 
 import (
+	"path"
 	"slices"
+	"strings"
 
 	"github.com/skillscope/skillscope/loader/internal/agent"
 	"github.com/skillscope/skillscope/loader/internal/lint"
+	"github.com/skillscope/skillscope/loader/internal/walk"
 )
 
 // checkAcrossCopies runs the checks that look at more than one file.
@@ -12,6 +15,8 @@ func (s *Snapshot) checkAcrossCopies(catalog *agent.Catalog, resolution agent.Re
 	if resolution.Overrides {
 		s.checkNamesakes(resolution.Unordered)
 	}
+	s.checkListedTwice()
+	s.checkPreloads()
 	s.checkLookalikes()
 	s.checkDescriptions()
 	s.foldCollections()
@@ -40,6 +45,35 @@ func (s *Snapshot) checkNamesakes(unordered bool) {
 			namesakes.Copies = append(namesakes.Copies, s.checked(c, order))
 		}
 		namesakes.Run()
+	}
+}
+
+// checkListedTwice looks for what an ordinary override would have settled.
+func (s *Snapshot) checkListedTwice() {
+	var folders map[string]*Copy
+	for _, c := range s.Listed {
+		for _, other := range s.Group(c.Name).Copies {
+			isRival := other.ShadowedBy == c && c.race && other.Source != c.Source && other.content != c.content
+			if isRival || other != c && other.Outcome().IsInPrompt() && c == s.Group(c.Name).Winner {
+				lint.ListedTwice(s.checked(c, 0), s.checked(other, 0))
+				break
+			}
+		}
+		if strings.Count(c.Relative, "/") < 2 {
+			continue
+		}
+		if folders == nil {
+			folders = map[string]*Copy{}
+			for _, one := range s.Listed {
+				folders[one.Dir()] = one
+			}
+		}
+		for dir := path.Dir(c.Dir()); len(dir) > len(c.Path)-len(c.Relative); dir = path.Dir(dir) {
+			if outer := folders[dir]; outer != nil && path.Base(outer.Path) == walk.SkillFile {
+				lint.ListedWithin(s.checked(c, 0), s.checked(outer, 0))
+				break
+			}
+		}
 	}
 }
 

@@ -22,10 +22,15 @@ type Plan struct {
 	Assumed []string
 	// Plugins has the folder of each plugin or extension that the agent knows of, also one that has no skills.
 	Plugins []string
+	// OffersPlugins is true if the repository has plugins of its own, which Environment.AsInstalled adds.
+	OffersPlugins bool
+	// Subagents are those that files define.
+	Subagents []Subagent
 
 	// agent is the release that made it, and configured that release with the settings that it read.
 	agent       string
 	configured  agent.Agent
+	subagent    *Subagent
 	diagnostics []lint.Diagnostic
 	unexamined  []string
 	// contextWindow is the user's, or 0.
@@ -55,6 +60,7 @@ func (a Agent) discover(ctx context.Context, files Backend, env Environment, ext
 	found := discoverer.Discover(host)
 	plan := Plan{
 		Sources: found.Sources, Consulted: host.Consulted, Assumed: host.Assumed, Plugins: host.Plugins,
+		OffersPlugins: host.OffersPlugins, Subagents: host.Subagents,
 		agent: a.String(), configured: found.Configured,
 		unexamined: host.Unexamined, contextWindow: env.ContextWindow, failure: host.Failure,
 	}
@@ -76,4 +82,11 @@ func (a Agent) Folders(ctx context.Context, files Backend, env Environment) []So
 func (a Agent) HasFolders() bool {
 	_, discovers := a.behaviour.(agent.Discoverer)
 	return discovers
+}
+
+// Packages finds the folders below the working one that hold one of the named folders, as paths from there.
+// Unread says where the search stopped short.
+func Packages(ctx context.Context, files Backend, env Environment, names ...string) (found, unread []string) {
+	host := agent.NewHost(ctx, backendStore{files}, env, agent.Everything)
+	return host.Packages(names...), host.Unexamined
 }

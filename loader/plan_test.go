@@ -2,12 +2,14 @@ package loader_test
 
 import (
 	"maps"
+	"path"
 	"slices"
 	"strings"
 	"testing"
 
 	"github.com/skillscope/skillscope/loader"
 	"github.com/skillscope/skillscope/loader/backend"
+	"github.com/skillscope/skillscope/loader/rules"
 )
 
 type files = map[string]string
@@ -18,7 +20,7 @@ func discover(t *testing.T, name string, machine files) (loader.Plan, *loader.Sn
 	t.Helper()
 	all := files{"/repo/.git/HEAD": "", "/repo/app/main.go": ""}
 	maps.Copy(all, machine)
-	env := loader.Environment{Dir: "/repo/app", Home: "/home", Getenv: func(key string) string {
+	env := loader.Environment{Dir: "/repo/app", Home: "/home", AsInstalled: true, Getenv: func(key string) string {
 		return machine["$"+key]
 	}}
 	l := library(t, name, backend.NewMemory(all))
@@ -51,6 +53,30 @@ func TestWhereEachAgentLooks(t *testing.T) {
 		_, snapshot := discover(t, agent, machine)
 		if got := strings.Join(listed(snapshot), " "); got != want {
 			t.Errorf("%s: %s", agent, got)
+		}
+	}
+}
+
+func TestWhatIsListedTwice(t *testing.T) {
+	for _, c := range []struct {
+		agent, other, says string
+	}{
+		{"codex", "/home/.agents/skills/a", "offered both"},
+		{"opencode", "/home/.agents/skills/a", "chance picks"},
+		{"codex", "/repo/.agents/skills/a/part", "lies inside"},
+		{"gemini", "/home/.agents/skills/a", ""},
+	} {
+		_, snapshot := discover(t, c.agent, files{
+			"/repo/.agents/skills/a/SKILL.md": skill("a", "x"), c.other + "/SKILL.md": skill(path.Base(c.other), "y"),
+		})
+		var said []string
+		for f := range snapshot.Findings() {
+			if f.Rule == rules.ListedTwice {
+				said = append(said, f.Message)
+			}
+		}
+		if len(said) != min(len(c.says), 1) || !strings.Contains(strings.Join(said, ""), c.says) {
+			t.Errorf("%+v: %q", c, said)
 		}
 	}
 }

@@ -51,8 +51,9 @@ type Skill struct {
 	// SHA256 is of the whole file. It is zero if the file was not read, and with VerdictsOnly.
 	SHA256 [sha256.Size]byte
 
-	kept agent.Skill
-	keys []Key
+	kept    agent.Skill
+	keys    []Key
+	refusal *Restriction
 	// content is a hash of the file, and gist that of Description. They are 0 with VerdictsOnly.
 	content, gist uint64
 	// verdict is the status before any copy wins over another.
@@ -77,6 +78,9 @@ func (s *Skill) Nested() bool { return s.nested }
 // IsAlone reports whether the load saw nothing else in the file's folder. With VerdictsOnly it does not look.
 func (s *Skill) IsAlone() bool { return s.isAlone }
 
+// Refusal is the rule that stops the model from using the skill, though it may be listed; or nil.
+func (s *Skill) Refusal() *Restriction { return s.refusal }
+
 // Dir is the path of the folder that holds the file.
 func (s *Skill) Dir() string { return storage.Parent(s.Path) }
 
@@ -91,7 +95,7 @@ func newSkill(found *walk.File, rules func(*judge.Reading), library *Library) *S
 		Name: v.Name, Description: v.Description, Path: found.Path, Relative: found.Relative,
 		License: v.License, Compatibility: v.Compatibility, Metadata: v.Metadata,
 		AllowedTools: v.AllowedTools, Module: v.Module,
-		verdict: Active, folded: chars.Fold(v.Name), diagnostics: checked.Run(advice),
+		refusal: v.Refusal, verdict: Active, folded: chars.Fold(v.Name), diagnostics: checked.Run(advice),
 		isAlone: found.Beside != nil && found.Beside.IsEmpty(),
 	}
 	if advice && found.Err == nil {

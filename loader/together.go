@@ -24,6 +24,10 @@ func LoadAll(ctx context.Context, libraries ...Library) []*Snapshot {
 			if folder.Host == "" {
 				folder.Host = path.Clean(source.Path)
 			}
+			// Links join an agent's own folders to those of others, so a child of one name is often one file.
+			if source.Role != nil {
+				folder = Location{}
+			}
 			byFolder[folder] = append(byFolder[folder], newScan(&library, source, &jobs[i].layers[at]))
 		}
 	}

@@ -82,13 +82,13 @@ func (s *agentsScreen) keys() []binding {
 		},
 		{
 			topic: viewing, keys: []string{"A"}, label: "A", hint: "all agents",
-			help: "show every agent, or only those that apply here",
+			help: "show every agent, or only those that the project uses",
 			do:   func(int) { s.everyAgent, s.firstColumn = !s.everyAgent, 0 },
 		},
 		{
 			topic: viewing, keys: []string{"P"}, label: "P", hint: "profiles",
 			help: "show the profiles as columns, or the agents",
-			when: func() bool { return s.lib.workspace.Settings.Profiles != nil },
+			when: func() bool { return s.lib.workspace.Profiles() != nil },
 			do:   func(int) { s.ofProfiles, s.from, s.firstColumn = !s.ofProfiles, nil, 0 },
 		},
 		{
@@ -146,7 +146,7 @@ func (s *agentsScreen) refresh(inFront bool) {
 		s.from = shown
 		surveyor, counter, order := s.lib.surveyor, &s.lib.counter, s.lib.order.custom()
 		load := func(ctx context.Context) (*facts.Survey, error) { return surveyor.Agents(ctx, counter, order) }
-		if s.ofProfiles && s.lib.workspace.Settings.Profiles != nil {
+		if s.ofProfiles && s.lib.workspace.Profiles() != nil {
 			load = func(ctx context.Context) (*facts.Survey, error) { return surveyor.Profiles(ctx, counter) }
 		}
 		s.runner.Run(&s.surveying, func(ctx context.Context) func() {
@@ -157,7 +157,10 @@ func (s *agentsScreen) refresh(inFront bool) {
 			return func() { s.survey = survey }
 		})
 	}
-	if wanted := (agentsFilter{s.survey, s.everyAgent, s.disagreeing, s.query.typed}); wanted != s.wanted &&
+	// Where nothing points to any agent, none is more the project's than another.
+	w := s.lib.workspace
+	everyAgent := s.everyAgent != (w.Settings.Agents == nil && !w.Choice.IsPicked)
+	if wanted := (agentsFilter{s.survey, everyAgent, s.disagreeing, s.query.typed}); wanted != s.wanted &&
 		s.survey != nil {
 		s.wanted = wanted
 		s.runner.Run(&s.filtering, func(context.Context) func() {
@@ -173,9 +176,8 @@ func (s *agentsScreen) refresh(inFront bool) {
 }
 
 func (f agentsFilter) apply() agentsView {
-	view := agentsView{Survey: f.survey, columns: f.survey.Applying()}
-	// One column would compare nothing.
-	if f.everyAgent || len(view.columns) == 1 {
+	view := agentsView{Survey: f.survey, columns: f.survey.OfProject()}
+	if f.everyAgent {
 		view.columns = f.survey.Every()
 	}
 	for _, column := range f.survey.Columns {

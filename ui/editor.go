@@ -32,9 +32,12 @@ func (s *session) editKey(current func() fileLine) binding {
 	}
 }
 
+func usersEditor(getenv func(string) string) string {
+	return cmp.Or(strings.TrimSpace(getenv("VISUAL")), strings.TrimSpace(getenv("EDITOR")))
+}
+
 func (s *session) edit(file fileLine) {
-	getenv := s.lib.workspace.Machine.Getenv
-	editor := cmp.Or(strings.TrimSpace(getenv("VISUAL")), strings.TrimSpace(getenv("EDITOR")))
+	editor := usersEditor(s.lib.workspace.Machine.Getenv)
 	host := s.lib.workspace.HostPath(file.path)
 	switch {
 	case file.path == "":

@@ -89,6 +89,9 @@ func TestTheMouse(t *testing.T) {
 }
 
 func TestEditorCommand(t *testing.T) {
+	if got := usersEditor(strings.ToLower); got != "visual" {
+		t.Errorf("with both variables set, it takes %s", got)
+	}
 	for editor, want := range map[string]string{
 		"vim -n":                     "+3|/a b/$(x)",
 		"'/opt/My Code/code' --wait": "--goto|/a b/$(x):3",

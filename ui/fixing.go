@@ -52,9 +52,11 @@ func (s *session) proposeFix(c *loader.Copy) {
 // fixQuestion is the overlay that shows an edit, and writes it only on a yes. Suggestions are only shown.
 type fixQuestion struct {
 	*session
-	repair *fix.Repair
-	lines  []string
-	pager  widget.Pager
+	// write is nil where there are only suggestions, about file.
+	write func()
+	file  fileLine
+	lines []string
+	pager widget.Pager
 }
 
 func newFixQuestion(s *session, repair *fix.Repair) *fixQuestion {
@@ -70,27 +72,37 @@ func newFixQuestion(s *session, repair *fix.Repair) *fixQuestion {
 	for line := range strings.Lines(compare.Hunks(string(repair.Before), string(repair.After))) {
 		lines = append(lines, s.DiffLine(strings.TrimRight(line, "\r\n")))
 	}
+	q := &fixQuestion{session: s, lines: lines}
 	for _, suggestion := range repair.Suggestions {
-		if lines != nil {
-			lines = append(lines, "")
-		}
-		lines = append(lines, s.Suggestion(suggestion, file)...)
+		q.addSuggestion(suggestion, file)
 	}
-	return &fixQuestion{session: s, repair: repair, lines: lines}
+	if repair.Mended == nil {
+		q.file = fileLine{repair.Copy.Path, repair.Suggestions[0].Line}
+	} else {
+		q.write = func() { s.writeRepair(repair) }
+	}
+	return q
+}
+
+func (q *fixQuestion) addSuggestion(suggestion fix.Suggestion, file string) {
+	if q.lines != nil {
+		q.lines = append(q.lines, "")
+	}
+	q.lines = append(q.lines, q.Suggestion(suggestion, file)...)
 }
 
 func (q *fixQuestion) hints() []hint {
-	if q.repair.Mended == nil {
+	if q.write == nil {
 		return []hint{{"e", "edit"}, {"esc", "close"}, {"j k", "scroll"}}
 	}
 	return []hint{{"y", "write"}, {"n", "leave it"}, {"j k", "scroll"}}
 }
 
 func (q *fixQuestion) keys() []binding {
-	if q.repair.Mended == nil {
+	if q.write == nil {
 		return []binding{{keys: []string{"e"}, do: anyKey(q.editByHand)}}
 	}
-	return []binding{{keys: []string{"y"}, do: anyKey(q.write)}, {keys: []string{"n"}, do: anyKey(q.closeOverlay)}}
+	return []binding{{keys: []string{"y"}, do: anyKey(q.accept)}, {keys: []string{"n"}, do: anyKey(q.closeOverlay)}}
 }
 
 func (q *fixQuestion) place(body widget.Rect) widget.Rect {
@@ -104,22 +116,26 @@ func (q *fixQuestion) place(body widget.Rect) widget.Rect {
 
 func (q *fixQuestion) pane() widget.Pane {
 	title := "Write this fix?"
-	if q.repair.Mended == nil {
+	if q.write == nil {
 		title = "Only you can decide this fix"
 	}
 	return q.pager.Pane(q.Title.Render(title), func(int) widget.Content { return widget.Lines(q.lines...) })
 }
 
-func (q *fixQuestion) write() {
+func (q *fixQuestion) accept() {
 	q.closeOverlay()
-	if err := mend.Change(q.lib.workspace, q.repair).Apply(); err != nil {
-		q.fail(fmt.Errorf("the file is not fixed: %w", err))
+	q.write()
+}
+
+func (s *session) writeRepair(repair *fix.Repair) {
+	if err := mend.Change(s.lib.workspace, repair).Apply(); err != nil {
+		s.fail(fmt.Errorf("the file is not fixed: %w", err))
 		return
 	}
-	q.lib.noteEdit(q.repair.Copy.Path)
+	s.lib.noteEdit(repair.Copy.Path)
 }
 
 func (q *fixQuestion) editByHand() {
 	q.closeOverlay()
-	q.edit(fileLine{q.repair.Copy.Path, q.repair.Suggestions[0].Line})
+	q.edit(q.file)
 }

@@ -2,12 +2,17 @@ package ui
 
 import (
 	"fmt"
+	"slices"
 	"strings"
 
+	"github.com/charmbracelet/x/ansi"
+
 	"github.com/skillscope/skillscope/loader"
+	"github.com/skillscope/skillscope/ui/internal/config"
 	"github.com/skillscope/skillscope/ui/internal/facts"
 	"github.com/skillscope/skillscope/ui/internal/report"
 	"github.com/skillscope/skillscope/ui/internal/text"
+	"github.com/skillscope/skillscope/ui/internal/widget"
 )
 
 const (
@@ -24,10 +29,7 @@ func firstSources(snapshot *loader.Snapshot) []loader.SourceState {
 func (m *model) header() []string {
 	tabs := m.brand() + strings.Join(m.tabs(), "")
 	agent := m.lib.workspace.Library.Agent
-	title := m.Second.Render(facts.AgentTitle(agent))
-	if profile := m.lib.workspace.Settings.Profile; profile != "" {
-		title = m.Accent.Render(text.Clip(text.Line(profile), 20)) + m.Muted.Render(" · ") + title
-	}
+	title := strings.Join(m.agentLabels(), "")
 	topRight := title + m.Muted.Render(" · ") + m.fidelity() + " "
 	lowerLeft := m.sourceChain()
 	// Where the first row is short of room, how exact the prompt is matters more than the sources' names.
@@ -42,6 +44,38 @@ func (m *model) header() []string {
 		totals = m.totals(true)
 	}
 	return []string{text.Spread(tabs, topRight, m.width), text.Spread(" "+lowerLeft, " "+totals+" ", m.width)}
+}
+
+// agentLabels has a label for each of the project's agents, where there is room, and otherwise only the one shown.
+func (m *model) agentLabels() []string {
+	w := m.lib.workspace
+	own := m.Second.Render(facts.AgentTitle(w.Library.Agent))
+	if profile := w.ProfileName(); profile != "" {
+		own = m.Accent.Render(text.Clip(text.Line(profile), 20)) + m.Muted.Render(" · ") + own
+	}
+	at := slices.Index(w.Choice.Project, w.Choice.Name)
+	if at < 0 || len(w.Choice.Project) == 1 {
+		return []string{own}
+	}
+	var labels []string
+	for _, name := range w.Choice.Project {
+		labels = append(labels, m.Muted.Render(" "+config.AgentName(name)+" "))
+	}
+	labels[at] = m.Second.Render(" ▸") + own + " "
+	if text.Width(m.brand()+strings.Join(slices.Concat(m.tabs(), labels), "")) >= m.width-1 {
+		return []string{own + m.Muted.Render(fmt.Sprintf(" %d/%d", at+1, len(labels)))}
+	}
+	return labels
+}
+
+// clickAgent takes the column of a click on the first row.
+func (m *model) clickAgent(x int) {
+	labels := m.agentLabels()
+	row := ansi.Strip(m.header()[0])
+	before, _, _ := strings.Cut(row, ansi.Strip(strings.Join(labels, "")))
+	if at := widget.LabelAt(labels, x-text.Width(before)); at >= 0 && len(labels) > 1 {
+		m.showAgent(m.lib.workspace.Choice.Project[at])
+	}
 }
 
 func (m *model) brand() string {

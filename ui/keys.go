@@ -157,9 +157,9 @@ func (m *model) programKeys() []binding {
 	return []binding{{
 		topic: choosing, keys: []string{"a"}, label: "a", hint: "agent", help: "pick the agent",
 		do: anyKey(m.pickAgent),
-	}, {
+	}, m.projectAgentKey(), {
 		topic: choosing, keys: []string{"p"}, label: "p", hint: "profile", help: "pick the profile",
-		when: func() bool { return m.lib.workspace.Settings.Profiles != nil },
+		when: func() bool { return m.lib.workspace.Profiles() != nil },
 		do:   anyKey(m.pickProfile),
 	}, {
 		topic: controlling, keys: []string{actionsKey}, label: actionsKey, help: "search all that can be done here",

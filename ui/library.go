@@ -10,6 +10,7 @@ import (
 
 	"github.com/skillscope/skillscope/loader"
 	"github.com/skillscope/skillscope/prompt/tokens"
+	"github.com/skillscope/skillscope/ui/internal/config"
 	"github.com/skillscope/skillscope/ui/internal/lane"
 	"github.com/skillscope/skillscope/ui/internal/survey"
 	"github.com/skillscope/skillscope/ui/internal/workspace"
@@ -193,7 +194,9 @@ func (l *library) countTokens(of *prepared) {
 }
 
 // agent is the one in use, or the one being opened.
-func (l *library) agent() string { return cmp.Or(l.wanted.agent, l.workspace.Library.Agent.Name) }
+func (l *library) agent() string {
+	return cmp.Or(config.AgentName(l.wanted.agent), l.workspace.Library.Agent.Name)
+}
 
 func (l *library) reload() { l.reopen(l.wanted, true) }
 
@@ -203,7 +206,10 @@ func (l *library) reopen(wanted choices, asked bool) {
 	if wanted.agent != "" {
 		options = l.first.OptionsFor(wanted.agent)
 	}
-	options.MayBeEmpty, options.Profile, options.Also = true, cmp.Or(wanted.profile, options.Profile), wanted.also
+	if options.MayBeEmpty, options.Also = true, wanted.also; wanted.profile != "" || wanted.agent != "" &&
+		l.first.Found.Variant != "" {
+		options.Profile = wanted.profile
+	}
 	l.wanted = wanted
 	l.runner.Open(&l.opening, func(ctx context.Context) (apply, release func()) {
 		readAt := time.Now()

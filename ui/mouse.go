@@ -36,6 +36,8 @@ func (m *model) click(mouse tea.Mouse) {
 func (m *model) clickTab(x int) {
 	if at := widget.LabelAt(m.tabs(), x-text.Width(m.brand())); at >= 0 {
 		m.goTo(m.screens[at])
+	} else {
+		m.clickAgent(x)
 	}
 }
 

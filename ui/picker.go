@@ -6,6 +6,7 @@ import (
 	"slices"
 
 	"github.com/skillscope/skillscope/loader"
+	"github.com/skillscope/skillscope/ui/internal/config"
 	"github.com/skillscope/skillscope/ui/internal/facts"
 	"github.com/skillscope/skillscope/ui/internal/text"
 	"github.com/skillscope/skillscope/ui/internal/widget"
@@ -93,10 +94,11 @@ func (p *picker) draw(in widget.Size) (rows []string, note string) {
 func (s *session) pickProfile() {
 	var all []choice
 	w := s.lib.workspace
-	for _, p := range w.Settings.Profiles {
+	for _, p := range w.Profiles() {
 		all = append(all, choice{
-			label: p.Name, detail: p.Summary(), current: p.Name == w.Settings.Profile,
-			pick: func() { s.lib.reopen(choices{profile: p.Name}, true) },
+			label: p.Name, detail: p.Summary, current: p.Name == cmp.Or(w.Found.Variant, w.Settings.Profile,
+				config.Main),
+			pick: func() { s.showProfile(p.Name) },
 		})
 	}
 	s.openPicker("Profile", all)
@@ -106,11 +108,8 @@ func (s *session) pickProfile() {
 func (s *session) pickAgent() {
 	var choices []choice
 	for _, name := range loader.AgentNames() {
-		choices = append(choices, choice{label: name, current: name == s.lib.agent(), pick: func() {
-			wanted := s.lib.wanted
-			wanted.agent = name
-			s.lib.reopen(wanted, true)
-		}})
+		choices = append(choices, choice{label: name, current: name == s.lib.agent(),
+			pick: func() { s.showAgent(name) }})
 	}
 	p, w := s.openPicker("Agent", choices), s.lib.workspace
 	s.runner.Run(&s.lib.finding, func(context.Context) func() {

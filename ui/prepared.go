@@ -12,6 +12,7 @@ import (
 	"github.com/skillscope/skillscope/prompt"
 	"github.com/skillscope/skillscope/ui/internal/report"
 	"github.com/skillscope/skillscope/ui/internal/search"
+	"github.com/skillscope/skillscope/ui/internal/share"
 	"github.com/skillscope/skillscope/ui/internal/text"
 	"github.com/skillscope/skillscope/ui/internal/workspace"
 )
@@ -38,6 +39,9 @@ type prepared struct {
 	lines       *text.Lines
 	problems    []ruleGroup
 
+	// project is nil where no agents are held against each other.
+	project *share.Project
+	gaps    map[loader.Finding]*share.Gap
 	plugins []inventory.Plugin
 	// compared may trail the snapshot for a moment.
 	compared *comparison
@@ -67,7 +71,8 @@ func newPrepared(ctx context.Context, base *loader.Snapshot, in prepareInput, co
 	} else {
 		p.order = sourceOrder{}.all(len(base.Sources))
 	}
-	awaitIndex := inBackground(func() *search.Index { return search.NewIndex(p.Snapshot, in.workspace.Reports) })
+	own := p.Snapshot
+	awaitIndex := inBackground(func() *search.Index { return search.NewIndex(own, in.workspace.Reports) })
 	if in.order != nil {
 		p.winnerChanges = compare.Winners(compare.Snapshots(base, p.Snapshot))
 	}
@@ -81,9 +86,12 @@ func newPrepared(ctx context.Context, base *loader.Snapshot, in prepareInput, co
 	}
 	p.section = in.workspace.Section(p.Snapshot)
 	p.lines = text.Index(p.section.Text)
+	if complete {
+		p.coverProject(ctx, in.workspace)
+	}
 	p.problems = groupProblems(p.Snapshot, in.workspace.Reports, "")
 	if complete {
-		p.doubt = cmp.Or(p.Err(), p.section.Err)
+		p.doubt = cmp.Or(own.Err(), p.section.Err)
 		p.stale = compare.Staleness(in.workspace.Store.Cached, p.Snapshot)
 		p.compared = in.compared
 		p.plugins = in.workspace.Holders(ctx, p.Snapshot)

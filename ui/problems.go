@@ -9,6 +9,7 @@ import (
 	"github.com/skillscope/skillscope/loader/rules"
 	"github.com/skillscope/skillscope/ui/internal/lane"
 	"github.com/skillscope/skillscope/ui/internal/report"
+	"github.com/skillscope/skillscope/ui/internal/share"
 	"github.com/skillscope/skillscope/ui/internal/text"
 	"github.com/skillscope/skillscope/ui/internal/widget"
 )
@@ -41,7 +42,11 @@ func (s *problemsScreen) tab() tab {
 }
 
 func (s *problemsScreen) keys() []binding {
-	return []binding{s.searchKey(), s.fixKey(s.currentCopy), s.editKey(s.currentFile), s.copyPathKey(s.currentFile)}
+	mend := s.fixKey(s.currentCopy)
+	if s.loaded() && s.currentGaps() != nil {
+		mend.when, mend.do = nil, func(int) { s.proposeSharing(s.currentGaps()) }
+	}
+	return []binding{s.searchKey(), mend, s.editKey(s.currentFile), s.copyPathKey(s.currentFile)}
 }
 
 func (s *problemsScreen) panes() []widget.Pane { return []widget.Pane{s.listPane(), s.findingPane()} }
@@ -120,6 +125,24 @@ func (s *problemsScreen) at(row int) (*ruleGroup, *problem) {
 		}
 	}
 	return nil, nil
+}
+
+// currentGaps are the skills that the row says are not shared: one, or under a heading all.
+func (s *problemsScreen) currentGaps() (gaps []*share.Gap) {
+	group, p := s.at(s.cursor.At)
+	if group == nil || group.rule != rules.NotShared && group.rule != rules.Uncovered {
+		return nil
+	}
+	items := group.items
+	if p != nil {
+		items = []problem{*p}
+	}
+	for _, item := range items {
+		if gap := s.lib.shown.gaps[*item.Finding]; gap != nil {
+			gaps = append(gaps, gap)
+		}
+	}
+	return gaps
 }
 
 func (s *problemsScreen) currentCopy() *loader.Copy {

@@ -3,12 +3,12 @@ package ui
 import (
 	"os"
 	"slices"
-	"strings"
 	"testing"
 
 	"github.com/skillscope/skillscope/ui/internal/config"
 	"github.com/skillscope/skillscope/ui/internal/fixture"
-	"github.com/skillscope/skillscope/ui/internal/mend"
+	"github.com/skillscope/skillscope/ui/internal/host"
+	"github.com/skillscope/skillscope/ui/internal/workspace"
 )
 
 func TestProfilesAndPatterns(t *testing.T) {
@@ -35,16 +35,14 @@ func TestAFixIsWrittenOnlyOnAYes(t *testing.T) {
 	}
 	d.keys("f")
 	fixture.Write(t, dir, map[string]string{"lib/pdf/SKILL.md": broken + "Edited."})
-	if err := mend.Change(d.lib.workspace, d.overlay.(*fixQuestion).repair).Apply(); err == nil ||
-		!strings.Contains(err.Error(), "has changed") {
-		t.Errorf("after an edit: %v", err)
-	}
-	d.keys("n r 4 j f y").awaits("1 active")
+	d.keys("y").sees("has changed")
+	d.keys("r 4 j f y").awaits("1 active")
 }
 
 func TestSearchInEachPane(t *testing.T) {
 	d := demo(t, 120, 24)
 	d.find("db-migration").keys("enter").find("concurrently").sees("/ concurrently 1 of 1", "CONCURRENTLY")
+	d.find("e").keys("N").sees(`/ e (\d\d+) of `)
 	d.keys("4").find("byte order").sees("bom", "!name-mismatch")
 	d.keys(": t h e m e enter").sees("theme ", "!Actions")
 }
@@ -85,4 +83,24 @@ func TestAPluginsPageHasItsInventoryAndItsChanges(t *testing.T) {
 	fixture.Write(t, dir, map[string]string{"start.sh": "echo new\n"})
 	open(t, dir, config.Options{Against: "git:main"}, 120, 30).awaits("1 in what runs unasked").
 		keys("P").sees("Plugin pack", "Runs unasked", `\+echo new`).keys("]").awaits("hook +./start.sh +on SessionStart")
+}
+
+func TestTheExplorerCoversEveryAgentOfTheProject(t *testing.T) {
+	dir := fixture.Dir(t, map[string]string{
+		"work/.git/HEAD": "", "work/.skillscope.yaml": "version: 1\nagents: [claude, codex]",
+		"work/.claude/skills/review/SKILL.md": fixture.Skill("review", "Reviews."),
+		"work/.agents/skills/pdf/SKILL.md":    fixture.Skill("pdf", "Fills forms."),
+		"work/.agents/skills/bom/SKILL.md":    "\ufeff" + fixture.Skill("bom", "Has a mark."),
+		"work/.claude/agents/h.md":            "---\nname: helper\ndescription: Helps.\ntools: Read\nskills: review\n---\n",
+	})
+	w, err := workspace.Open(t.Context(), config.Options{}, host.New(fixture.Environment(dir+"/work", dir)))
+	fixture.Must(t, err)
+	d := drive(t, w, 140, 30).sees("▸claude 2.1.358 +codex", "never looks there: codex", "sub-agent helper", "!gemini")
+	d.keys(">").sees("▸codex", "pdf", "!review").keys(">").sees("▸claude")
+	d.clickOn("codex ").sees("▸codex").keys("<")
+	d.keys("p j enter 3").sees("helper · claude", "Loaded in advance").keys("p k enter").sees("!helper · ")
+	d.keys("5 P").sees("main +helper", "review +✓ .*○")
+	d.keys("4").sees(`byte order mark.*\(codex`, "not-shared")
+	d.keys("j j f").sees("Write this fix", `\.claude/skills/pdf +→ \.\./\.\./\.agents/skills/pdf`, `\.agents/skills/review`)
+	d.keys("y").sees("2 active", "!not-shared")
 }

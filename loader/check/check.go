@@ -19,6 +19,9 @@ type Run struct {
 	Budget, Tokens int
 	// Profile names the project's set-up, or is "".
 	Profile string
+	// IsOptional marks a run that may have no skills while another has some, as for an agent that was only guessed.
+	// IsExtra marks one that adds to another, so that what both find is not said to be its own.
+	IsOptional, IsExtra bool
 	// Old is the library at an earlier commit, whose findings do not count; or nil.
 	Old *loader.Snapshot
 	// Concerns, if set, limits the findings to those that it accepts.
@@ -83,8 +86,8 @@ func (v *Verdict) Passed(strict bool) bool {
 func Judge(runs ...Run) *Verdict {
 	v := &Verdict{}
 	for i, run := range runs {
-		counts := run.Snapshot.Counts()
-		if counts.Active+counts.Dropped == 0 {
+		if run.isEmpty() && (!run.IsOptional || i == 0 &&
+			!slices.ContainsFunc(runs, func(r Run) bool { return !r.isEmpty() })) {
 			v.Failures = append(v.Failures, Failure{Kind: NoSkills, Run: i})
 		}
 		if run.Budget > 0 && run.Tokens > run.Budget {
@@ -130,6 +133,11 @@ func addPhrases(known, more []string, suffix string) []string {
 	return known
 }
 
+func (r Run) isEmpty() bool {
+	counts := r.Snapshot.Counts()
+	return counts.Active+counts.Dropped == 0
+}
+
 func (r Run) identify(path string) string {
 	if r.Identify == nil {
 		return path
@@ -171,6 +179,7 @@ func (v *Verdict) merge(runs []Run) (problems []Problem) {
 				old[key] = true
 			case f.isElsewhere:
 				elsewhere[key] = true
+			case isSeen && run.IsExtra && !runs[problems[at].Run].IsExtra:
 			case isSeen:
 				problems[at].foundBy(run)
 			default:

@@ -135,13 +135,14 @@ func TestStaleness(t *testing.T) {
 	}, "/lib")
 	got := compare.Staleness([]backend.CachedSkill{
 		{Name: "same", Description: "x", Path: "/lib/same/SKILL.md"},
-		{Name: "edited", Description: "old", Path: "/lib/edited/SKILL.md"},
+		{Name: "edited", Description: "old", Path: "/was", License: "MIT", Compatibility: "Go", AllowedTools: []string{"Read"}},
 		{Name: "gone"},
 	}, snapshot)
 	want := map[string]string{
-		"edited": `the thread's cached list still has the description "old"`,
-		"gone":   "the thread's cached list has it, and the files no longer give it",
-		"new":    "the thread's cached list lacks it",
+		"edited": `the thread's cached list still has the path "/was" and the description "old" and the license "MIT" ` +
+			`and the compatibility "Go" and the allowed-tools "Read"`,
+		"gone": "the thread's cached list has it, and the files no longer give it",
+		"new":  "the thread's cached list lacks it",
 	}
 	if !maps.Equal(got, want) || compare.Staleness(nil, snapshot) != nil {
 		t.Errorf("%q", got)

@@ -80,6 +80,7 @@ func TestWhatHasTwoReadingsIsOnlySuggested(t *testing.T) {
 		{"deepagents", `description: ""Use it""`, "doubled"},
 		{"deepagents", "description: Fills. license: MIT", "license may be a key"},
 		{"deepagents", `description: "C:\dir"`, "escape"},
+		{"deepagents", "description: For: it''s here", "escape"},
 		{"deepagents", "description: For: x # to do", "comment"},
 		{"deepagents", "description: Fills forms #TODO", "change the value"},
 		{"deepagents", "description: x\nhooks:\n  Stop:\n    - command: \"$HOME/a\" && rm \"$HOME/x\"", "need not be text"},

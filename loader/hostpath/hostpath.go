@@ -61,3 +61,11 @@ func IsFile(path string) bool {
 	info, err := os.Stat(path)
 	return err == nil && info.Mode().IsRegular()
 }
+
+// RealOnceMade is Real for a path whose last parts may not exist yet.
+func RealOnceMade(path string) string {
+	if _, err := os.Lstat(path); err == nil || filepath.Dir(path) == path {
+		return Real(path)
+	}
+	return filepath.ToSlash(filepath.Join(RealOnceMade(filepath.Dir(path)), filepath.Base(path)))
+}

@@ -86,8 +86,19 @@ var definitions = []definition{
 	},
 	{
 		Uncovered, Warning,
-		"A skill in the project lies where no configured source or profile reaches.",
-		"Add its parent to the sources, or remove the skill.",
+		"A skill in the project lies where no configured source reaches, or where none of the project's agents looks.",
+		"Add its parent to the sources, link it into a folder that the agent reads, or remove the skill.",
+	},
+	{
+		NotShared, Warning,
+		"One of the project's agents offers a project skill to its model, and another does not. " +
+			"It is a note where the agents were only guessed.",
+		"Link the skill into the other agent's folder, or name it under `only-for` in the configuration.",
+	},
+	{
+		SubagentSkill, Warning,
+		"A sub-agent names a skill that it will not get.",
+		"Correct the name, or let the model have the skill.",
 	},
 	{
 		SameDescription, Warning,
@@ -215,6 +226,12 @@ var definitions = []definition{
 		IdenticalOverride, Note,
 		"A copy overrides another with the same `SKILL.md`.",
 		"Delete one, unless their supporting files differ.",
+	},
+	{
+		ListedTwice, Note,
+		"The agent lists two copies of a name, leaves the choice between them to chance, " +
+			"or lists a skill inside a skill.",
+		"Keep one copy, or give each a name of its own.",
 	},
 	{
 		NestedSkill, Note,

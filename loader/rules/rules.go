@@ -76,6 +76,10 @@ const (
 	LinkAsText Rule = "link-as-text"
 	LFSPointer Rule = "lfs-pointer"
 
+	NotShared     Rule = "not-shared"
+	SubagentSkill Rule = "subagent-skill"
+	ListedTwice   Rule = "listed-twice"
+
 	MissingFile            Rule = "missing-file"
 	SameDescription        Rule = "same-description"
 	PlaceholderDescription Rule = "placeholder-description"

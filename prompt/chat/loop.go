@@ -3,8 +3,12 @@ package chat
 import (
 	"cmp"
 	"context"
+	"encoding/json"
 	"fmt"
+	"math"
+	"strings"
 
+	"github.com/skillscope/skillscope/loader"
 	"github.com/skillscope/skillscope/prompt"
 )
 
@@ -13,7 +17,8 @@ const (
 	maxCallsPerStep = 16
 )
 
-// Agent answers a request with skills and read_file, and nothing else.
+// Agent answers a request with skills and read_file, and nothing else. Where the listing has no paths, the model gets
+// a second tool, which reads a skill by its name.
 type Agent struct {
 	Skills *prompt.Middleware
 	Model  prompt.Handler
@@ -41,6 +46,9 @@ func (a Agent) Run(ctx context.Context, state *prompt.State, question string) (a
 		Tools:    []prompt.Tool{prompt.ReadFileTool()},
 		Messages: []prompt.Message{{Role: "user", Content: question}},
 	}
+	if !strings.Contains(strings.Join(state.Snapshot().Agent.Listing.Entry, ""), "{path}") {
+		request.Tools = append(request.Tools, skillTool)
+	}
 	steps := cmp.Or(a.MaxSteps, defaultSteps)
 	for range steps {
 		reply, err := a.Skills.WrapModelCall(ctx, state, request, a.Model)
@@ -62,7 +70,12 @@ func (a Agent) Run(ctx context.Context, state *prompt.State, question string) (a
 // answer runs a tool call. A failure goes back to the model, which may try again.
 func (a Agent) answer(ctx context.Context, state *prompt.State, call prompt.ToolCall) string {
 	var read Read
-	if call.Name != prompt.ReadFileTool().Name {
+	if call.Name == skillTool.Name {
+		if read.Args, read.Err = findSkill(state.Snapshot(), call); read.Err == nil {
+			read.Result, read.Err = a.Skills.ReadFile(ctx, state, read.Args)
+			read.Result.Text = "This is " + read.Args.Path + "\n" + read.Result.Text
+		}
+	} else if call.Name != prompt.ReadFileTool().Name {
 		read.Err = fmt.Errorf("there is no tool named %q", call.Name)
 	} else if read.Args, read.Err = parseReadFile(call); read.Err == nil {
 		read.Result, read.Err = a.Skills.ReadFile(ctx, state, read.Args)
@@ -74,4 +87,18 @@ func (a Agent) answer(ctx context.Context, state *prompt.State, call prompt.Tool
 		return "Error: " + read.Err.Error()
 	}
 	return read.Result.Text
+}
+
+// findSkill turns a call of the skill tool into a read of the whole file.
+func findSkill(snapshot *loader.Snapshot, call prompt.ToolCall) (prompt.ReadFileArgs, error) {
+	var args struct{ Name string }
+	if err := json.Unmarshal([]byte(call.Arguments), &args); err != nil {
+		return prompt.ReadFileArgs{}, fmt.Errorf("the arguments are not a JSON object with a name: %w", err)
+	}
+	for _, skill := range snapshot.Listed {
+		if skill.Name == args.Name && skill.Refusal() == nil {
+			return prompt.ReadFileArgs{Path: skill.Path, Limit: math.MaxInt32}, nil
+		}
+	}
+	return prompt.ReadFileArgs{}, fmt.Errorf("%q is not a skill that may be used", args.Name)
 }

@@ -22,6 +22,8 @@ type Breakdown struct {
 	// Largest has the 40 biggest skills, the biggest first.
 	Largest []Share
 	BySkill map[*loader.Skill]int
+	// Preloaded has the bodies that a sub-agent starts with. They come on top of the total.
+	Preloaded []Share
 }
 
 // Bundled is the tokens of the agent's own skills, which its listing has and a section lacks.
@@ -59,6 +61,11 @@ func (c *Counter) Breakdown(
 		b.Sources = append(b.Sources, Share{Name: "(bundled)", Tokens: bundled})
 	}
 	b.Sources = append(b.Sources, Share{Name: "(fixed text)", Tokens: max(fixed, 0)})
+	for _, skill := range snapshot.Preloads() {
+		data, _ := loader.ReadFile(ctx, snapshot.Library().Backend, skill.Path,
+			loader.MaxFileBytes) // it has just loaded
+		b.Preloaded = append(b.Preloaded, Share{Name: skill.Name, Tokens: Count(loader.Read(data).Body)})
+	}
 	slices.SortStableFunc(skills, func(a, b Share) int { return b.Tokens - a.Tokens })
 	b.Largest = slices.Clone(skills[:min(len(skills), mostLargest)])
 	return b, nil

@@ -105,6 +105,28 @@ func BenchmarkCommands(b *testing.B) {
 	}
 }
 
+// BenchmarkThreeAgents checks one library for three agents, beside the same for the first alone.
+func BenchmarkThreeAgents(b *testing.B) {
+	for _, count := range []int{100, 1000} {
+		dir := b.TempDir()
+		for path, file := range fixture.Library(count) {
+			name := filepath.Base(filepath.Dir(path))
+			fixture.Write(b, dir, map[string]string{".agents/skills/" + name + "/SKILL.md": file})
+			fixture.Must(b, os.MkdirAll(dir+"/.claude/skills", 0o755))
+			_ = os.Symlink("../../.agents/skills/"+name, dir+"/.claude/skills/"+name) // some names come twice
+		}
+		check := func(agents string) func() cost {
+			return func() cost {
+				fixture.Write(b, dir, map[string]string{".skillscope.yaml": "version: 1\nagents: [" + agents + "]"})
+				cmd := binary(b, "check")
+				cmd.Dir = dir
+				return measure(b, cmd)
+			}
+		}
+		b.Run(strconv.Itoa(count), func(b *testing.B) { compareRuns(b, "x-one", check("claude, codex, opencode"), check("claude")) })
+	}
+}
+
 // BenchmarkDiff compares 10,000 skills with their commit, when none has changed.
 func BenchmarkDiff(b *testing.B) {
 	root := b.TempDir()

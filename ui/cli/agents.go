@@ -15,14 +15,15 @@ import (
 	"github.com/skillscope/skillscope/prompt/tokens"
 	"github.com/skillscope/skillscope/ui/internal/facts"
 	"github.com/skillscope/skillscope/ui/internal/report"
+	"github.com/skillscope/skillscope/ui/internal/share"
 	"github.com/skillscope/skillscope/ui/internal/survey"
 	"github.com/skillscope/skillscope/ui/internal/text"
 	"github.com/skillscope/skillscope/ui/internal/workspace"
 )
 
 type agentsFlags struct {
-	format   format
-	disagree bool
+	format             format
+	disagree, exitCode bool
 }
 
 func (a *app) agentsCommand() *cobra.Command {
@@ -41,17 +42,14 @@ func (a *app) agentsCommand() *cobra.Command {
 	}
 	flags.format.addTo(cmd, "print JSON, with each cause and fix")
 	cmd.Flags().BoolVar(&flags.disagree, "disagree", false, "show only the skills on which the agents disagree")
+	cmd.Flags().BoolVar(&flags.exitCode, "exit-code", false,
+		"exit with status 1 if the project's agents disagree about one of its skills")
 	return cmd
 }
 
 func (a *app) survey(ctx context.Context, sources []string, flags agentsFlags) error {
-	for _, name := range a.agents {
-		if _, err := loader.ParseAgent(name); err != nil {
-			return err
-		}
-	}
 	a.options.MayBeEmpty, a.options.VerdictsOnly = true, true
-	w, err := a.openFor(ctx, cmp.Or(a.agents...), a.options.Profile, sources)
+	w, err := a.open(ctx, sources)
 	if err != nil {
 		return err
 	}
@@ -73,7 +71,20 @@ func (a *app) survey(ctx context.Context, sources []string, flags agentsFlags) e
 	} else {
 		a.printSurvey(w, table, rows)
 	}
-	return a.noteColumns(table)
+	if err := a.noteColumns(table); err != nil || !flags.exitCode {
+		return err
+	}
+	var snapshots []*loader.Snapshot
+	var names []string
+	for _, column := range pick(table.Columns, table.OfProject()) {
+		snapshots, names = append(snapshots, column.Snapshot), append(names, column.Agent.Name)
+	}
+	if disputed := share.Compare(ctx, w, snapshots).Disputed; disputed > 0 {
+		a.notice(text.List(names) + " disagree about " + text.Count(disputed, "skill") +
+			" of the project; check says why")
+		return errFailed
+	}
+	return nil
 }
 
 func (a *app) printSurvey(w *workspace.Workspace, table *facts.Survey, rows []matrix.Row) {

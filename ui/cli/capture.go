@@ -144,16 +144,25 @@ func nothingCaptured(file *capture.File, failure error) error {
 func (a *app) previewsFor(
 	ctx context.Context, file *capture.File, sources []string,
 ) (first *workspace.Workspace, previews []capture.Preview, err error) {
-	all, err := a.openProfiles(ctx, strings.Join(a.agents, ""), sources)
+	all, err := a.openSetups(ctx, sources)
 	if err != nil {
 		return nil, nil, err
 	}
 	own := all[0].Library.Agent
-	if sender := file.Sections[0].Format.Agent(own); all[0].Settings.Agent == "" && sender.Name != own.Name {
-		if all, err = a.openProfiles(ctx, sender.Name, sources); err != nil {
+	isSender := func(w *workspace.Workspace) bool {
+		return file.Sections[0].Format.Agent(w.Library.Agent).Name == w.Library.Agent.Name
+	}
+	if all[0].Settings.Agents == nil && !slices.ContainsFunc(all, isSender) {
+		a.agents = []string{file.Sections[0].Format.Agent(own).Name}
+		if all, err = a.openSetups(ctx, sources); err != nil {
 			return nil, nil, err
 		}
 	}
+	// One command is one agent, and it has not installed the repository's plugins.
+	hasSender := slices.ContainsFunc(all, isSender)
+	all = slices.DeleteFunc(all, func(w *workspace.Workspace) bool {
+		return w.IsBesideMain || hasSender && len(w.Choice.Project) > 1 && !isSender(w)
+	})
 	for _, w := range all {
 		snapshot, err := a.load(ctx, w, w.Library)
 		if err == nil && errors.Is(snapshot.Err(), loader.ErrIncomplete) {

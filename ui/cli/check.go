@@ -3,6 +3,7 @@ package cli
 import (
 	"cmp"
 	"context"
+	"errors"
 	"fmt"
 	"slices"
 	"strings"
@@ -13,7 +14,6 @@ import (
 	"github.com/skillscope/skillscope/loader/check"
 	"github.com/skillscope/skillscope/loader/rules"
 	"github.com/skillscope/skillscope/prompt/tokens"
-	"github.com/skillscope/skillscope/ui/internal/baseline"
 	"github.com/skillscope/skillscope/ui/internal/report"
 	"github.com/skillscope/skillscope/ui/internal/text"
 	"github.com/skillscope/skillscope/ui/internal/workspace"
@@ -32,7 +32,7 @@ func (a *app) checkCommand() *cobra.Command {
 		Short: "Report problems, and fail on an error such as a dropped skill",
 		Long: "Report problems. The status is 1 after an error, above --max-tokens, or when no skill was found.\n" +
 			"A listing over the agent's own budget is a warning, so it fails only with --strict.\n" +
-			"It covers every profile. Repeat --agent to check for several agents at once.",
+			"It covers every agent and profile of the project. --agent names other agents.",
 		Example: "  skillscope check --demo\n  skillscope check --format github --max-tokens 4000 ./skills\n" +
 			"  skillscope check --strict --disable name-mismatch --agent deepagents,spec ./skills\n" +
 			"  skillscope check --since git:origin/main\n  skillscope check --files skills/pdf/SKILL.md",
@@ -104,60 +104,81 @@ func (a *app) check(ctx context.Context, args []string, flags checkFlags) error 
 
 // loadForCheck adds a run for each agent and profile.
 func (a *app) loadForCheck(ctx context.Context, args []string, result *checkResult) error {
-	agents, sources := a.agents, args
-	if len(agents) == 0 {
-		agents = []string{""}
-	}
+	sources := args
 	if result.files {
 		sources = nil
 	}
 	a.options.MayBeEmpty = true
-	for _, agent := range agents {
-		all, err := a.openProfiles(ctx, agent, sources)
-		if err != nil {
-			return err
-		}
-		for _, w := range all {
-			run, err := a.loadRun(ctx, w, result.since)
-			if err != nil {
+	all, err := a.openSetups(ctx, sources)
+	if err != nil {
+		return err
+	}
+	snapshots, err := a.loadSetups(ctx, all, func(w *workspace.Workspace) loader.Library {
+		library := w.Library
+		library.NoChecksums = true
+		return library
+	})
+	if err != nil {
+		return err
+	}
+	old, err := a.loadEarlier(ctx, all, snapshots, result.since)
+	if err != nil {
+		return err
+	}
+	addGaps(ctx, all, snapshots)
+	for i, w := range all {
+		run := checkRun{workspace: w, snapshot: snapshots[i], old: old[i]}
+		if w.Budget > 0 {
+			if run.cost, err = new(tokens.Counter).Breakdown(ctx, run.snapshot, w.Section(run.snapshot)); err != nil {
 				return err
 			}
-			if result.files {
-				run.concerns, run.unreached = w.Concerns(run.snapshot, args)
-			}
-			result.runs = append(result.runs, run)
 		}
+		if result.files {
+			run.concerns, run.unreached = w.Concerns(run.snapshot, args)
+		}
+		result.runs = append(result.runs, run)
 	}
 	return nil
 }
 
-func (a *app) loadRun(ctx context.Context, w *workspace.Workspace, since string) (run checkRun, err error) {
-	var other *baseline.Baseline
-	if run.workspace = w; since == "" {
-		library := w.Library
-		library.NoChecksums = true
-		run.snapshot, err = a.load(ctx, w, library)
-	} else if run.snapshot, other, err = a.loadWithBaseline(ctx, w, since, true); err == nil {
-		run.old, err = other.Snapshot(ctx, run.snapshot)
+// loadEarlier gives each set-up's snapshot at a commit, or nil for each without one.
+func (a *app) loadEarlier(
+	ctx context.Context, all []*workspace.Workspace, now []*loader.Snapshot, since string,
+) ([]*loader.Snapshot, error) {
+	old, earlier := make([]*loader.Snapshot, len(all)), make([]*workspace.Workspace, len(all))
+	if since == "" {
+		return old, nil
 	}
-	if err == nil && w.Budget > 0 {
-		run.cost, err = new(tokens.Counter).Breakdown(ctx, run.snapshot, w.Section(run.snapshot))
+	for i, w := range all {
+		if err := now[i].Err(); errors.Is(err, loader.ErrIncomplete) {
+			return nil, err
+		}
+		other, err := a.openBaseline(ctx, w, since)
+		if err != nil {
+			return nil, err
+		}
+		if old[i], err = other.Snapshot(ctx, now[i]); err != nil {
+			return nil, err
+		}
+		earlier[i] = other.Earlier()
 	}
-	return run, err
+	addGaps(ctx, earlier, old)
+	return old, nil
 }
 
 // label is what starts a line about the run, where the project has profiles.
 func (r checkRun) label() string {
-	if r.workspace.Settings.Profile == "" {
+	if r.workspace.ProfileName() == "" {
 		return ""
 	}
-	return report.Name(r.workspace.Settings.Profile) + ": "
+	return text.Line(r.workspace.ProfileName()) + ": "
 }
 
 func (r checkRun) input() check.Run {
 	w := r.workspace
 	run := check.Run{
-		Snapshot: r.snapshot, Disabled: w.Disabled, Budget: w.Budget, Profile: w.Settings.Profile,
+		Snapshot: r.snapshot, Disabled: w.Disabled, Budget: w.Budget, Profile: w.ProfileName(),
+		IsOptional: w.Choice.IsPicked || w.IsBesideMain, IsExtra: w.IsBesideMain,
 		Old: r.old, Concerns: r.concerns, Identify: w.Identify,
 	}
 	if r.cost != nil {
@@ -176,12 +197,15 @@ func (r *checkResult) shown() []check.Problem {
 
 // message names the agents and the profiles where several were checked.
 func (r *checkResult) message(p check.Problem) string {
+	if p.Rule == rules.NotShared || p.Rule == rules.Uncovered { // these name them already, or hold for all
+		return p.Message
+	}
 	var under []string
 	first := r.runs[0]
 	differs := func(of func(checkRun) string) bool {
 		return slices.ContainsFunc(r.runs, func(run checkRun) bool { return of(run) != of(first) })
 	}
-	if differs(checkRun.label) && p.Rule != rules.Uncovered {
+	if differs(checkRun.label) {
 		under = p.Profiles
 	}
 	if differs(func(run checkRun) string { return run.snapshot.Agent.String() }) {

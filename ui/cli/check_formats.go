@@ -50,7 +50,7 @@ func (a *app) checkJSON(r *checkResult) {
 	}
 	for _, run := range r.runs {
 		counts := run.snapshot.Counts()
-		entry := agent{Agent: run.snapshot.Agent.String(), Profile: run.workspace.Settings.Profile,
+		entry := agent{Agent: run.snapshot.Agent.String(), Profile: run.workspace.ProfileName(),
 			Active:  counts.Active,
 			Dropped: counts.Dropped}
 		if run.cost != nil {

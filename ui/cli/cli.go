@@ -24,9 +24,8 @@ import (
 
 var (
 	// errFailed ends a command with status 1, after it has said why.
-	errFailed        = errors.New("failed")
-	errCancelled     = errors.New("cancelled")
-	errSeveralAgents = errors.New("only check, fix and agents take several agents")
+	errFailed    = errors.New("failed")
+	errCancelled = errors.New("cancelled")
 )
 
 // version is set by the release script.
@@ -183,7 +182,7 @@ func (a *app) sharedFlags(root *cobra.Command) {
 	flags.StringVar(&o.Paths, "paths", "", "`real|virtual` paths for a folder (default: virtual with --root)")
 	flags.StringArrayVar(&o.Mounts, "mount", nil, "serve `/PREFIX/=LOCATION` from another backend; repeatable")
 	flags.StringSliceVar(&a.agents, "agent", nil,
-		"`NAME[@VERSION]` whose rules apply: "+strings.Join(loader.AgentNames(), ", "))
+		"`NAME[@VERSION]` whose rules apply, or several: "+strings.Join(loader.AgentNames(), ", "))
 	flags.StringVar(&o.Install, "install", "", "`PATH` of the installed agent, for its version and wording")
 	flags.Var(positive{&o.ContextWindow}, "context-window",
 		"the model's context window in `TOKENS`, for an agent's budget")
@@ -191,7 +190,7 @@ func (a *app) sharedFlags(root *cobra.Command) {
 	flags.StringVar(&o.System, "system", "", "`FILE` with your own system prompt, to append the section to")
 	flags.StringSliceVar(&o.Disable, "disable", nil, "switch off these `RULES`")
 	flags.StringVar(&o.Profile, "profile", "",
-		"`NAME` of one of the configuration's profiles (default: the first)")
+		"`NAME` of a profile of the configuration, of a sub-agent, or installed (default: the first)")
 	flags.BoolVar(&o.Demo, "demo", false, "use the built-in example library")
 	flags.StringVar(&o.Config, "config", "", "`FILE` to use in place of the nearest .skillscope.yaml")
 	flags.StringVar(&o.Theme, "theme", "", "`NAME`: auto, "+strings.Join(themes.Names(), ", "))

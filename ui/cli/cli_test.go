@@ -120,7 +120,8 @@ func TestCommandsOnTheDemo(t *testing.T) {
 	s.run("show translator --demo").want(0, "先读懂全诗", `≈\d+ always · ≈\d+ on reading`)
 	s.run("show meeting-notes --demo").want(0, "byte order mark", "List the decisions")
 	s.run("show pfd --demo").want(1, "nearest names are pdf")
-	s.run("why pdf --demo").
+	s.run("why pdf --demo").want(0, "!claude")
+	s.run("why pdf --demo --agent deepagents,claude").
 		want(0, "Project/pdf is dropped, so Base/pdf is live", `(?m)^\+# Customer PDFs`,
 			"only in the winner: Base/pdf/scripts/fields.py",
 			"claude +shadows it", "to win +apply the fix", "!running thread")
@@ -141,9 +142,9 @@ func TestUsageErrors(t *testing.T) {
 	s := in(t, map[string]string{"bad.txt": "{skills_list}"})
 	for command, want := range map[string]string{
 		"": "Looked in:(?s:.*)~/.claude/skills(?s:.*)--demo", "lst": "did you mean list", "show": "needs a NAME",
-		"list --nope":                      "unknown flag",
-		"list --demo --agent nosuch":       "known ones are deepagents, .*codex",
-		"list --demo --agent claude,codex": "only check", "list --demo --theme pink": "dracula",
+		"list --nope":                       "unknown flag",
+		"list --demo --agent nosuch":        "known ones are deepagents, .*codex",
+		"list --demo --agent claude,nosuch": "unknown agent", "list --demo --theme pink": "dracula",
 		"check --demo --disable nope": "no rule", "check --demo --format xml": "sarif",
 		"prompt --demo --template bad.txt": "lacks the slot",
 		"list --root absent /":             "not a folder", "list --demo --install .": "holds no installed deepagents",
@@ -263,10 +264,11 @@ func TestOneNameThreeOutcomes(t *testing.T) {
 	s.run("prompt --agent codex").want(0, "r2/pdf/SKILL.md.*\n.*r0/pdf/SKILL.md", "!the project's")
 
 	s.run("prompt --agent claude --stats").want(0, "hidden +manual")
-	s.run("why lonely --agent claude").
+	s.run("why lonely --agent claude,codex").
 		want(0, "claude .*never looks there", `claude +never looks there: it reads .claude/skills, ~/.claude/skills`,
 			"codex +lists only its name")
-	s.run("list").want(0, "guessed", "User Claude", "Project Claude", "try --agent claude")
+	s.run("list").want(0, "rules of claude")
+	s.run("list --agent deepagents").want(0, "guessed", "User Claude", "Project Claude")
 	s.env["CLAUDE_CONFIG_DIR"] = s.dir + "/elsewhere"
 	s.run("prompt --agent claude").want(0, "the project's")
 }
@@ -307,7 +309,7 @@ func TestConfiguration(t *testing.T) {
 	}
 	for saved, want := range map[string]string{"version: 1\nendpoint: x": `line 2: unknown key "endpoint"`,
 		"version: 2": "reads version 1", "sources: [a]": `add "version: 1"`,
-		"version: 1\nagent: [a, b]":                     "line 2: agent needs one value",
+		"version: 1\nagent: {a: b}":                     "line 2: agent needs a list",
 		"version: 1\ndisable: [name_mismatch]":          "line 2: .*did you mean name-mismatch",
 		"version: 1\nsources:\n- pth: a":                "line 3: unknown key",
 		"version: 1\nroot: s3://key:secret@host/bucket": "come only from the AWS variables"} {

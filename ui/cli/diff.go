@@ -4,7 +4,6 @@ import (
 	"context"
 	"errors"
 	"slices"
-	"strings"
 
 	"github.com/spf13/cobra"
 
@@ -27,7 +26,8 @@ type deploy struct {
 
 type profileDiff struct {
 	*compare.Diff
-	name, agent string
+	// name tells it from the others, which may have the same profile.
+	name, profile, agent string
 }
 
 func (d *deploy) isEmpty() bool {
@@ -58,15 +58,12 @@ func (a *app) diffCommand() *cobra.Command {
 func (a *app) diff(ctx context.Context, sources []string, format string, exitCode bool) error {
 	formats := map[string]func(*deploy){"text": a.diffText, "json": a.diffJSON, "markdown": a.diffMarkdown}
 	print := formats[format]
-	switch {
-	case a.options.Against == "":
+	if a.options.Against == "" {
 		return errors.New("diff needs --against: git:REF, a folder, a zip, a capture or a file from list --json")
-	case len(a.agents) > 1:
-		return errSeveralAgents
 	}
 	// The last source may be what was deleted.
 	a.options.MayBeEmpty, a.options.Reviews = true, true
-	all, err := a.openProfiles(ctx, strings.Join(a.agents, ""), sources)
+	all, err := a.openSetups(ctx, sources)
 	if err != nil {
 		return err
 	}
@@ -84,38 +81,40 @@ func (a *app) diff(ctx context.Context, sources []string, format string, exitCod
 	return nil
 }
 
-// loadWithBaseline opens the other side first, since a diff needs only the verdicts where git sees no change.
-func (a *app) loadWithBaseline(
-	ctx context.Context, w *workspace.Workspace, against string, forFindings bool,
-) (snapshot *loader.Snapshot, other *baseline.Baseline, err error) {
-	if a.whileWorking("the other side", func() { other, err = baseline.Open(ctx, w, against) }); err != nil {
-		return nil, nil, err
+func (a *app) openBaseline(ctx context.Context, w *workspace.Workspace, against string) (other *baseline.Baseline,
+	err error) {
+	if a.whileWorking("the other side", func() { other, err = baseline.Open(ctx, w, against) }); err == nil {
+		a.closers = append(a.closers, other.Close)
 	}
-	library := w.Library
-	library.NoNotes, library.VerdictsOnly = !forFindings, !forFindings && other.IsUntouched(library)
-	snapshot, err = a.load(ctx, w, library)
-	a.closers = append(a.closers, other.Close)
-	if err == nil && errors.Is(snapshot.Err(), loader.ErrIncomplete) {
-		err = snapshot.Err()
-	}
-	return snapshot, other, err
+	return other, err
 }
 
+// addProfile opens the other side first, since a diff needs only the verdicts where git sees no change.
 func (a *app) addProfile(ctx context.Context, d *deploy, w *workspace.Workspace, all []*workspace.Workspace) error {
-	snapshot, other, err := a.loadWithBaseline(ctx, w, a.options.Against, false)
+	other, err := a.openBaseline(ctx, w, a.options.Against)
 	if err != nil {
 		return err
 	}
-	// A saved list is of one profile: the one that it names, or else the first.
-	isNamed := func(o *workspace.Workspace) bool { return o.Settings.Profile == other.Profile() }
-	saved := max(slices.IndexFunc(all, isNamed), 0)
-	if other.IsSavedList() && w != all[saved] {
-		d.uncompared = append(d.uncompared, "the profile "+w.Settings.Profile+", which the list is not of")
+	name, isOneOfMany := setupName(w, all), len(w.Choice.Project) > 1 || w.IsBesideMain
+	if other.IsSavedList() && w != other.SavedOf(all) {
+		d.uncompared = append(d.uncompared, "the profile "+name+", which the list is not of")
 		return nil
+	}
+	if isOneOfMany && !other.CapturedOf(w) && slices.ContainsFunc(all, other.CapturedOf) {
+		d.uncompared = append(d.uncompared, "the profile "+name+", which the capture is not of")
+		return nil
+	}
+	library := w.Library
+	library.NoNotes, library.VerdictsOnly = true, other.IsUntouched(library)
+	snapshot, err := a.load(ctx, w, library)
+	if err != nil {
+		return err
+	} else if errors.Is(snapshot.Err(), loader.ErrIncomplete) {
+		return snapshot.Err()
 	}
 	diff, err := other.Diff(ctx, snapshot)
 	if err == nil {
-		d.profiles = append(d.profiles, profileDiff{Diff: diff, name: w.Settings.Profile,
+		d.profiles = append(d.profiles, profileDiff{Diff: diff, name: name, profile: w.ProfileName(),
 			agent: snapshot.Agent.String()})
 		for _, change := range diff.Changes {
 			d.files[change.FilePath()] = w.InRepository(change.FilePath())
@@ -131,7 +130,8 @@ func (d *deploy) merge() {
 	seen := map[identity]int{}
 	for _, p := range d.profiles {
 		for _, change := range p.Changes {
-			key := identity{string(change.Kind), change.Name, change.Path, change.File, change.Before, change.After}
+			key := identity{string(change.Kind), change.Name, d.files[change.FilePath()], change.File, change.Before,
+				change.After}
 			if _, isSeen := seen[key]; !isSeen || len(d.profiles) == 1 {
 				seen[key], d.changes = len(d.changes), append(d.changes, change)
 			}

@@ -39,7 +39,7 @@ func (d *deploy) label(p profileDiff, after string) string {
 	if len(d.profiles) == 1 {
 		return ""
 	}
-	return report.Name(p.name) + after
+	return text.Line(p.name) + after
 }
 
 // verdict never says that nothing changed where something was not compared.
@@ -100,7 +100,7 @@ func (a *app) diffJSON(d *deploy) {
 		profiles = append(profiles, profile{p.name, p.agent, !p.Empty(), p.tokens(), p.Unified})
 	}
 	whole := profiles[0]
-	if whole.Name == "" {
+	if len(profiles) == 1 && d.profiles[0].profile == "" {
 		profiles = nil
 	}
 	whole.Name, whole.Changed = "", !d.isEmpty()

@@ -59,7 +59,7 @@ func (a *app) diffMarkdown(d *deploy) {
 	for _, f := range folds {
 		room -= len(f.String())
 	}
-	cut := share(folds, room)
+	cut := allot(folds, room)
 	fmt.Fprint(a.out, head)
 	for _, f := range folds {
 		fmt.Fprint(a.out, f)
@@ -200,9 +200,9 @@ func (f *fold) String() string {
 	return out.String() + "\n</details>\n"
 }
 
-// share gives the room to the patches part by part, the small ones first. Once one is cut, the later ones get none,
+// allot gives the room to the patches part by part, the small ones first. Once one is cut, the later ones get none,
 // so a script is never cut for the sake of prose. It returns how many are not whole.
-func share(folds []*fold, room int) (cut int) {
+func allot(folds []*fold, room int) (cut int) {
 	const leastWorthShowing = 600
 	var all []*patch
 	for _, f := range folds {

@@ -1,6 +1,7 @@
 package cli
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -24,7 +25,8 @@ func (a *app) fixCommand() *cobra.Command {
 		Use:   "fix [SOURCE...]",
 		Short: "Mend the faults that have one right answer",
 		Long: "Print a patch for git apply that mends quoting, a BOM, fences, text above the frontmatter,\n" +
-			"a misspelt key and skill.md. With --write, apply it.\n\n" +
+			"a misspelt key and skill.md, and that links each skill for every agent of the project.\n" +
+			"With --write, apply it.\n\n" +
 			"An edit is made only if the file means the same afterwards, and no agent or profile of the project\n" +
 			"fares worse. Any other is shown as a suggestion. With no SOURCE, only the project's own files are\n" +
 			"mended. The status is 1 if one of them may not be written.",
@@ -38,34 +40,31 @@ func (a *app) fixCommand() *cobra.Command {
 	return cmd
 }
 
-// planRepairs covers each profile under each agent that was named. A repair's Setup is an index into both lists.
-func (a *app) planRepairs(
-	ctx context.Context, sources []string,
-) (workspaces []*workspace.Workspace, setups []fix.Setup, repairs []*fix.Repair, err error) {
-	agents := a.agents
-	if len(agents) == 0 {
-		agents = []string{""}
-	}
-	for _, agent := range agents {
-		profiles, err := a.openProfiles(ctx, agent, sources)
-		if err != nil {
-			return nil, nil, nil, err
+// loadForFix reads each set-up in full.
+func (a *app) loadForFix(ctx context.Context, all []*workspace.Workspace) ([]*loader.Snapshot, error) {
+	snapshots, err := a.loadSetups(ctx, all, func(w *workspace.Workspace) loader.Library { return w.Library })
+	for _, snapshot := range snapshots {
+		if errors.Is(snapshot.Err(), loader.ErrIncomplete) {
+			err = cmp.Or(err, snapshot.Err())
 		}
-		workspaces = append(workspaces, profiles...)
 	}
-	for _, w := range workspaces {
-		snapshot, err := a.load(ctx, w, w.Library)
-		if err != nil || errors.Is(snapshot.Err(), loader.ErrIncomplete) {
-			return nil, nil, nil, errors.Join(err, snapshot.Err())
-		}
-		setups = append(setups, mend.Setup(ctx, w, snapshot, nil))
-	}
-	repairs, err = fix.Plan(ctx, setups, func() []fix.Setup { return mend.Judges(ctx, workspaces[0]) })
-	return workspaces, setups, repairs, err
+	return snapshots, err
 }
 
 func (a *app) fix(ctx context.Context, sources []string, write bool) error {
-	workspaces, setups, repairs, err := a.planRepairs(ctx, sources)
+	workspaces, err := a.openSetups(ctx, sources)
+	if err != nil {
+		return err
+	}
+	snapshots, err := a.loadForFix(ctx, workspaces)
+	if err != nil {
+		return err
+	}
+	var setups []fix.Setup
+	for i, w := range workspaces {
+		setups = append(setups, mend.Setup(ctx, w, snapshots[i], nil))
+	}
+	repairs, err := fix.Plan(ctx, setups, func() []fix.Setup { return mend.Judges(ctx, workspaces[0]) })
 	if err != nil {
 		return err
 	}
@@ -96,13 +95,28 @@ func (a *app) fix(ctx context.Context, sources []string, write bool) error {
 			}
 		}
 	}
-	if !write {
-		a.printPatch(workspaces[0], changes)
+	if write && made != nil && teams(workspaces) != nil { // a skill that has come back may need links too
+		if snapshots, err = a.loadForFix(ctx, workspaces); err != nil {
+			return err
+		}
 	}
+	first, shared := workspaces[0], planSharing(ctx, workspaces, snapshots)
+	if planned := len(shared.changes); !write {
+		a.printPatch(first, append(changes, shared.changes...))
+	} else if shared.changes = a.writeSharing(ctx, first, shared.changes); len(shared.changes) < planned {
+		failure = errFailed
+	}
+	suggestions := len(shared.suggestions)
 	for _, repair := range repairs {
-		a.printSuggestions(workspaces[repair.Setup], repair, write)
+		suggestions += len(repair.Suggestions)
+		for _, suggestion := range repair.Suggestions {
+			a.printSuggestion(workspaces[repair.Setup], suggestion, repair.Copy.Path, write)
+		}
 	}
-	a.notice(report.Repaired(made, repairs, setups[0].Snapshot, write))
+	for _, suggestion := range shared.suggestions {
+		a.printSuggestion(first, suggestion, suggestion.Path, write)
+	}
+	a.notice(report.Repaired(made, len(shared.changes), suggestions, setups[0].Snapshot, write))
 	return failure
 }
 
@@ -136,14 +150,12 @@ func (a *app) printPatch(w *workspace.Workspace, changes []edit.Change) {
 	}
 }
 
-// printSuggestions keeps them out of a patch that goes into a pipe or file.
-func (a *app) printSuggestions(w *workspace.Workspace, repair *fix.Repair, write bool) {
-	for _, suggestion := range repair.Suggestions {
-		lines := a.writer(w.Setup).Suggestion(suggestion, w.Openable(repair.Copy.Path))
-		if write || a.terminal != nil {
-			a.print(lines...)
-		} else {
-			fmt.Fprintln(a.stderr, inert(ansi.Strip(strings.Join(lines, "\n"))))
-		}
+// printSuggestion keeps it out of a patch that goes into a pipe or file.
+func (a *app) printSuggestion(w *workspace.Workspace, suggestion fix.Suggestion, file string, write bool) {
+	lines := a.writer(w.Setup).Suggestion(suggestion, w.Openable(file))
+	if write || a.terminal != nil {
+		a.print(lines...)
+	} else {
+		fmt.Fprintln(a.stderr, inert(ansi.Strip(strings.Join(lines, "\n"))))
 	}
 }

@@ -9,9 +9,12 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"github.com/skillscope/skillscope/loader/hostpath"
 	"github.com/skillscope/skillscope/ui/internal/capture"
 	"github.com/skillscope/skillscope/ui/internal/config"
 	"github.com/skillscope/skillscope/ui/internal/draft"
+	"github.com/skillscope/skillscope/ui/internal/edit"
+	"github.com/skillscope/skillscope/ui/internal/text"
 )
 
 func (a *app) initCommand() *cobra.Command {
@@ -61,21 +64,18 @@ func (a *app) initialise(ctx context.Context, sources []string, from string) err
 	var content string
 	var captured *capture.File
 	if from == "" {
-		content, err = draft.FromFolders(w)
+		content, err = draft.FromFolders(ctx, w)
 	} else if captured, err = a.readCapture(from); err == nil {
 		content = draft.FromCapture(ctx, w, captured)
 	}
 	if err != nil {
 		return err
 	}
-	file, err := os.OpenFile(target, os.O_WRONLY|os.O_CREATE|os.O_EXCL, 0o644)
-	if errors.Is(err, fs.ErrExist) {
+	change := edit.Change{Path: hostpath.RealOnceMade(target), IsNew: true, After: []byte(content)}
+	if err := change.Apply(); errors.Is(err, fs.ErrExist) {
 		return exists
 	} else if err != nil {
-		return err
-	}
-	if _, err = file.WriteString(content); errors.Join(err, file.Close()) != nil {
-		return errors.Join(fmt.Errorf("%s could not be written", target), err, os.Remove(target))
+		return fmt.Errorf("%s: %w", config.FileName, err)
 	}
 	return a.afterInit(ctx, captured)
 }
@@ -89,6 +89,9 @@ func (a *app) afterInit(ctx context.Context, captured *capture.File) error {
 	}
 	writer := a.writer(w.Setup)
 	a.print(writer.Good.Render("✓") + " wrote " + config.FileName + ": " + writer.Counts(snapshot.Counts()))
+	if agents := w.Choice.Project; w.Settings.ListsAgents && w.FixedOrder {
+		a.print("  It is for " + text.List(agents) + ". Next, skillscope fix --write links each skill for them all.")
+	}
 	if captured != nil {
 		a.print("")
 		_, previews, err := a.previewsFor(ctx, captured, nil)

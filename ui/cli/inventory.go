@@ -10,6 +10,7 @@ import (
 	"github.com/skillscope/skillscope/loader"
 	"github.com/skillscope/skillscope/loader/compare"
 	"github.com/skillscope/skillscope/loader/inventory"
+	"github.com/skillscope/skillscope/ui/internal/config"
 	"github.com/skillscope/skillscope/ui/internal/report"
 	"github.com/skillscope/skillscope/ui/internal/text"
 	"github.com/skillscope/skillscope/ui/internal/workspace"
@@ -80,7 +81,16 @@ func takeStock(ctx context.Context, w *workspace.Workspace, snapshot *loader.Sna
 
 func (a *app) inventory(ctx context.Context, sources []string, asJSON bool) error {
 	a.options.Reviews = true
-	w, snapshot, err := a.openAndLoad(ctx, sources)
+	w, err := a.open(ctx, sources)
+	if err == nil && w.Settings.Variant == "" && w.Found.Variant == "" && w.Library.Plan.OffersPlugins {
+		// That has all the agent's own skills too.
+		a.options.Variant = config.Installed
+		w, err = a.open(ctx, sources)
+	}
+	if err != nil {
+		return err
+	}
+	snapshot, err := a.load(ctx, w, w.Library)
 	if err != nil {
 		return err
 	}

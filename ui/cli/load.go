@@ -16,18 +16,10 @@ import (
 	"github.com/skillscope/skillscope/ui/internal/workspace"
 )
 
-// open resolves the flags for a command that takes one agent.
-func (a *app) open(ctx context.Context, sources []string) (*workspace.Workspace, error) {
-	if len(a.agents) > 1 {
-		return nil, errSeveralAgents
-	}
-	return a.openFor(ctx, strings.Join(a.agents, ""), a.options.Profile, sources)
-}
-
-func (a *app) openFor(ctx context.Context, agent, profile string, sources []string) (w *workspace.Workspace,
-	err error) {
+// open resolves the flags. Of several agents, it opens the first.
+func (a *app) open(ctx context.Context, sources []string) (w *workspace.Workspace, err error) {
 	options := a.options
-	options.Agent, options.Profile, options.Sources = agent, profile, sources
+	options.Agent, options.Sources = strings.Join(a.agents, ","), sources
 	a.whileWorking("the sources", func() { w, err = workspace.Open(ctx, options, a.machine) })
 	if err != nil {
 		return nil, err
@@ -37,23 +29,6 @@ func (a *app) openFor(ctx context.Context, agent, profile string, sources []stri
 		a.theme, err = themes.Named(w.Settings.Theme)
 	}
 	return w, err
-}
-
-// openProfiles opens each profile of the project, unless the user has named one.
-func (a *app) openProfiles(ctx context.Context, agent string, sources []string) ([]*workspace.Workspace, error) {
-	first, err := a.openFor(ctx, agent, a.options.Profile, sources)
-	if err != nil {
-		return nil, err
-	}
-	all := []*workspace.Workspace{first}
-	for _, name := range first.OtherProfiles() {
-		next, err := a.openFor(ctx, agent, name, sources)
-		if err != nil {
-			return nil, fmt.Errorf("profile %s: %w", name, err)
-		}
-		all = append(all, next)
-	}
-	return all, nil
 }
 
 // whileWorking shows that something is being read, if that takes long.
@@ -82,14 +57,18 @@ func (a *app) openAndLoad(ctx context.Context, sources []string) (*workspace.Wor
 	return w, snapshot, err
 }
 
-// load passes on the workspace's notices, and reads the library.
-func (a *app) load(ctx context.Context, w *workspace.Workspace, library loader.Library) (*loader.Snapshot, error) {
+func (a *app) passOnNotices(w *workspace.Workspace) {
 	for _, notice := range w.Notices {
 		if !a.noticed[notice] {
 			a.noticed[notice] = true
 			a.notice(notice)
 		}
 	}
+}
+
+// load passes on the workspace's notices, and reads the library.
+func (a *app) load(ctx context.Context, w *workspace.Workspace, library loader.Library) (*loader.Snapshot, error) {
+	a.passOnNotices(w)
 	job := loader.Start(ctx, library)
 	a.showProgress(job.Done(), func() string {
 		return "loading… " + text.Count(len(job.Snapshot().Copies), "file") + " read"

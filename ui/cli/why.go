@@ -2,11 +2,15 @@ package cli
 
 import (
 	"context"
+	"slices"
 
 	"github.com/spf13/cobra"
 
 	"github.com/skillscope/skillscope/loader"
+	"github.com/skillscope/skillscope/ui/internal/config"
+	"github.com/skillscope/skillscope/ui/internal/facts"
 	"github.com/skillscope/skillscope/ui/internal/survey"
+	"github.com/skillscope/skillscope/ui/internal/text"
 	"github.com/skillscope/skillscope/ui/internal/workspace"
 )
 
@@ -33,6 +37,17 @@ func (a *app) why(ctx context.Context, name string, sources []string) error {
 		return err
 	}
 	groups := snapshot.Find(name)
+	if groups == nil && w.Settings.Variant == "" && w.Found.Variant == "" && w.Library.Plan.OffersPlugins {
+		installed, err := w.Reopen(ctx, func(o *config.Options) { o.Variant = config.Installed })
+		if err != nil {
+			return err
+		}
+		a.closers = append(a.closers, installed.Close)
+		if withPlugins := loader.Load(ctx, installed.Library); withPlugins.Find(name) != nil {
+			a.print(text.Line(name)+" is in this repository's own plugin, which is not installed. Once it is:", "")
+			w, snapshot, groups = installed, withPlugins, withPlugins.Find(name)
+		}
+	}
 	if groups == nil {
 		return a.whyAbsent(ctx, w, snapshot, name)
 	}
@@ -69,6 +84,7 @@ func (a *app) whyAbsent(ctx context.Context, w *workspace.Workspace, snapshot *l
 	if err != nil {
 		return err
 	}
+	fates = slices.DeleteFunc(fates, func(f facts.Fate) bool { return !f.IsProjects })
 	a.print(a.writer(w.Setup).Elsewhere(snapshot.Agent, c.Name, w.Machine.Abbreviate(c.Path), fates)...)
 	a.noteIncomplete(snapshot)
 	return nil

@@ -5,6 +5,7 @@ import (
 	"context"
 	"errors"
 	"path/filepath"
+	"runtime"
 	"slices"
 	"strings"
 
@@ -42,6 +43,9 @@ type Host struct {
 	Assumed, Unexamined []string
 	// Plugins has the folder of each plugin that was opened.
 	Plugins []string
+	// OffersPlugins is true if the repository has plugins of its own for the agent.
+	OffersPlugins bool
+	Subagents     []Subagent
 	// Failure is the first failure of our own access, after which the plan may lack something.
 	Failure error
 
@@ -67,7 +71,25 @@ func NewHost(ctx context.Context, store storage.Store, env install.Environment, 
 	if env.Getenv == nil {
 		env.Getenv = func(string) string { return "" }
 	}
+	env.System = cmp.Or(env.System, runtime.GOOS)
 	return &Host{Environment: env, Extent: extent, ctx: ctx, store: store, seen: map[string]bool{}}
+}
+
+// Aside is a host whose findings are thrown away, for a look at what might be.
+func (h *Host) Aside() *Host { return NewHost(h.ctx, h.store, h.Environment, h.Extent) }
+
+// Watch adds the paths that such a look depended on.
+func (h *Host) Watch(aside *Host) {
+	for _, path := range aside.Consulted {
+		h.consult(path)
+	}
+}
+
+// SkipIfThere names a file that bears on the listing and that we do not read, if it exists.
+func (h *Host) SkipIfThere(what, path string) {
+	if h.IsFile(path) {
+		h.Skip(what + " in " + path)
+	}
 }
 
 // Report notes a problem.

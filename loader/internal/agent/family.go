@@ -4,6 +4,7 @@ import (
 	"regexp"
 
 	"github.com/skillscope/skillscope/loader/internal/install"
+	"github.com/skillscope/skillscope/loader/internal/judge"
 	"github.com/skillscope/skillscope/loader/internal/versions"
 )
 
@@ -22,6 +23,7 @@ type Traits struct {
 	Distribution install.Distribution
 	Layout       Layout
 	Redirection  Redirection
+	Sharing      Sharing
 }
 
 // Signs show that an agent is in use. A folder that several agents read is no sign of any.
@@ -33,9 +35,28 @@ type Signs struct {
 	// Project and Home are its other paths. Variable moves the one in home.
 	Project, Home []string
 	Variable      string
+	// Together are paths that several agents read. All of them at once point to this one, if no other agent of
+	// the project reads the first, which is a folder of skills.
+	Together []string
 	// LendsFolders marks the agent whose folders are the guess for one that has none of its own.
 	LendsFolders bool
 }
+
+// Sharing says how a project gives a skill to the agent, and how it keeps one from its model.
+type Sharing struct {
+	// Folder is the project's folder to link a skill into.
+	Folder string
+	// Hide advises on keeping the skill with a name from the model.
+	Hide func(name string) string
+	// SideFile, if set, is a file in the skill's folder that does so, and SideText its content.
+	SideFile, SideText string
+}
+
+// SharedFolder is the folder of skills that most agents read.
+const SharedFolder = ".agents/skills"
+
+// HideByKey is the Hide of an agent that reads the usual key.
+func HideByKey(string) string { return "Add this to its frontmatter:\n" + judge.UserOnly + ": true" }
 
 // Layout tells an agent's listing from the text around it, and its entries from each other.
 type Layout struct {

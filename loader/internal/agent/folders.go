@@ -5,7 +5,6 @@ import (
 	"fmt"
 	"path"
 	"path/filepath"
-	"runtime"
 	"slices"
 	"strings"
 
@@ -21,11 +20,11 @@ func (h *Host) ExpandHome(path string) string {
 	return path
 }
 
-// System places the machine-wide folder of an agent: on Linux, macOS or Windows. A variable can move it, for a look
-// at an image's files, or at none.
-func (h *Host) System(linux, macOS, windows string) string {
+// SystemFolder places the machine-wide folder of an agent: on Linux, macOS or Windows. A variable can move it, for a
+// look at an image's files, or at none.
+func (h *Host) SystemFolder(linux, macOS, windows string) string {
 	dir := linux
-	switch runtime.GOOS {
+	switch h.System {
 	case "darwin":
 		dir = macOS
 	case "windows":
@@ -35,6 +34,27 @@ func (h *Host) System(linux, macOS, windows string) string {
 		return filepath.Join(root, dir[len(filepath.VolumeName(dir)):])
 	}
 	return dir
+}
+
+// SkipManagedProfile names the policy that macOS device management sets for a program, if there is one.
+func (h *Host) SkipManagedProfile(program string) {
+	if h.System == "darwin" {
+		dir := h.SystemFolder("", "/Library/Managed Preferences", "")
+		for _, at := range []string{dir, filepath.Join(dir, filepath.Base(h.Home))} {
+			h.SkipIfThere("the managed policy", filepath.Join(at, program+".plist"))
+		}
+	}
+}
+
+// Comparable is the form in which an agent compares a path with a trusted one: in lower case on macOS and Windows.
+func (h *Host) Comparable(path string) string {
+	if h.System == "windows" {
+		path = strings.ReplaceAll(strings.TrimPrefix(path, `\\?\`), `\`, "/")
+	}
+	if h.System == "windows" || h.System == "darwin" {
+		return strings.ToLower(path)
+	}
+	return path
 }
 
 // RepositoryRoot is the nearest folder with .git, or else Root.

@@ -135,6 +135,14 @@ func (f *File) Refuse(line int, subject, cause, fix string) {
 	})
 }
 
+// DropInvalid takes out each key that isValid refuses when it stands alone, for an agent that applies the rest.
+func (f *File) DropInvalid(isValid func(*File) bool) {
+	f.Object = slices.DeleteFunc(f.Object, func(member jsonfile.Member) bool {
+		format := Format{Rule: rules.InvalidSettings, Outcome: "the agent ignores that key"}
+		return !isValid(&File{Object: jsonfile.Object{member}, Path: f.Path, host: f.host, format: format})
+	})
+}
+
 // Expect refuses a value that is there and of another kind, and reports whether all is well.
 func (f *File) Expect(key string, value jsonfile.Value, kinds ...jsonfile.Kind) bool {
 	if value.Kind() == jsonfile.Absent || slices.Contains(kinds, value.Kind()) {

@@ -46,6 +46,8 @@ type Restriction struct {
 	Message, Fix string
 	// Unread marks a skill in a source that the agent does not open, which so overrides no other.
 	Unread bool
+	// MainOnly marks a setting that the agent's sub-agents do not inherit.
+	MainOnly bool
 	// OverBudget marks a cut by the budget, which one finding reports for all skills.
 	OverBudget bool
 	// ByDefault marks what the agent does to every skill unless it is told otherwise, which is no finding.

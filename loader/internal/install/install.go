@@ -24,6 +24,10 @@ type Environment struct {
 	SitePackages string
 	// ContextWindow is the model's, in tokens, of which a budget may be a share. With 0 the agent's settings decide.
 	ContextWindow int
+	// AsInstalled adds the plugins that the repository itself offers, as they would be once installed.
+	AsInstalled bool
+	// System is the operating system, as runtime.GOOS names it. Empty is this one.
+	System string
 }
 
 // Install is an agent's package on this machine.

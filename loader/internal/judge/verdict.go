@@ -44,6 +44,8 @@ type Values struct {
 	Alias string
 	// Restriction is set where a key or a setting keeps some or all of the skill from the model.
 	Restriction *fault.Restriction
+	// Refusal is set where a rule stops the model from using the skill, though it is listed.
+	Refusal *fault.Restriction
 }
 
 // Dropped reports whether the agent does not load the skill.

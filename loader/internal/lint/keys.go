@@ -1,6 +1,7 @@
 package lint
 
 import (
+	"cmp"
 	"fmt"
 	"slices"
 	"strings"
@@ -77,7 +78,7 @@ func unknownKeys(f *File) {
 }
 
 func switchedOff(f *File) {
-	r := f.Restriction
+	r := cmp.Or(f.Restriction, f.Refusal)
 	if r != nil && !f.Dropped() && r.IsSwitch() {
 		f.report(note{path: r.Path, line: r.Line, bare: r.Placeless, message: r.Message, fix: r.Fix})
 	}

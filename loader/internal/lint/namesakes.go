@@ -135,3 +135,20 @@ func Lookalike(c, twin Copy) {
 	d := New(rules.LookalikeName, c.Path, c.NameLine, message, "To override it, write:\nname: "+twin.Name)
 	c.report(d, &twin, "the skill with the like name")
 }
+
+// ListedTwice reports a listed copy whose namesake is listed too, or may be in its place.
+func ListedTwice(c, other Copy) {
+	message := fmt.Sprintf("%s has the name %s too, and the model is offered both", other.Place, chars.Quoted(c.Name))
+	if !other.Wins {
+		message = fmt.Sprintf("%s has the name %s too, and chance picks one at each start", other.Place,
+			chars.Quoted(c.Name))
+	}
+	c.report(New(rules.ListedTwice, c.Path, c.NameLine, message, rules.ListedTwice.Remedy()), &other, "the other copy")
+}
+
+// ListedWithin reports a listed skill that lies in the folder of another.
+func ListedWithin(c, outer Copy) {
+	message := "it lies inside " + outer.Place + ", and is listed as a skill of its own"
+	fix := "Give the file another name than SKILL.md if it is only a part of that skill."
+	c.report(New(rules.ListedTwice, c.Path, 0, message, fix), &outer, "the skill around it")
+}

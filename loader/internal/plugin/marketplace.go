@@ -72,15 +72,28 @@ func (m Marketplace) Find(name string) *Entry {
 }
 
 // InRepository opens the plugins that the working folder, or else the repository, offers: as they would install.
+// Unless the host asks for that, it only notes that there are some.
 func (k Kind) InRepository(host *agent.Host) (plugins []*Plugin) {
 	if host.Extent == agent.SettingsOnly {
 		return nil
 	}
+	looker := host
+	if !host.AsInstalled {
+		looker = host.Aside()
+		defer host.Watch(looker)
+	}
 	for _, root := range host.UpTo(cmp.Or(host.RepositoryRoot(), host.Dir)) {
-		if plugins = k.offered(host, root); plugins != nil {
-			host.Assume("the plugins in " + root + " are shown as they would be once installed")
+		known := len(looker.Problems) + len(looker.Unexamined)
+		plugins = k.offered(looker, root)
+		// A marketplace that is broken, or has only plugins from elsewhere, still has to be looked at.
+		host.OffersPlugins = host.OffersPlugins || plugins != nil || len(looker.Problems)+len(looker.Unexamined) > known
+		if plugins != nil {
+			looker.Assume("the plugins in " + root + " are shown as they would be once installed")
 			break
 		}
+	}
+	if !host.AsInstalled {
+		return nil
 	}
 	return plugins
 }

@@ -21,6 +21,8 @@ type Kind struct {
 	Manifests, Marketplaces []string
 	// OnDamage completes "…, so" for a manifest that it cannot read.
 	OnDamage string
+	// Portable lets a plugin.json in the Agent Plugins format, at the root, go before the other manifests.
+	Portable bool
 }
 
 // Plugin is a folder with what is declared of it.
@@ -44,8 +46,18 @@ func (k Kind) Open(host *agent.Host, root, knownAs string) *Plugin {
 
 func (k Kind) read(host *agent.Host, root, knownAs string) *Plugin {
 	format := agent.Format{Rule: rules.PluginManifest, Outcome: cmp.Or(k.OnDamage, "the plugin does not load")}
-	manifest := firstOf(host, root, k.Manifests, format)
+	manifests := k.Manifests
+	if k.Portable && IsPortable(host.Aside().ReadJSON(filepath.Join(root, "plugin.json"), format)) {
+		manifests = []string{"plugin.json"}
+	}
+	manifest := firstOf(host, root, manifests, format)
 	return &Plugin{Name: cmp.Or(manifest.Get("name").Text(), knownAs), Root: root, Manifest: manifest, host: host}
+}
+
+// IsPortable reports whether a manifest is in the Agent Plugins format, which has fixed folders.
+func IsPortable(manifest *agent.File) bool {
+	return filepath.Base(manifest.Path) == "plugin.json" &&
+		strings.HasPrefix(manifest.Get("$schema").Text(), "https://agent-plugins.org/schemas/")
 }
 
 func firstOf(host *agent.Host, root string, names []string, format agent.Format) *agent.File {
@@ -147,8 +159,14 @@ func Switches(switches []agent.Keyed[bool], file *agent.File) []agent.Keyed[bool
 
 // LocalMarketplace is the folder of a marketplace that is used in place, or "".
 func LocalMarketplace(known jsonfile.Value) string {
-	if source := known.Get("source").Object(); source.Get("source").Text() == "directory" {
-		return source.Get("path").Text()
+	source := known.Get("source").Object()
+	switch path := filepath.ToSlash(source.Get("path").Text()); source.Get("source").Text() {
+	case "directory":
+		return path
+	case "file":
+		if root, isUsual := strings.CutSuffix(path, "/.claude-plugin/marketplace.json"); isUsual {
+			return root
+		}
 	}
 	return ""
 }

@@ -11,9 +11,9 @@ import (
 )
 
 func claudeProgram(t *testing.T) program {
-	modules := install(t, "@anthropic-ai/claude-code", "2.1.358")
+	agent, modules := release(t, "claude")
 	return program{
-		agent:   "claude@2.1.358",
+		agent:   agent,
 		command: []string{native(t, modules, "@anthropic-ai/claude-code-linux-ARCH/claude")},
 		args:    []string{"-p", "hello"},
 		env: []string{

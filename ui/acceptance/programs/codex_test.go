@@ -12,10 +12,10 @@ import (
 )
 
 func codexProgram(t *testing.T) program {
-	modules := install(t, "@openai/codex", "0.177.3")
+	agent, modules := release(t, "codex")
 	provider := `model_providers.local={name="local",base_url="` + endpoint + `/v1",env_key="MADE_UP_KEY"}`
 	return program{
-		agent:   "codex@0.177.3",
+		agent:   agent,
 		command: []string{native(t, modules, "@openai/codex-linux-ARCH/vendor/*/bin/codex")},
 		args: []string{"exec", "--skip-git-repo-check", "-c", provider, "-c", "model_provider=local",
 			"-c", "analytics.enabled=false", "hello"},

@@ -29,6 +29,10 @@ type program struct {
 	until string
 	// replies has the JSON to answer with, by URL path. Every other request is refused.
 	replies map[string]string
+	// call, if set, is streamed in answer to the first request that holds "hello". With waitsForSubagent, the next
+	// is left open, since the program would end and take its sub-agent with it.
+	call             string
+	waitsForSubagent bool
 	// listing picks the text that holds the skills. It reports false if the program never got as far as a listing,
 	// which is a failure unless skillscope, too, says that the agent stops.
 	listing func(outcome) (string, bool)
@@ -58,7 +62,7 @@ func (p program) observe(t *testing.T, s setup, commands ...[]string) (outcomes 
 	maps.Copy(files, s.files)
 	s.files, s.env = files, slices.Concat(p.env, s.env)
 	session := s.layOut(t)
-	session.Until, session.Replies = p.until, p.replies
+	session.Until, session.Replies, session.Call, session.Stalls = p.until, p.replies, p.call, p.waitsForSubagent
 	for _, args := range s.prepare {
 		session.Commands = append(session.Commands, spellOut(slices.Concat(p.command, args), session.Root))
 	}
@@ -153,9 +157,14 @@ func (c *counts) report(t *testing.T, p program, kind string) {
 	}
 }
 
-// compareSetups gives each setup a subtest and a run of its own.
+// compareSetups compares the generated layouts, which are the ones that -record saves.
 func (p program) compareSetups(t *testing.T, setups []setup) {
-	const kind = "layouts"
+	p.compare(t, "layouts", setups)
+	p.saveRecordings(t)
+}
+
+// compare gives each setup a subtest and a run of its own.
+func (p program) compare(t *testing.T, kind string, setups []setup) {
 	var count counts
 	t.Run(kind, func(t *testing.T) {
 		for _, s := range setups {
@@ -167,7 +176,6 @@ func (p program) compareSetups(t *testing.T, setups []setup) {
 		}
 	})
 	count.report(t, p, kind)
-	p.saveRecordings(t)
 }
 
 var generatedName = regexp.MustCompile(`zz\d{4}`)

@@ -16,9 +16,9 @@ import (
 )
 
 func copilotProgram(t *testing.T) program {
-	modules := install(t, "@github/copilot", "1.0.102")
+	agent, modules := release(t, "copilot")
 	return program{
-		agent:   "copilot@1.0.102",
+		agent:   agent,
 		command: []string{native(t, modules, "@github/copilot-linux-ARCH/copilot")},
 		args:    []string{"-p", "hello"},
 		env: []string{

@@ -49,7 +49,7 @@ func (o outcome) sent(marker string) string {
 
 // recorder notes each request, and refuses it unless its path has a prepared reply.
 type recorder struct {
-	replies map[string]string
+	session
 
 	mutex    sync.Mutex
 	requests []request
@@ -57,12 +57,12 @@ type recorder struct {
 	stop     func()
 }
 
-func listen(replies map[string]string) (*recorder, error) {
+func listen(s session) (*recorder, error) {
 	listener, err := net.Listen("tcp", strings.TrimPrefix(endpoint, "http://"))
 	if err != nil {
 		return nil, err
 	}
-	r := &recorder{replies: replies}
+	r := &recorder{session: s}
 	go http.Serve(listener, r) //nolint:errcheck // it serves until the sandbox ends
 	return r, nil
 }
@@ -91,8 +91,19 @@ func (r *recorder) ServeHTTP(w http.ResponseWriter, received *http.Request) {
 	if r.until != "" && strings.Contains(string(body), r.until) {
 		r.stop()
 	}
+	if r.Call != "" && strings.Contains(string(body), "hello") {
+		w.Header().Set("Content-Type", "text/event-stream")
+		fmt.Fprint(w, r.Call)
+		r.Call = ""
+		return
+	}
+	if r.Stalls {
+		r.mutex.Unlock()
+		<-received.Context().Done()
+		r.mutex.Lock()
+	}
 	w.Header().Set("Content-Type", "application/json")
-	reply, prepared := r.replies[received.URL.Path]
+	reply, prepared := r.Replies[received.URL.Path]
 	if !prepared {
 		w.WriteHeader(http.StatusBadRequest)
 		reply = refusal

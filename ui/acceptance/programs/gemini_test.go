@@ -13,9 +13,9 @@ import (
 const geminiSignIn = `"security":{"auth":{"selectedType":"gemini-api-key"}},"privacy":{"usageStatisticsEnabled":false}`
 
 func geminiProgram(t *testing.T) program {
-	modules := install(t, "@google/gemini-cli", "0.61.0")
+	agent, modules := release(t, "gemini")
 	return program{
-		agent:   "gemini@0.61.0",
+		agent:   agent,
 		command: []string{onPath(t, "node"), filepath.Join(modules, ".bin", "gemini")},
 		args:    []string{"--model", "gemini-2.5-flash", "-p", "hello"},
 		env: []string{

@@ -3,6 +3,7 @@
 package programs
 
 import (
+	"flag"
 	"fmt"
 	"os"
 	"os/exec"
@@ -12,6 +13,7 @@ import (
 	"sync"
 	"testing"
 
+	"github.com/skillscope/skillscope/loader"
 	"github.com/skillscope/skillscope/ui/internal/fixture"
 )
 
@@ -42,6 +44,21 @@ var build = sync.OnceValue(func() error {
 func skillscope(t *testing.T) string {
 	fixture.Must(t, build())
 	return filepath.Join(binaries, "skillscope")
+}
+
+var newest = flag.Bool("newest", false, "try each agent's newest release, in place of the one that is verified")
+
+// release installs the agent's release that is under test, and returns it as NAME@VERSION, with its node_modules.
+func release(t *testing.T, name string) (agent, modules string) {
+	known, err := loader.ParseAgent(name)
+	fixture.Must(t, err)
+	source, version := known.Distribution.Packages[0], known.Version
+	if *newest {
+		latest, err := exec.Command("npm", "view", source, "version").Output()
+		fixture.Must(t, err)
+		version = strings.TrimSpace(string(latest))
+	}
+	return name + "@" + version, install(t, source, version)
 }
 
 // install fetches one release of an npm package, once for the machine, and returns its node_modules folder.

@@ -11,9 +11,9 @@ import (
 )
 
 func opencodeProgram(t *testing.T) program {
-	modules := install(t, "opencode-ai", "1.19.5")
+	agent, modules := release(t, "opencode")
 	return program{
-		agent:   "opencode@1.19.5",
+		agent:   agent,
 		command: []string{native(t, modules, "opencode-linux-ARCH/bin/opencode")},
 		args:    []string{"run", "--title", "test", "--model", "local/made-up", "hello"},
 		env: []string{

@@ -39,6 +39,9 @@ type session struct {
 	// Until ends a command as soon as it has sent a request that holds this text.
 	Until   string
 	Replies map[string]string
+	// Call and Stalls are as a program has them.
+	Call   string
+	Stalls bool
 }
 
 // outcome is what one command did.
@@ -90,7 +93,7 @@ func serveSession() error {
 	if err := isolate(s.Root); err != nil {
 		return err
 	}
-	recorder, err := listen(s.Replies)
+	recorder, err := listen(s)
 	if err != nil {
 		return err
 	}

@@ -2,6 +2,7 @@
 package baseline
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -86,6 +87,10 @@ func (b *Baseline) openSaved(file string) error {
 func (b *Baseline) earlier() (config.Options, host.Machine) {
 	options, machine := b.now.Settings.Typed, b.now.Machine
 	options.MayBeEmpty, options.Profile = true, b.now.Settings.Profile
+	// Both sides have the plugins as installed, or neither.
+	if options.Variant = cmp.Or(b.now.Found.Variant, config.Main); len(b.now.Choice.Project) > 1 {
+		options.Shown = b.now.Choice.Name
+	}
 	machine.IsEarlier, machine.Trusted = true, b.now.Store.Trusted
 	return options, machine
 }
@@ -132,7 +137,7 @@ func (b *Baseline) openRelease(ctx context.Context, other config.Location) (err 
 			}
 		}
 		options.Config = ""
-		options.Agent = b.now.Library.Agent.Name
+		options.Shown = b.now.Library.Agent.Name
 	}
 	if b.then, err = workspace.Open(ctx, options, machine); err != nil {
 		return fmt.Errorf("%s: %w", config.Redact(other.Spec), err)

@@ -12,16 +12,42 @@ import (
 	"github.com/skillscope/skillscope/loader/compare"
 	"github.com/skillscope/skillscope/loader/hostpath"
 	"github.com/skillscope/skillscope/loader/match"
+	"github.com/skillscope/skillscope/ui/internal/capture"
+	"github.com/skillscope/skillscope/ui/internal/config"
 	"github.com/skillscope/skillscope/ui/internal/sources"
+	"github.com/skillscope/skillscope/ui/internal/workspace"
 )
 
-// Profile names the one that a saved list is of, or is "".
-func (b *Baseline) Profile() string {
-	if b.saved == nil {
-		return ""
+// SavedOf picks the set-up that a saved list is of: by its profile, then by its agent, or else the first.
+func (b *Baseline) SavedOf(all []*workspace.Workspace) *workspace.Workspace {
+	likeness := func(w *workspace.Workspace) (n int) {
+		// Before "installed" was a profile, a list had the repository's plugins among its sources.
+		hasItsSources := w.IsBesideMain && w.Settings.Profile == b.saved.Profile &&
+			slices.EqualFunc(w.Library.Sources, b.saved.Sources, func(a loader.Source, b compare.Source) bool {
+				return a.Label == b.Label
+			})
+		for i, holds := range []bool{
+			hasItsSources, config.AgentName(b.saved.Agent) == w.Library.Agent.Name,
+			hasItsSources || w.ProfileName() == b.saved.Profile || w.Settings.Profile == b.saved.Profile &&
+				!w.IsBesideMain,
+		} {
+			if holds {
+				n += 1 << i
+			}
+		}
+		return n
 	}
-	return b.saved.Profile
+	return slices.MaxFunc(all, func(a, b *workspace.Workspace) int { return likeness(a) - likeness(b) })
 }
+
+// CapturedOf reports whether a set-up's agent is one that the other side has anything of.
+func (b *Baseline) CapturedOf(w *workspace.Workspace) bool {
+	isIts := func(s capture.Section) bool { return s.Format.Agent(w.Library.Agent).Name == w.Library.Agent.Name }
+	return b.captured == nil || !w.IsBesideMain && slices.ContainsFunc(b.captured.Sections, isIts)
+}
+
+// Earlier is the workspace of the other side, or nil for a saved one.
+func (b *Baseline) Earlier() *workspace.Workspace { return b.then }
 
 // IsSavedList reports whether the other side is one library, whatever the project's profiles.
 func (b *Baseline) IsSavedList() bool { return b.saved != nil }
@@ -38,6 +64,7 @@ func (b *Baseline) Diff(ctx context.Context, now *loader.Snapshot) (*compare.Dif
 		return diff, nil
 	}
 	before, after := b.saved, b.now.LazyList(ctx, now, b.now.Section(now).Text, b.ignoredByGit)
+	var ofSubagents []compare.Change
 	if b.then != nil {
 		then, err := b.Snapshot(ctx, now)
 		if err != nil {
@@ -46,6 +73,7 @@ func (b *Baseline) Diff(ctx context.Context, now *loader.Snapshot) (*compare.Dif
 		before = b.then.LazyList(ctx, then, b.promptOf(then), b.ignoredByGit)
 		before.SameCheckout, before.Untouched = b.changes != nil, b.untouched(now, then)
 		b.then.Fill(before, before.Untouched)
+		ofSubagents = compare.Subagents(then, now)
 	}
 	b.now.Fill(after, before.Untouched)
 	diff := compare.Lists(before, after)
@@ -54,7 +82,7 @@ func (b *Baseline) Diff(ctx context.Context, now *loader.Snapshot) (*compare.Dif
 			"the agent: the list was saved for "+before.Agent+", not "+after.Agent)
 	}
 	diff.Uncompared = append(diff.Uncompared, b.uncompared(now)...)
-	diff.Changes = slices.Concat(diff.Changes, b.setupChanges(now), newRivals(diff.Changes, now))
+	diff.Changes = slices.Concat(diff.Changes, b.setupChanges(now), ofSubagents, newRivals(diff.Changes, now))
 	compare.Sort(diff.Changes)
 	return diff, ctx.Err()
 }
@@ -137,6 +165,9 @@ func (b *Baseline) setupChanges(now *loader.Snapshot) (changes []compare.Change)
 	}
 	if before := b.then.Library.Agent.String(); before != now.Agent.String() && b.commit != nil {
 		add("agent", before, now.Agent.String(), "")
+	}
+	if then, own := b.then.Settings.Agents, b.now.Settings.Agents; len(then) > 1 && !slices.Equal(then, own) {
+		add("agents", strings.Join(then, ", "), strings.Join(own, ", "), "")
 	}
 	if b.now.Settings.Typed.Profile == "" {
 		for _, name := range b.then.Settings.ProfileNames() {

@@ -152,3 +152,14 @@ func TestTwoSectionsInOneMessageAreBothKept(t *testing.T) {
 		t.Errorf("%+v", found)
 	}
 }
+
+func TestARequestsTokensIncludeItsTools(t *testing.T) {
+	size := func(tools string) int {
+		e := &Endpoint{}
+		post(e, "/v1/responses", strings.NewReader(`{`+tools+`"instructions":`+quote(preview(t, "deepagents", "/a").Text)+`}`))
+		return e.Result().Sections[0].RequestTokens
+	}
+	if bare, more := size(""), size(`"tools":[{"name":"t","description":"`+strings.Repeat("word ", 100)+`"}],`); more < bare+100 {
+		t.Errorf("%d tokens without tools, and %d with", bare, more)
+	}
+}

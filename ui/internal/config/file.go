@@ -10,7 +10,6 @@ import (
 
 	"go.yaml.in/yaml/v3"
 
-	"github.com/skillscope/skillscope/loader"
 	"github.com/skillscope/skillscope/loader/hostpath"
 	"github.com/skillscope/skillscope/loader/rules"
 	"github.com/skillscope/skillscope/themes"
@@ -102,10 +101,13 @@ func (r *configReader) setting(s *Settings, key, value *yaml.Node) {
 	case "paths":
 		s.Paths = r.text(value)
 		r.check(value, checkPaths(s.Paths))
-	case "agent":
-		s.Agent = r.text(value)
-		_, err := loader.ParseAgent(s.Agent)
-		r.check(value, err)
+	case "agent", "agents":
+		if s.Agents != nil {
+			r.fail(key, "write agent or agents, and not both")
+		}
+		s.Agents, s.ListsAgents = r.agents(value), r.key == "agents"
+	case "only-for":
+		s.OnlyFor = r.audiences(value)
 	case "template":
 		if file := r.text(value); file != "" {
 			s.Template = hostpath.From(r.at.Dir, file)
@@ -128,8 +130,8 @@ func (r *configReader) setting(s *Settings, key, value *yaml.Node) {
 			s.Disabled = append(s.Disabled, rules.Rule(r.text(item)))
 		})
 	default:
-		r.unknown(key, "sources, root, mounts, paths, agent, template, theme, budget, context-window, disable; "+
-			"at the top, version and profiles")
+		r.unknown(key, "sources, root, mounts, paths, agent, agents, only-for, template, theme, budget, "+
+			"context-window, disable; at the top, version and profiles")
 	}
 }
 

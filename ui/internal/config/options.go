@@ -5,10 +5,15 @@ package config
 type Options struct {
 	Sources, Mounts, Disable []string
 	Root, Paths              string
-	Agent, Install           string
-	Template, System         string
-	Config, Theme            string
-	Against, Profile         string
+	// Agent has the project's agents, with commas between them. Shown is the one to open, if not the first.
+	Agent, Shown, Install string
+	Template, System      string
+	Config, Theme         string
+	Against, Profile      string
+	// Variant is a profile that needs no configuration, on top of any Profile that does.
+	Variant string
+	// IsPeer opens an agent beside another, so that it may lack the variant.
+	IsPeer bool
 	// Also has more sources, as paths or patterns of the backend.
 	Also                     []string
 	MaxTokens, ContextWindow int

@@ -1,9 +1,16 @@
 package config
 
 import (
-	"fmt"
 	"slices"
 	"strings"
+)
+
+// The profiles that need no configuration, beside those of sub-agents.
+const (
+	// Main is what the agent itself is given.
+	Main = "main"
+	// Installed adds the repository's own plugins.
+	Installed = "installed"
 )
 
 // Profile is one named set-up of a project, with only the keys that it sets itself.
@@ -22,25 +29,26 @@ func (s Settings) ProfileNames() (names []string) {
 
 // Summary gives what a profile sets itself, briefly.
 func (p Profile) Summary() string {
-	words := []string{p.Agent}
+	words := slices.Clone(p.Agents)
 	for _, source := range p.Sources {
 		words = append(words, Redact(source.Spec))
 	}
 	return strings.TrimSpace(strings.Join(words, " "))
 }
 
-// withProfile lays the named profile, or else the first, over a file's top level.
-func (s Settings) withProfile(name string) (Settings, error) {
+// findProfile is the place of a named profile, or of the first; or -1.
+func (s Settings) findProfile(name string) int {
 	names := s.ProfileNames()
-	at := slices.Index(names, name)
-	if at < 0 {
-		at = slices.IndexFunc(names, func(known string) bool { return name == "" || strings.EqualFold(known, name) })
+	if at := slices.Index(names, name); at >= 0 {
+		return at
 	}
-	if at < 0 {
-		return s, fmt.Errorf("there is no profile %q; the profiles are %s", name, strings.Join(names, ", "))
-	}
+	return slices.IndexFunc(names, func(known string) bool { return name == "" || strings.EqualFold(known, name) })
+}
+
+// withProfile lays a profile over a file's top level.
+func (s Settings) withProfile(at int) Settings {
 	chosen := s.Profiles[at].Settings
-	chosen.Profile, chosen.Profiles = names[at], s.Profiles
+	chosen.Profile, chosen.Profiles = s.Profiles[at].Name, s.Profiles
 	// Between files these add up. A profile inherits only the keys that it omits.
 	if chosen.Mounts != nil {
 		s.Mounts = nil
@@ -48,5 +56,5 @@ func (s Settings) withProfile(name string) (Settings, error) {
 	if chosen.Disabled != nil {
 		s.Disabled = nil
 	}
-	return chosen.overPlaces(s).over(s), nil
+	return chosen.overPlaces(s).over(s)
 }

@@ -24,15 +24,22 @@ type Settings struct {
 	Consulted []string
 	Sources   []Source
 	// Base is the folder that relative sources start from.
-	Base                  string
-	Root                  Location
-	Mounts                []Mount
-	Paths, Agent          string
+	Base   string
+	Root   Location
+	Mounts []Mount
+	Paths  string
+	// Agents are the project's. ListsAgents is true if they come from the key "agents", which names them all.
+	Agents      []string
+	ListsAgents bool
+	// OnlyFor has the skills that are meant for some of them.
+	OnlyFor               []Audience
 	Template, Theme       string
 	Budget, ContextWindow int
 	Disabled              []rules.Rule
 	Profile               string
 	Profiles              []Profile
+	// Variant is the profile that was asked for, where the configuration has none of that name.
+	Variant string
 	// LacksProfile is true on the other side of a comparison, for a profile that is new.
 	LacksProfile bool
 	// DescribesProject is true where the project's file, and no flag, says which sources there are.
@@ -70,8 +77,8 @@ func Resolve(options Options, machine host.Machine) (Settings, error) {
 			return s, err
 		}
 	}
-	if options.Profile != "" && s.Profiles == nil && !machine.IsEarlier {
-		return s, fmt.Errorf("there is no profile %q, since no %s here has profiles", options.Profile, FileName)
+	if s.Variant = options.Variant; !strings.EqualFold(options.Profile, s.Profile) && !machine.IsEarlier {
+		s.Variant = cmp.Or(options.Profile, options.Variant)
 	}
 	return s, checkPaths(s.Paths)
 }
@@ -97,9 +104,12 @@ func checkRule(name string) error {
 func fromFlags(options Options, machine host.Machine) (Settings, error) {
 	typed := func(spec string) Location { return Location{Spec: spec, Dir: machine.Dir, Trusted: true} }
 	s := Settings{
-		Typed: options, Base: machine.Dir, Root: typed(options.Root), Paths: options.Paths, Agent: options.Agent,
+		Typed: options, Base: machine.Dir, Root: typed(options.Root), Paths: options.Paths,
 		Template: options.Template, Theme: options.Theme, Budget: options.MaxTokens,
 		ContextWindow: options.ContextWindow,
+	}
+	if options.Agent != "" {
+		s.Agents = strings.Split(options.Agent, ",")
 	}
 	for _, name := range options.Disable {
 		if err := checkRule(name); err != nil {
@@ -132,11 +142,11 @@ func (s Settings) overFile(machine host.Machine, file string, trusted bool) (Set
 	}
 	lower, err := parseFile(loader.Decode(data), filepath.Dir(file), trusted)
 	if err == nil && lower.Profiles != nil && s.Profiles == nil {
-		lower, err = lower.withProfile(s.Typed.Profile)
-		s.Profile, s.Profiles = lower.Profile, lower.Profiles
-		if err != nil && machine.IsEarlier {
-			s.LacksProfile, err = true, nil
+		at := lower.findProfile(s.Typed.Profile)
+		if s.LacksProfile = at < 0 && machine.IsEarlier; !s.LacksProfile {
+			lower = lower.withProfile(max(at, 0))
 		}
+		s.Profile, s.Profiles = lower.Profile, lower.Profiles
 	}
 	if err != nil {
 		return s, fmt.Errorf("%s: %w", file, err)
@@ -149,7 +159,10 @@ func (s Settings) overFile(machine host.Machine, file string, trusted bool) (Set
 
 func (s Settings) over(lower Settings) Settings {
 	s.Disabled = slices.Concat(s.Disabled, lower.Disabled)
-	s.Agent = cmp.Or(s.Agent, lower.Agent)
+	if s.Agents == nil {
+		s.Agents, s.ListsAgents = lower.Agents, lower.ListsAgents
+	}
+	s.OnlyFor = slices.Concat(s.OnlyFor, lower.OnlyFor)
 	s.Template = cmp.Or(s.Template, lower.Template)
 	s.ContextWindow = cmp.Or(s.ContextWindow, lower.ContextWindow)
 	s.Theme = cmp.Or(s.Theme, lower.Theme)

@@ -2,6 +2,7 @@
 package detect
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 	"slices"
@@ -23,20 +24,35 @@ type Installed struct {
 // Choice is the agent that a run is about.
 type Choice struct {
 	Installed
-	// IsPicked is true if the project's files chose it, and not the user or the default.
+	// Name is the agent as it was named, and Project has all those of the project in the same form.
+	Name    string
+	Project []string
+	// IsPicked is true if the project's files chose them, and not the user or the default.
 	IsPicked bool
 	Notices  []string
 }
 
 // Choose takes the agent that the settings name, or else the project's.
 func Choose(ctx context.Context, settings config.Settings, machine host.Machine) (Choice, error) {
-	var choice Choice
-	name := settings.Agent
-	if name == "" {
-		if picked, notice := pick(ctx, settings, machine); picked != "" {
-			name, choice = picked, Choice{IsPicked: true, Notices: []string{notice}}
+	choice := Choice{Project: settings.Agents}
+	if choice.Project == nil {
+		choice.Project = []string{loader.AgentNames()[0]}
+		if picked, notice := pick(ctx, settings, machine); picked != nil {
+			choice = Choice{Project: picked, IsPicked: true, Notices: []string{notice}}
 		}
 	}
+	for _, spec := range choice.Project {
+		if _, err := loader.ParseAgent(spec); err != nil {
+			return choice, err
+		}
+	}
+	name := cmp.Or(settings.Typed.Shown, choice.Project[0])
+	// A bare name stands for the release that the project has pinned.
+	isIt := func(spec string) bool { return config.AgentName(spec) == name }
+	if at := slices.IndexFunc(choice.Project, isIt); at >= 0 && !slices.Contains(choice.Project, name) {
+		name = choice.Project[at]
+	}
+	choice.Name = name
 	agent, err := loader.ParseAgent(name)
 	if err != nil {
 		return choice, err
@@ -45,7 +61,7 @@ func Choose(ctx context.Context, settings config.Settings, machine host.Machine)
 	if path := settings.Typed.Install; path != "" {
 		installs, err = agent.Distribution.Open(machine.Absolute(path))
 	}
-	if err != nil && agent.Distribution.Prose != nil {
+	if err != nil && agent.Distribution.Prose != nil && !settings.Typed.IsPeer {
 		return choice, fmt.Errorf("--install: %w", err)
 	} else if err != nil {
 		// One check may name several agents, and the path be another's.
@@ -58,6 +74,12 @@ func Choose(ctx context.Context, settings config.Settings, machine host.Machine)
 		choice.Installed = pinned(agent, installs)
 	}
 	return choice, nil
+}
+
+// Uses reports whether an agent is the one shown, or another of the project's.
+func (c Choice) Uses(agent string) bool {
+	return agent == c.Agent.Name ||
+		slices.ContainsFunc(c.Project, func(spec string) bool { return config.AgentName(spec) == agent })
 }
 
 // likeliest takes the release of the first install.

@@ -6,35 +6,33 @@ import (
 	"os"
 	"path/filepath"
 	"slices"
-	"strings"
 
 	"github.com/skillscope/skillscope/loader"
 	"github.com/skillscope/skillscope/loader/hostpath"
 	"github.com/skillscope/skillscope/ui/internal/config"
 	"github.com/skillscope/skillscope/ui/internal/host"
+	"github.com/skillscope/skillscope/ui/internal/text"
 )
 
-// pick chooses the agent when the user named none, and says why. It is "" for the default.
-func pick(ctx context.Context, settings config.Settings, machine host.Machine) (name, notice string) {
+// pick gives the project's agents when the user named none, and says why. They are nil for the default alone.
+func pick(ctx context.Context, settings config.Settings, machine host.Machine) (names []string, notice string) {
 	if settings.Typed.Demo || settings.Typed.Install != "" {
-		return "", ""
+		return nil, ""
 	}
 	clues := weigh(ctx, settings, machine)
-	if len(clues) == 0 || clues[0].Agent.Name == loader.AgentNames()[0] {
-		return "", ""
-	}
-	name = clues[0].Agent.Name
-	var others []string
 	for _, c := range clues {
-		if c.Agent.Name != name && !slices.Contains(others, c.Agent.Name) {
-			others = append(others, c.Agent.Name)
+		if !slices.Contains(names, c.Agent.Name) {
+			names = append(names, c.Agent.Name)
 		}
 	}
-	choice := "--agent picks another"
-	if others != nil {
-		choice = "also here: --agent " + strings.Join(others, " or ")
+	switch {
+	case len(names) == 0, len(names) == 1 && names[0] == loader.AgentNames()[0]:
+		return nil, ""
+	case len(names) == 1:
+		return names, fmt.Sprintf("these are the rules of %s, since %s; --agent picks another", names[0],
+			clues[0].Reason)
 	}
-	return name, fmt.Sprintf("these are the rules of %s, since %s; %s", name, clues[0].Reason, choice)
+	return names, "the project shows signs of " + text.List(names) + "; skillscope init records its agents"
 }
 
 // weigh puts the clues in order. A library that the project builds on comes first, since it has no folders to show.
@@ -47,27 +45,41 @@ func weigh(ctx context.Context, s config.Settings, machine host.Machine) []Clue 
 			libraries = append(libraries, c)
 		}
 	}
+	// Sources that are named or rooted are given to one agent.
+	first := func(clues []Clue) []Clue { return clues[:min(len(clues), 1)] }
 	switch {
-	case libraries != nil, s.Root.Spec != "", len(s.Mounts) > 0, s.Paths != "", s.Template != "":
-		return libraries // only they have backends and templates
+	case s.Root.Spec != "", len(s.Mounts) > 0, s.Paths != "", s.Template != "":
+		return first(libraries) // only they have backends and templates
 	case s.Sources != nil:
-		return append(sourceClues(s), programs...)
+		return first(slices.Concat(libraries, sourceClues(s), programs))
 	}
 	clues := folderClues(machine, func(agent loader.Agent) []string { return agent.Signs.Skills })
-	if clues == nil {
-		clues = slices.Concat(programs, folderClues(machine, func(a loader.Agent) []string { return a.Signs.Project }))
-		// With no skills of its own here, an agent is picked only if it reads some folder of the project.
-		clues = slices.DeleteFunc(clues, func(c Clue) bool { return !readsProject(ctx, machine, c.Agent) })
+	if libraries != nil {
+		return append(first(libraries), clues...)
 	}
-	clues = slices.DeleteFunc(clues, func(c Clue) bool { return overlooksSkills(ctx, machine, c.Agent) })
-	if len(clues) > 1 {
-		preferInUse(machine, clues, programs)
+	if clues == nil && isAmongSkills(machine.Dir) {
+		return nil
 	}
-	return clues
+	preferInUse(machine, clues, programs)
+	others := slices.Concat(programs, folderClues(machine, func(a loader.Agent) []string { return a.Signs.Project }))
+	preferInUse(machine, others, programs)
+	clues = append(clues, others...)
+	return append(clues, sharedClues(ctx, machine, clues, false)...)
+}
+
+// isAmongSkills is true in a skill's folder or in one that holds skills, where to be is as good as to name it.
+func isAmongSkills(dir string) bool {
+	children, _ := os.ReadDir(dir) // one that cannot be read has none
+	return slices.ContainsFunc(children, func(child os.DirEntry) bool {
+		return child.Name() == "SKILL.md" || hostpath.IsFile(filepath.Join(dir, child.Name(), "SKILL.md"))
+	})
 }
 
 // preferInUse puts first the agents that the project depends on, then those that are installed.
 func preferInUse(machine host.Machine, clues, dependencies []Clue) {
+	if len(clues) < 2 {
+		return
+	}
 	weight := map[string]int{}
 	for _, c := range clues {
 		if len(c.Agent.Distribution.Find(machine.Environment)) > 0 {
@@ -80,34 +92,40 @@ func preferInUse(machine host.Machine, clues, dependencies []Clue) {
 	slices.SortStableFunc(clues, func(a, b Clue) int { return weight[b.Agent.Name] - weight[a.Agent.Name] })
 }
 
-func readsProject(ctx context.Context, machine host.Machine, agent loader.Agent) bool {
+// sharedClues has the agents whose only signs are paths that others read too. Those count where none of the known
+// agents reads the folder of skills among them. If isEager, that folder alone will do.
+func sharedClues(ctx context.Context, machine host.Machine, known []Clue, isEager bool) (clues []Clue) {
 	dirs := machine.ProjectFolders()
-	return slices.ContainsFunc(machine.FoldersOf(ctx, agent), func(source loader.Source) bool {
-		return hostpath.Within(source.Path, dirs[len(dirs)-1]) && hostpath.IsFolder(source.Path)
-	})
-}
-
-// overlooksSkills reports whether the project has a skill in one of the usual folders, and the agent has none of that
-// name. To pick such an agent would let a check pass without having looked at the skill.
-func overlooksSkills(ctx context.Context, machine host.Machine, agent loader.Agent) bool {
-	dirs := machine.ProjectFolders()
-	var read []string
-	for _, source := range machine.FoldersOf(ctx, agent) {
-		read = append(read, filepath.Clean(source.Path))
-	}
-	usual := []string{machine.Dir, filepath.Join(machine.Dir, "skills")}
-	for _, name := range []string{".deepagents", ".agents", ".claude"} {
-		usual = append(usual, filepath.Join(dirs[len(dirs)-1], name, "skills"))
-	}
-	for _, dir := range slices.DeleteFunc(usual, func(dir string) bool { return slices.Contains(read, dir) }) {
-		children, _ := os.ReadDir(dir) // an absent folder has none
-		for _, child := range children {
-			path := filepath.Join(dir, child.Name())
-			isSkill := child.Name() == "SKILL.md" || hostpath.IsFile(filepath.Join(path, "SKILL.md"))
-			if isSkill && !slices.Contains(read, path) && host.FirstIn(read, child.Name()) == "" {
-				return true
-			}
+	for _, agent := range loader.Agents() {
+		paths := agent.Signs.Together
+		isMissing := func(name string) bool { return host.FirstIn(dirs, name) == "" }
+		if paths == nil || isMissing(paths[0]) || !isEager && slices.ContainsFunc(paths, isMissing) {
+			continue
+		}
+		folder := filepath.ToSlash(host.FirstIn(dirs, paths[0]))
+		readsIt := func(c Clue) bool {
+			isIt := func(source loader.Source) bool { return source.Path == folder }
+			return slices.ContainsFunc(machine.FoldersOf(ctx, c.Agent), isIt)
+		}
+		isIt := func(c Clue) bool { return c.Agent.Name == agent.Name }
+		if !slices.ContainsFunc(known, readsIt) || isEager && slices.ContainsFunc(homeClues(machine), isIt) {
+			clues = append(clues, Clue{agent, "the project has " + text.List(paths)})
 		}
 	}
-	return false
+	return clues
+}
+
+// Proposed adds to the agents that were picked those that a shared folder makes likely, for the user to review.
+func Proposed(ctx context.Context, machine host.Machine, picked []string) []string {
+	var known []Clue
+	for _, name := range picked {
+		agent, _ := loader.ParseAgent(name) // it is one of ours
+		known = append(known, Clue{Agent: agent})
+	}
+	for _, c := range sharedClues(ctx, machine, known, true) {
+		if !slices.Contains(picked, c.Agent.Name) {
+			picked = append(slices.Clip(picked), c.Agent.Name)
+		}
+	}
+	return picked
 }

@@ -18,6 +18,8 @@ import (
 	"github.com/skillscope/skillscope/loader/hostpath"
 	"github.com/skillscope/skillscope/ui/internal/capture"
 	"github.com/skillscope/skillscope/ui/internal/config"
+	"github.com/skillscope/skillscope/ui/internal/detect"
+	"github.com/skillscope/skillscope/ui/internal/share"
 	"github.com/skillscope/skillscope/ui/internal/sources"
 	"github.com/skillscope/skillscope/ui/internal/workspace"
 )
@@ -40,20 +42,52 @@ func scalar(text string) string {
 	return string(quoted)
 }
 
-// FromFolders describes the folders that were found. It leaves out the user's personal ones.
-func FromFolders(w *workspace.Workspace) (string, error) {
-	lines := []string{configHead, "# Whose rules apply. Pin a release with NAME@VERSION.",
-		"agent: " + w.Library.Agent.Name}
-	if w.FixedOrder {
-		lines = append(lines, "\n# There are no sources here, since this agent finds its own folders.")
-		return strings.Join(lines, "\n") + "\n" + configTail, nil
+// FromFolders describes the agents and the folders that were found. It leaves out the user's personal folders.
+func FromFolders(ctx context.Context, w *workspace.Workspace) (string, error) {
+	agents := w.Choice.Project
+	if w.Choice.IsPicked && w.FixedOrder {
+		agents = detect.Proposed(ctx, w.Machine, agents)
 	}
+	if w.FixedOrder {
+		return configHead + "\n" + agentLines(ctx, w, agents) +
+			"\n\n# There are no sources here, since these agents find their own folders.\n" + ownFoldersTail +
+			configTail, nil
+	}
+	lines, err := describeSources(w)
+	if err != nil {
+		return "", err
+	}
+	if len(agents) == 1 || !w.Found.FollowsAgent() {
+		return configHead + "\n" + agentLines(ctx, w, agents) + "\n" + strings.Join(lines, "\n") + "\n" +
+			configTail, nil
+	}
+	// A program that the project builds has sources, and the agents that work on the project have their own folders.
+	app := "\n    agent: " + agents[0] + strings.ReplaceAll(strings.Join(lines, "\n"), "\n", "\n    ")
+	return configHead + "\nprofiles:\n  app:" + strings.ReplaceAll(app, "    \n", "") + "\n  coding:\n    agents: [" +
+		strings.Join(agents[1:], ", ") + "]\n" + configTail, nil
+}
+
+const ownFoldersTail = "\n# only-for:                 # skills that are meant for some of the agents\n" +
+	"#   deploy: [claude]"
+
+// agentLines uses the key "agent" for one that has all the project's skills.
+func agentLines(ctx context.Context, w *workspace.Workspace, agents []string) string {
+	const pin = "Pin a release with NAME@VERSION.\n"
+	hasAll := func() bool { return share.Compare(ctx, w, []*loader.Snapshot{loader.Load(ctx, w.Library)}).Gaps == nil }
+	if len(agents) == 1 && (!w.FixedOrder || hasAll()) {
+		return "# Whose rules apply. " + pin + "agent: " + agents[0]
+	}
+	return "# The project's agents. check covers them all, and holds them to the same skills.\n# " + pin +
+		"agents: [" + strings.Join(agents, ", ") + "]"
+}
+
+func describeSources(w *workspace.Workspace) (lines []string, err error) {
 	specs := w.Settings.Typed.Sources
 	if len(specs) == 0 {
 		specs = projectSources(w)
 	}
 	if len(specs) == 0 {
-		return "", errors.New("no folder of skills was found here; name them, as in: skillscope init ./skills")
+		return nil, errors.New("no folder of skills was found here; name them, as in: skillscope init ./skills")
 	}
 	lines = append(lines, "\n# The root of the agent's backend. With one, write each source from it, as /skills/.")
 	if w.Settings.Typed.Root == "" {
@@ -76,7 +110,7 @@ func FromFolders(w *workspace.Workspace) (string, error) {
 	for _, spec := range specs {
 		lines = append(lines, "  - "+scalar(config.Redact(spec)))
 	}
-	return strings.Join(lines, "\n") + "\n" + configTail, nil
+	return lines, nil
 }
 
 func projectSources(w *workspace.Workspace) (paths []string) {

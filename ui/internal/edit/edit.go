@@ -8,6 +8,8 @@ import (
 	"io"
 	"os"
 	"path/filepath"
+
+	"github.com/skillscope/skillscope/loader/hostpath"
 )
 
 // Change is new content for a file on this machine.
@@ -17,6 +19,9 @@ type Change struct {
 	Before, After []byte
 	// NewName is set where the file is renamed within its folder.
 	NewName string
+	// IsNew makes the file, and LinkTo a link in its place. Neither replaces anything.
+	IsNew  bool
+	LinkTo string
 }
 
 var errChanged = errors.New("it has changed since it was read")
@@ -24,6 +29,9 @@ var errChanged = errors.New("it has changed since it was read")
 // Apply makes the change, or says why it may not be made. It writes into the file that is there, since a new file
 // would not have its owner, its access list or its attributes.
 func (c Change) Apply() error {
+	if c.IsNew || c.LinkTo != "" {
+		return c.create()
+	}
 	if resolved, err := filepath.EvalSymlinks(c.Path); err != nil || resolved != filepath.Clean(c.Path) {
 		return errors.New("it has been moved or linked since it was read")
 	}
@@ -51,6 +59,27 @@ func (c Change) Apply() error {
 		return err
 	}
 	return os.Rename(c.Path, target)
+}
+
+func (c Change) create() error {
+	dir := filepath.Dir(c.Path)
+	if hostpath.RealOnceMade(dir) != filepath.ToSlash(dir) {
+		return errors.New("its folder has been moved or linked since it was read")
+	}
+	if err := os.MkdirAll(dir, 0o777); err != nil {
+		return err
+	}
+	if c.LinkTo != "" {
+		return os.Symlink(filepath.FromSlash(c.LinkTo), c.Path)
+	}
+	file, err := os.OpenFile(c.Path, os.O_WRONLY|os.O_CREATE|os.O_EXCL, 0o666)
+	if err != nil {
+		return err
+	}
+	if _, err = file.Write(c.After); errors.Join(err, file.Close()) != nil {
+		return errors.Join(errors.New("it could not be written"), err, os.Remove(c.Path))
+	}
+	return nil
 }
 
 func (c Change) rewrite(file *os.File, checked os.FileInfo) error {

@@ -38,10 +38,17 @@ func (c Change) writePatch(out *strings.Builder, from string) {
 	if from != to {
 		fmt.Fprintf(out, "rename from %s\nrename to %s\n", gitQuote(from), gitQuote(to))
 	}
-	before := string(c.Before)
-	edits := udiff.Lines(before, string(c.After))
+	before, after, old := string(c.Before), string(c.After), gitQuote("a/"+from)
+	switch {
+	case c.LinkTo != "":
+		out.WriteString("new file mode 120000\n")
+		after, old = c.LinkTo, "/dev/null"
+	case c.IsNew:
+		out.WriteString("new file mode 100644\n")
+		old = "/dev/null"
+	}
 	// The edits are of that very text.
-	hunks, _ := udiff.ToUnified(gitQuote("a/"+from), gitQuote("b/"+to), before, edits, udiff.DefaultContextLines)
+	hunks, _ := udiff.ToUnified(old, gitQuote("b/"+to), before, udiff.Lines(before, after), udiff.DefaultContextLines)
 	out.WriteString(hunks)
 }
 

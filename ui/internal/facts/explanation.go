@@ -32,8 +32,6 @@ type Explanation struct {
 	Doubt error
 	// Overrides is true where one copy of a name replaces the others.
 	Overrides bool
-	// RestrictedHere is true where the user chose no agent, and one that is in use here does not list the skill whole.
-	RestrictedHere bool
 	// Stale says how a thread's cached list differs, or is "".
 	Stale string
 	Fates []Fate
@@ -96,7 +94,8 @@ func (e *Explanation) Rivals() (rivals []*loader.Copy) {
 
 // FilesAreFine reports whether the name is listed whole, and no copy of it or setting has a finding.
 func (e *Explanation) FilesAreFine() bool {
-	if e.Group.Winner == nil || e.Doubt != nil || e.RestrictedHere ||
+	isKeptBack := func(f Fate) bool { return !f.Outcome.IsInPrompt() && f.Outcome != loader.Overridden }
+	if e.Group.Winner == nil || e.Doubt != nil || slices.ContainsFunc(e.Fates, isKeptBack) ||
 		CauseOf(e.Snapshot, e.Group.Winner).Message != "" {
 		return false
 	}

@@ -17,6 +17,8 @@ type Presence struct {
 	Install string
 	// Reason says why the agent applies here, or is empty if it does not.
 	Reason string
+	// IsProjects is true of the agent shown, and of the project's others.
+	IsProjects bool
 	// Assumed has what its plan takes for granted.
 	Assumed []string
 }
@@ -44,9 +46,9 @@ func (s *Survey) Every() []int {
 	return all
 }
 
-// Applying is the index of each column whose agent applies here.
-func (s *Survey) Applying() []int {
-	return slices.DeleteFunc(s.Every(), func(i int) bool { return !s.Agents[i].Applies() })
+// OfProject is the index of each column whose agent the project uses.
+func (s *Survey) OfProject() []int {
+	return slices.DeleteFunc(s.Every(), func(i int) bool { return !s.Agents[i].IsProjects })
 }
 
 // Cause is why a cell has its state, in plain text. It is empty for a skill that is simply listed.
@@ -68,6 +70,16 @@ type Fate struct {
 	IsSupposed bool
 	// LacksBudget is true where only the copies of one name were read, so that the budget is not known.
 	LacksBudget bool
+	// Subagents are those of the agent's that lack the skill, or that start with its body.
+	Subagents []SubagentFate
+}
+
+// SubagentFate is what sets a sub-agent apart, for one skill.
+type SubagentFate struct {
+	Name string
+	// Lacks is empty if its listing has the skill.
+	Lacks    Cause
+	Preloads bool
 }
 
 // CauseOf explains a copy that the snapshot has.
@@ -84,6 +96,9 @@ func CauseOf(snapshot *loader.Snapshot, c *loader.Copy) Cause {
 				return Cause{Message: f.Message, Fix: f.Fix, Path: f.Path, Line: f.Line}
 			}
 		}
+	case c.Refusal() != nil && r.Outcome.IsInPrompt():
+		r = *c.Refusal()
+		fallthrough
 	case r.Outcome != loader.Listed:
 		return Cause{Message: r.Message, Fix: r.Fix, Path: r.Path, Line: r.Line}
 	case c.Race():

@@ -35,7 +35,8 @@ func Environment() loader.Environment {
 		dir = filepath.Join(string(filepath.Separator), cmp.Or(os.Getenv("PWD"), "deleted working folder"))
 	}
 	home, _ := os.UserHomeDir()
-	return loader.Environment{Dir: dir, Home: home, Getenv: os.Getenv}
+	// An agent asks the system where it is, and so never sees a link that the shell went through.
+	return loader.Environment{Dir: filepath.FromSlash(hostpath.Real(dir)), Home: home, Getenv: os.Getenv}
 }
 
 // Absolute places a path that the user typed.

@@ -50,12 +50,11 @@ func title(w *workspace.Workspace, agent loader.Agent) string {
 // One that cannot be opened reads no file, so no fix can harm it.
 func Judges(ctx context.Context, w *workspace.Workspace) (judges []fix.Setup) {
 	seen := map[string]bool{identity(w): true}
-	add := func(options config.Options) {
+	forJudging := func(options config.Options) config.Options {
 		options.MayBeEmpty, options.VerdictsOnly, options.Offline = true, false, true
-		other, err := workspace.Open(ctx, options, w.Machine)
-		if err != nil {
-			return
-		}
+		return options
+	}
+	judge := func(other *workspace.Workspace) {
 		if other.Close(); !seen[identity(other)] {
 			seen[identity(other)] = true
 			library := other.Library
@@ -67,17 +66,24 @@ func Judges(ctx context.Context, w *workspace.Workspace) (judges []fix.Setup) {
 			judges = append(judges, fix.Setup{Name: title(other, library.Agent), Snapshot: loader.Load(ctx, library)})
 		}
 	}
-	project := config.Options{Config: w.Settings.Typed.Config}
-	add(project)
-	for _, project.Profile = range w.Settings.ProfileNames() {
-		add(project)
+	add := func(options config.Options) {
+		if other, err := workspace.Open(ctx, forJudging(options), w.Machine); err == nil {
+			judge(other)
+		}
+	}
+	if project, err := workspace.Open(ctx, forJudging(config.Options{Config: w.Settings.Typed.Config}),
+		w.Machine); err == nil {
+		setups, _ := project.Setups(ctx)
+		for _, setup := range setups {
+			judge(setup)
+		}
 	}
 	for _, c := range detect.InProject(w.Machine) {
 		if c.Agent.HasFolders() {
 			add(config.Options{Agent: c.Agent.Name, NoProjectFile: true})
 		}
 		same := w.Settings.Typed
-		same.Agent, same.Install = c.Agent.Name, ""
+		same.Shown, same.Install, same.IsPeer = c.Agent.Name, "", true
 		add(same)
 	}
 	return judges

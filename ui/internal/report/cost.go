@@ -65,6 +65,14 @@ func (w Writer) Cost(b *tokens.Breakdown, advice *tokens.Advice, snapshot *loade
 	if hidden != "" {
 		lines = append(lines, w.Field("hidden", hidden+w.Muted.Render(" (kept from the model)")))
 	}
+	if b.Preloaded != nil {
+		sum := 0
+		for _, body := range b.Preloaded {
+			sum += body.Tokens
+		}
+		lines = append(lines, w.Heading("Loaded in advance: "+Tokens(sum)+" more")...)
+		lines = append(lines, w.Bars(b.Preloaded, sum, width)...)
+	}
 	if advice != nil {
 		lines = append(lines, w.advice(advice, b.Total, width)...)
 	}

@@ -1,6 +1,7 @@
 package report
 
 import (
+	"fmt"
 	"path"
 	"slices"
 	"strings"
@@ -42,9 +43,46 @@ func (w Writer) Fates(fates []facts.Fate) (lines []string) {
 		if details != nil {
 			line += w.Muted.Render(": " + text.Brief(strings.Join(details, "; "), longestValue))
 		}
-		lines = append(lines, line)
+		lines = append(append(lines, line), w.subagentFates(fate.Subagents)...)
 	}
 	return lines
+}
+
+// subagentFates puts the sub-agents that lack a skill for one reason on one line.
+func (w Writer) subagentFates(fates []facts.SubagentFate) (lines []string) {
+	var causes, preloading []string
+	lacking := map[string][]facts.SubagentFate{}
+	for _, fate := range fates {
+		if cause := fate.Lacks.Message; cause != "" {
+			if lacking[cause] == nil {
+				causes = append(causes, cause)
+			}
+			lacking[cause] = append(lacking[cause], fate)
+		}
+		if fate.Preloads {
+			preloading = append(preloading, Name(fate.Name))
+		}
+	}
+	for _, cause := range causes {
+		var names []string
+		for _, fate := range lacking[cause] {
+			names = append(names, Name(fate.Name))
+		}
+		first := lacking[cause][0].Lacks
+		lines = append(lines, "  "+w.Warning.Render("○")+" "+text.Hang+"not listed to "+subagents(names)+
+			w.Muted.Render(fmt.Sprintf(": %s (%s:%d)", text.Line(cause), text.Line(first.Path), first.Line)))
+	}
+	if preloading != nil {
+		lines = append(lines, "  "+w.Good.Render("+")+" "+text.Hang+"loaded in advance by "+subagents(preloading))
+	}
+	return lines
+}
+
+func subagents(names []string) string {
+	if len(names) == 1 {
+		return "the sub-agent " + names[0]
+	}
+	return "the sub-agents " + text.Brief(text.List(names), longestValue)
 }
 
 // fatesInBrief puts the agents that do the same on one line.
@@ -52,9 +90,6 @@ func (w Writer) fatesInBrief(c *loader.Copy, fates []facts.Fate) (lines []string
 	var summaries []string
 	agents := map[string][]string{}
 	for _, fate := range fates {
-		if fate.Copy == nil { // the Agents screen has those
-			continue
-		}
 		mark, style := w.Outcome(fate.Outcome)
 		summary := style.Render(mark) + " " + verb(fate.Outcome, 1)
 		// The page opens with the current agent's own causes.
@@ -72,6 +107,11 @@ func (w Writer) fatesInBrief(c *loader.Copy, fates []facts.Fate) (lines []string
 	for _, summary := range summaries {
 		lines = append(lines, w.Field(label, summary+w.Muted.Render(": "+strings.Join(agents[summary], ", "))))
 		label = ""
+	}
+	for _, fate := range fates {
+		for _, line := range w.subagentFates(fate.Subagents) {
+			lines = append(lines, w.Field("", strings.Replace(strings.TrimSpace(line), text.Hang, "", 1)))
+		}
 	}
 	return lines
 }

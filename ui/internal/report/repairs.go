@@ -26,6 +26,15 @@ func (w Writer) Repair(repair *fix.Repair, file string) string {
 	return w.Good.Render("✓ ") + text.Hang + line
 }
 
+// Shared says on one line what gives a skill to another agent: a link, or else a file that keeps it for the user.
+func (w Writer) Shared(file, linkTo string) string {
+	what := "keeps the skill for the user"
+	if linkTo != "" {
+		what = "→ " + text.Line(linkTo)
+	}
+	return w.Good.Render("+ ") + text.Hang + w.Strong.Render(text.Line(file)) + "  " + w.Muted.Render(what)
+}
+
 // Suggestion shows a fix that is left to the author, and why.
 func (w Writer) Suggestion(s fix.Suggestion, file string) []string {
 	if s.Line > 0 {
@@ -37,9 +46,10 @@ func (w Writer) Suggestion(s fix.Suggestion, file string) []string {
 	}, w.fix(s.Fix)...)
 }
 
-// Repaired sums up the repairs that are made, out of all that were planned. The snapshot is the first set-up's.
-func Repaired(made, planned []*fix.Repair, snapshot *loader.Snapshot, written bool) string {
-	back, suggestions, dropped := 0, 0, snapshot.Counts().Dropped
+// Repaired sums up the repairs that are made. The snapshot is the first set-up's.
+// Shared counts the links and files that share skills, and suggestions all that is left to the author.
+func Repaired(made []*fix.Repair, shared, suggestions int, snapshot *loader.Snapshot, written bool) string {
+	back, dropped := 0, snapshot.Counts().Dropped
 	for _, repair := range made {
 		was, is := repair.Copy.Status, repair.Result.Status
 		if (was == loader.Dropped || was == loader.Ignored) && (is == loader.Active || is == loader.Shadowed) {
@@ -49,18 +59,21 @@ func Repaired(made, planned []*fix.Repair, snapshot *loader.Snapshot, written bo
 			dropped--
 		}
 	}
-	for _, repair := range planned {
-		suggestions += len(repair.Suggestions)
+	mends, adds := "this patch mends ", "this patch adds "
+	if written {
+		mends, adds = "mended ", "added "
 	}
-	line := "this patch mends " + text.Count(len(made), "file")
-	switch {
-	case made == nil:
-		line = "no fix was made"
-	case written:
-		line = "mended " + text.Count(len(made), "file")
+	line := "no fix was made"
+	if made != nil {
+		line = mends + text.Count(len(made), "file")
 	}
 	if back > 0 {
 		line += ", which brings back " + text.Count(back, "skill")
+	}
+	if sharing := adds + text.Count(shared, "path") + " for the agents to share skills"; shared > 0 && made == nil {
+		line = sharing
+	} else if shared > 0 {
+		line += "; " + sharing
 	}
 	if suggestions > 0 {
 		line += "; " + text.Count(suggestions, "suggestion") + " left to you"

@@ -128,3 +128,15 @@ func TestBarsFitTheirWidth(t *testing.T) {
 		}
 	}
 }
+
+func TestAReloadCountsWhatItDoesNotName(t *testing.T) {
+	library := files{}
+	before := load(t, library)
+	for _, name := range []string{"a", "b", "c", "d", "e"} {
+		library["/base/"+name+"/SKILL.md"] = fixture.Skill(name, "x")
+	}
+	after := load(t, library)
+	if got := Reloaded(before, after, compare.Snapshots(before, after)); !strings.HasSuffix(got, "c was added; and 2 more") {
+		t.Error(got)
+	}
+}

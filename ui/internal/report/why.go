@@ -124,6 +124,8 @@ func (w Writer) headline(e *facts.Explanation) string {
 			text.Brief(e.Doubt.Error(), 600)
 	case e.Group.Winner.Outcome() == loader.Hidden:
 		return w.Warning.Render("○ ") + name + " loads, but " + agent + " keeps it from the model"
+	case e.Group.Winner.Refusal() != nil:
+		return w.Warning.Render("! ") + name + " is listed, but " + agent + " does not let the model use it"
 	case e.Group.Winner.Outcome() != loader.Listed:
 		mark, style := w.Outcome(e.Group.Winner.Outcome())
 		return style.Render(mark) + " " + name + " comes from " + text.Line(e.Snapshot.Place(e.Group.Winner)) +

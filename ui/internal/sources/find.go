@@ -6,6 +6,8 @@ import (
 	"context"
 	"fmt"
 	"path"
+	"slices"
+	"strings"
 
 	"github.com/skillscope/skillscope/loader"
 	"github.com/skillscope/skillscope/loader/hostpath"
@@ -38,6 +40,9 @@ type Found struct {
 	ImpliedMounts []string
 	Origin        Origin
 	Plan          loader.Plan
+	// Variant is the profile that needed no configuration, or "". LacksVariant is true if that asked for is not there.
+	Variant      string
+	LacksVariant bool
 	// Plugins are those that the user gave as sources.
 	Plugins []inventory.Plugin
 	// None says where sources were looked for in vain, or is nil.
@@ -82,6 +87,8 @@ func Find(ctx context.Context, settings config.Settings, machine host.Machine, s
 		f.addMatches(ctx, loader.Source{Path: pattern}, pattern)
 	}
 	f.noteHiddenMounts()
+	f.LacksVariant = !slices.Contains([]string{"", config.Main, strings.ToLower(f.Variant)},
+		strings.ToLower(settings.Variant))
 	return f.Found
 }
 

@@ -45,9 +45,7 @@ func (f *finder) unnamed(ctx context.Context) (sources []loader.Source) {
 	case s.Root.Spec != "" || s.Paths == "virtual":
 		return f.guess(BelowRoot, f.foldersBelowRoot(ctx))
 	case f.agent.HasFolders():
-		f.Origin = Own
-		f.adopt(f.agent.Discover(ctx, f.store.Backend, f.machine.Environment))
-		return f.Plan.Sources
+		return f.discover(ctx)
 	}
 	sources, looked := f.usualFolders(ctx)
 	for i, folder := range looked {
@@ -171,7 +169,7 @@ func (f *finder) withCollections(ctx context.Context, usual []loader.Source) []l
 
 // suggestAgent says when the folders here belong to other agents than the one shown.
 func (f *finder) suggestAgent(ctx context.Context) {
-	if f.settings.Agent != "" {
+	if f.settings.Agents != nil || f.settings.Typed.Shown != "" {
 		return
 	}
 	var folders, names []string

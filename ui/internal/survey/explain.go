@@ -2,7 +2,6 @@ package survey
 
 import (
 	"context"
-	"slices"
 
 	"github.com/skillscope/skillscope/loader"
 	"github.com/skillscope/skillscope/loader/compare"
@@ -19,11 +18,6 @@ func (s *Surveyor) Explain(
 	if e.Fates, err = s.Fates(ctx, snapshot, chosen); err != nil {
 		return nil, err
 	}
-	isKeptBack := func(f facts.Fate) bool {
-		return f.Applies() && f.Copy != nil && f.Copy.Restriction().Outcome != loader.Listed
-	}
-	isUsersChoice := s.w.Settings.Agent != "" || s.w.Choice.IsPicked
-	e.RestrictedHere = s.w.Found.FollowsAgent() && !isUsersChoice && slices.ContainsFunc(e.Fates, isKeptBack)
 	for _, rival := range e.Rivals() {
 		e.Diffs = append(e.Diffs, s.w.DiffCopies(ctx, e.Group.Winner, rival))
 		if ctx.Err() != nil {

@@ -7,13 +7,14 @@ import (
 
 	"github.com/skillscope/skillscope/loader"
 	"github.com/skillscope/skillscope/loader/matrix"
+	"github.com/skillscope/skillscope/ui/internal/config"
 	"github.com/skillscope/skillscope/ui/internal/facts"
 )
 
 // wholeUpTo is the most copies that are loaded under every agent in order to explain one of them.
 const wholeUpTo = 2000
 
-// Fates says what every agent does with one of a snapshot's copies. Only the end of ctx is an error.
+// Fates says what each of the project's agents does with one of a snapshot's copies. Only the end of ctx is an error.
 func (s *Surveyor) Fates(ctx context.Context, snapshot *loader.Snapshot, c *loader.Copy) ([]facts.Fate, error) {
 	survey, isWhole := s.around(ctx, snapshot, c)
 	fates := make([]facts.Fate, len(survey.Columns))
@@ -27,6 +28,7 @@ func (s *Surveyor) Fates(ctx context.Context, snapshot *loader.Snapshot, c *load
 			Presence: survey.Agents[i], Outcome: own.Outcome(), Cause: cause, Copy: own,
 			IsSupposed:  i > 0 && (survey.SameSources || !column.Agent.HasFolders()),
 			LacksBudget: !isWhole && column.Snapshot != snapshot && column.Budget != nil,
+			Subagents:   s.subagentFates(column.Snapshot, own),
 		}
 	}
 	names := loader.AgentNames()
@@ -47,7 +49,14 @@ func (s *Surveyor) around(ctx context.Context, snapshot *loader.Snapshot, c *loa
 	}
 	isSmall := len(snapshot.Copies) <= wholeUpTo && !s.w.Store.IsRemote
 	isWhole = isSmall || s.w.Found.FollowsAgent()
-	members := s.members(ctx, nil)
+	names := []string{s.w.Library.Agent.Name}
+	for _, name := range append(slices.Clone(s.w.Choice.Project), snapshot.Agent.Name) {
+		isIt := func(known string) bool { return config.AgentName(known) == config.AgentName(name) }
+		if !slices.ContainsFunc(names, isIt) {
+			names = append(names, name)
+		}
+	}
+	members := s.members(ctx, names)
 	own := slices.IndexFunc(members, func(m member) bool { return m.Agent.Name == snapshot.Agent.Name })
 	others := slices.Delete(slices.Clone(members), own, own+1)
 	var snapshots []*loader.Snapshot

@@ -4,7 +4,6 @@ package survey
 import (
 	"cmp"
 	"context"
-	"fmt"
 	"slices"
 	"strings"
 	"sync"
@@ -15,6 +14,7 @@ import (
 	"github.com/skillscope/skillscope/loader/matrix"
 	"github.com/skillscope/skillscope/prompt"
 	"github.com/skillscope/skillscope/prompt/tokens"
+	"github.com/skillscope/skillscope/ui/internal/config"
 	"github.com/skillscope/skillscope/ui/internal/detect"
 	"github.com/skillscope/skillscope/ui/internal/facts"
 	"github.com/skillscope/skillscope/ui/internal/sources"
@@ -47,12 +47,17 @@ func (s *Surveyor) members(ctx context.Context, names []string) (members []membe
 		return all[slices.IndexFunc(all, func(p detect.Presence) bool { return p.Agent.Name == name })]
 	}
 	members = []member{{named(w.Library.Agent.Name), w.Library}}
-	if len(names) == 0 {
+	isAll := len(names) == 0
+	if isAll {
 		names = slices.DeleteFunc(loader.AgentNames(), func(name string) bool { return name == w.Library.Agent.Name })
 	} else {
 		names = names[1:]
 	}
 	for _, name := range names {
+		if at := slices.IndexFunc(w.Choice.Project,
+			func(spec string) bool { return config.AgentName(spec) == name }); at >= 0 && isAll {
+			name = w.Choice.Project[at]
+		}
 		agent, _ := loader.ParseAgent(name) // the caller has checked it
 		m := member{Presence: named(agent.Name), library: w.Library}
 		if strings.Contains(name, "@") {
@@ -60,7 +65,9 @@ func (s *Surveyor) members(ctx context.Context, names []string) (members []membe
 		}
 		if m.library.Agent = m.Agent; w.Found.FollowsAgent() {
 			settings := w.Settings
-			settings.Agent = name
+			if w.Found.IsSubagent() {
+				settings.Variant = ""
+			}
 			m.library = workspace.LibraryOf(m.Agent, w.Store,
 				sources.Find(ctx, settings, w.Machine, w.Store, m.Installed))
 		} else {
@@ -85,7 +92,10 @@ func (s *Surveyor) newSurvey(members []member, columns []matrix.Column) *facts.S
 	survey := &facts.Survey{Table: matrix.NewTable(columns), SameSources: !s.w.Found.FollowsAgent()}
 	for _, m := range members {
 		survey.Agents = append(survey.Agents,
-			facts.Presence{Agent: m.Agent, Install: m.Install.Dir, Reason: m.Reason, Assumed: m.library.Plan.Assumed})
+			facts.Presence{
+				Agent: m.Agent, Install: m.Install.Dir, Reason: m.Reason, Assumed: m.library.Plan.Assumed,
+				IsProjects: s.w.Choice.Uses(m.Agent.Name),
+			})
 	}
 	return survey
 }
@@ -128,43 +138,15 @@ func counted(
 	return matrix.Column{Snapshot: snapshot, Tokens: cost.Total, BySkill: cost.BySkill}, nil
 }
 
-// Profiles loads the library of each profile. Only one that cannot be opened, or the end of ctx, is an error.
-func (s *Surveyor) Profiles(ctx context.Context, counter *tokens.Counter) (*facts.Survey, error) {
-	names := s.w.Settings.ProfileNames()
-	survey, columns := &facts.Survey{OfProfiles: true,
-		Agents: make([]facts.Presence, len(names))}, make([]matrix.Column, len(names))
-	var loading errgroup.Group
-	for i, name := range names {
-		loading.Go(func() error {
-			options := s.w.Settings.Typed
-			options.Profile, options.VerdictsOnly, options.MayBeEmpty = name, true, true
-			w, err := workspace.Open(ctx, options, s.w.Machine)
-			if err != nil {
-				return fmt.Errorf("profile %s: %w", name, err)
-			}
-			defer w.Close()
-			survey.Agents[i] = facts.Presence{Agent: w.Library.Agent, Reason: "a profile",
-				Assumed: w.Library.Plan.Assumed}
-			snapshot := loader.Load(ctx, w.Library)
-			columns[i], err = counted(ctx, counter, snapshot, w.Section(snapshot))
-			columns[i].Profile = name
-			return err
-		})
-	}
-	if err := cmp.Or(loading.Wait(), ctx.Err()); err != nil {
-		return nil, err
-	}
-	survey.Table = matrix.NewTable(columns)
-	return survey, nil
-}
-
 // Elsewhere looks for a name in the folders of the other agents, when the user named no sources.
 // It returns the first agent's snapshot that has it, or nil.
 func (s *Surveyor) Elsewhere(ctx context.Context, name string) *loader.Snapshot {
 	if !s.w.Found.FollowsAgent() {
 		return nil
 	}
-	for _, m := range s.members(ctx, nil)[1:] {
+	others := s.members(ctx, nil)[1:]
+	slices.SortStableFunc(others, func(a, b member) int { return s.rank(a) - s.rank(b) })
+	for _, m := range others {
 		if m.Agent.HasFolders() {
 			if snapshot := loader.Load(ctx, m.library); snapshot.Find(name) != nil {
 				return snapshot
@@ -172,4 +154,12 @@ func (s *Surveyor) Elsewhere(ctx context.Context, name string) *loader.Snapshot 
 		}
 	}
 	return nil
+}
+
+// rank puts the project's agents first.
+func (s *Surveyor) rank(m member) int {
+	if s.w.Choice.Uses(m.Agent.Name) {
+		return 0
+	}
+	return 1
 }

@@ -51,7 +51,7 @@ func TestExplain(t *testing.T) {
 		differing[1].Kind != compare.FileRemoved {
 		t.Errorf("%+v", differing)
 	}
-	if len(e.Fates) != len(loader.AgentNames()) || e.Fates[0].Outcome != loader.Overridden {
+	if len(e.Fates) != 1 || e.Fates[0].Outcome != loader.Overridden {
 		t.Errorf("%+v", e.Fates)
 	}
 	ended, cancel := context.WithCancel(t.Context())
@@ -83,7 +83,7 @@ func TestFatesAgreeWithTheSurvey(t *testing.T) {
 		"work/.claude/skills/brief/SKILL.md":  fixture.Skill("brief", "Use to brief."),
 		"work/.claude/settings.json":          `{"skillOverrides": {"brief": "name-only"}}`,
 	})
-	w := openIn(t, top, config.Options{Agent: "claude"})
+	w := openIn(t, top, config.Options{Agent: "claude,opencode,codex,gemini"})
 	surveyor, snapshot := New(w), loader.Load(t.Context(), w.Library)
 	survey, err := surveyor.Agents(t.Context(), new(tokens.Counter), nil)
 	fixture.Must(t, err)
@@ -102,6 +102,18 @@ func TestFatesAgreeWithTheSurvey(t *testing.T) {
 			if outcome, ok := want[fate.Agent.Name]; ok && outcome != fate.Outcome {
 				t.Errorf("%s under %s: got %s, want %s", name, fate.Agent, fate.Outcome, outcome)
 			}
+		}
+	}
+}
+
+func TestOtherAgentsFollowATrialOrder(t *testing.T) {
+	top := fixture.Dir(t, map[string]string{"work/x/a/SKILL.md": fixture.Skill("a", "x"), "work/y/a/SKILL.md": fixture.Skill("a", "y")})
+	w := openIn(t, top, config.Options{Agent: "deepagents,gemini", Sources: []string{"x", "y"}})
+	surveyor, snapshot := New(w), loader.Load(t.Context(), w.Library)
+	for _, ordered := range []*loader.Snapshot{snapshot, snapshot.Reorder([]int{1, 0})} {
+		fates, err := surveyor.Fates(t.Context(), ordered, ordered.Group("a").Winner)
+		if err != nil || fates[1].Outcome != loader.Listed {
+			t.Errorf("%+v, %v", fates, err)
 		}
 	}
 }

@@ -35,33 +35,35 @@ func TestTheDefaultAgentIsTheProjects(t *testing.T) {
 	)
 	for _, c := range []struct {
 		files, sources []string
-		agent, says    string
+		agents, says   string
 	}{
 		{nil, []string{"lib"}, "deepagents", ""},
 		{[]string{js}, []string{"lib"}, "deepagents-js", "package.json depends on deepagents"},
-		{[]string{js, claude}, nil, "deepagents-js", "package.json"},
+		{[]string{js, claude}, nil, "deepagents-js claude", "signs of"},
 		{[]string{`package.json={"description": "deepagents"}`}, nil, "deepagents", ""},
 		{[]string{claude}, nil, "claude", "the project has .claude/skills"},
 		{[]string{claude}, []string{"lib"}, "deepagents", ""},
 		{[]string{claude}, []string{".claude/skills/"}, "claude", "is its folder"},
 		{[]string{claude}, []string{".claude/skills", "lib"}, "deepagents", ""},
-		{[]string{claude, "requirements.txt=DeepAgents[x]>=0.7\r\n"}, nil, "deepagents", ""},
+		{[]string{claude, "requirements.txt=DeepAgents[x]>=0.7\r\n"}, nil, "deepagents claude", "signs of"},
 		{[]string{claude, "requirements.txt=# deepagents\ndeepagents-extras\n"}, nil, "claude", ".claude/skills"},
-		{[]string{claude, "pyproject.toml=[project]\ndependencies = ['deepagents~=0.7']"}, nil, "deepagents", ""},
-		{[]string{claude, "pyproject.toml=[tool.poetry.dependencies]\ndeepagents = '*'"}, nil, "deepagents", ""},
+		{[]string{"CLAUDE.md", "pyproject.toml=[project]\ndependencies = ['deepagents~=0.7']"}, nil, "deepagents", ""},
+		{[]string{"CLAUDE.md", "pyproject.toml=[tool.poetry.dependencies]\ndeepagents = '*'"}, nil, "deepagents", ""},
 		{[]string{claude, "pyproject.toml=[broken"}, nil, "claude", ".claude/skills"},
 		{[]string{shared, "pyproject.toml=[dependency-groups]\ndev = [{include-group = 'a'}, 'deepagents_code']"},
 			nil, "deepagents-code", "pyproject.toml depends on deepagents-code"},
-		{[]string{".codex/skills/a/SKILL.md", ".gemini/skills/a/SKILL.md"}, nil, "codex", "also here: --agent gemini"},
+		{[]string{".codex/skills/a/SKILL.md", ".gemini/skills/a/SKILL.md"}, nil, "codex gemini", "codex and gemini"},
 		{[]string{".codex/skills/a/SKILL.md", ".gemini/skills/a/SKILL.md",
 			`node_modules/@google/gemini-cli/package.json={"name": "@google/gemini-cli", "version": "0.61.0"}`},
-			nil, "gemini", "also here: --agent codex"},
+			nil, "gemini codex", "gemini and codex"},
+		{[]string{shared}, nil, "deepagents", ""},
 		{[]string{shared, ".codex/config.toml"}, nil, "codex", "the project has .codex"},
-		{[]string{shared, "CLAUDE.md"}, nil, "deepagents", ""},
-		// An agent that would leave some of the project's skills unexamined is not picked.
-		{[]string{claude, shared}, nil, "deepagents", ""},
-		{[]string{claude, "skills/b/SKILL.md"}, nil, "deepagents", ""},
-		{[]string{claude, ".agents/skills/a/SKILL.md"}, nil, "claude", ".claude/skills"},
+		{[]string{shared, "AGENTS.md", claude}, nil, "claude codex", "claude and codex"},
+		{[]string{shared, "AGENTS.md", "opencode.json={}"}, nil, "opencode", "opencode.json"},
+		{[]string{"a/SKILL.md", "CLAUDE.md"}, nil, "deepagents", ""},
+		// A skill that the agent does not read is no reason to pick another.
+		{[]string{shared, "CLAUDE.md"}, nil, "claude", "CLAUDE.md"},
+		{[]string{claude, "skills/b/SKILL.md"}, nil, "claude", ".claude/skills"},
 	} {
 		files := map[string]string{}
 		for _, file := range c.files {
@@ -70,11 +72,11 @@ func TestTheDefaultAgentIsTheProjects(t *testing.T) {
 		}
 		w := openAmong(t, files, config.Options{Sources: c.sources}, nil)
 		said := strings.Join(w.Notices, "\n")
-		explained := strings.Contains(said, "since")
-		if w.Library.Agent.Name != c.agent || !strings.Contains(said, c.says) || explained != (c.says != "") {
-			t.Errorf("%q with sources %q: %s, and it said %q", c.files, c.sources, w.Library.Agent.Name, said)
+		if got := strings.Join(w.Choice.Project, " "); got != c.agents || !strings.Contains(said, c.says) ||
+			w.Choice.IsPicked != (c.says != "") {
+			t.Errorf("%q with sources %q: %s, and it said %q", c.files, c.sources, got, said)
 		}
-		if named := strings.Contains(w.CommandLine(nil), "--agent "+c.agent); named != explained {
+		if named := strings.Contains(w.CommandLine(nil), "--agent "+w.Library.Agent.Name); named != w.Choice.IsPicked {
 			t.Errorf("%q: the command line is %q", c.files, w.CommandLine(nil))
 		}
 	}

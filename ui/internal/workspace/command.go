@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"github.com/skillscope/skillscope/ui/internal/config"
+	"github.com/skillscope/skillscope/ui/internal/text"
 )
 
 // CommandLine is the command that opens these sources in the given order.
@@ -14,7 +15,7 @@ func (w *Workspace) CommandLine(order []int) string {
 	words, typed := []string{"skillscope"}, w.Settings.Typed
 	flag := func(name, value string) {
 		if value != "" {
-			words = append(words, name, shellQuote(config.Redact(value)))
+			words = append(words, name, text.ShellWord(config.Redact(value)))
 		}
 	}
 	if typed.Demo {
@@ -23,8 +24,8 @@ func (w *Workspace) CommandLine(order []int) string {
 	if s := w.Settings; s.Root.Spec == "" && s.Base != w.Machine.Dir {
 		typed.Root, typed.Paths = s.Base, cmp.Or(s.Paths, "real")
 	}
-	if w.Choice.IsPicked {
-		typed.Agent = w.Library.Agent.Name
+	if w.Choice.IsPicked || typed.Shown != "" || len(w.Choice.Project) > 1 {
+		typed.Agent = w.Choice.Name
 	}
 	flag("--paths", typed.Paths)
 	flag("--config", typed.Config)
@@ -43,15 +44,7 @@ func (w *Workspace) CommandLine(order []int) string {
 		words = append(words, "--")
 	}
 	for _, i := range order {
-		words = append(words, shellQuote(w.Found.Specs[i]))
+		words = append(words, text.ShellWord(w.Found.Specs[i]))
 	}
 	return strings.Join(words, " ")
-}
-
-func shellQuote(word string) string {
-	const plain = "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789_-./=:@+,"
-	if word != "" && strings.Trim(word, plain) == "" {
-		return word
-	}
-	return "'" + strings.ReplaceAll(word, "'", `'\''`) + "'"
 }

@@ -47,7 +47,7 @@ func (w *Workspace) LazyList(
 	ctx context.Context, snapshot *loader.Snapshot, prompt string, skips func(path string) string,
 ) *compare.List {
 	list, files := compare.NewList(snapshot, prompt, w.Reports), w.Library.Backend
-	list.Profile = w.Settings.Profile
+	list.Profile = w.ProfileName()
 	sums := w.readOnDemand(ctx, list, skips)
 	plugins := w.Holders(ctx, snapshot)
 	list.Plugins = make([]compare.Plugin, len(plugins))

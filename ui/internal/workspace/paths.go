@@ -42,11 +42,12 @@ func (w *Workspace) InRepository(path string) string {
 		return strings.TrimPrefix(cmp.Or(location.Inner, path), "/")
 	}
 	root := cmp.Or(w.repository, w.Machine.Getenv("GITHUB_WORKSPACE"), w.realDir)
-	if rest, ok := hostpath.Relative(location.Host, root); ok {
-		return rest
-	}
-	if rest, ok := hostpath.Relative(hostpath.Real(location.Host), root); ok {
-		return rest
+	// Git tracks a file where it lies, and not behind a link to its folder.
+	tracked := filepath.Join(hostpath.Real(filepath.Dir(location.Host)), filepath.Base(location.Host))
+	for _, form := range []string{hostpath.Real(location.Host), tracked, location.Host} {
+		if rest, ok := hostpath.Relative(form, root); ok {
+			return rest
+		}
 	}
 	return filepath.ToSlash(location.Host)
 }

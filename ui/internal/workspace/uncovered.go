@@ -24,10 +24,18 @@ func (w *Workspace) uncoveredFindings(ctx context.Context) (findings []loader.Fi
 	libraries := []loader.Library{w.Library}
 	for _, name := range w.Settings.ProfileNames() {
 		options := w.Settings.Typed
+		options.Shown, options.Variant = "", ""
 		options.Profile, options.VerdictsOnly, options.Offline, options.MayBeEmpty = name, true, true, true
 		if other, err := Open(ctx, options, w.Machine); err == nil {
 			defer other.Close()
 			libraries = append(libraries, other.Library)
+			if other.Library.Plan.OffersPlugins {
+				options.Variant = config.Installed
+				if installed, err := Open(ctx, options, w.Machine); err == nil {
+					defer installed.Close()
+					libraries = append(libraries, installed.Library)
+				}
+			}
 		}
 	}
 	holders, unread := w.uncovered(ctx, libraries...)

@@ -3,7 +3,6 @@
 package workspace
 
 import (
-	"cmp"
 	"context"
 	"fmt"
 	"slices"
@@ -36,6 +35,9 @@ type Workspace struct {
 	facts.Setup
 	// Notices are one line each on what was assumed.
 	Notices []string
+
+	// IsBesideMain marks the profile "installed", where the same agent is also opened without the plugins.
+	IsBesideMain bool
 
 	// Agents lists every agent, and Plugins finds those that the skills come with. Both look on first use, once.
 	Agents  func() []detect.Presence
@@ -75,6 +77,10 @@ func Open(ctx context.Context, options config.Options, machine host.Machine) (*W
 		Notices: slices.Concat(choice.Notices, texts.fidelity.Notices(), found.Notices),
 		Agents:  sync.OnceValue(func() []detect.Presence { return detect.All(machine, choice.Installed) }),
 		realDir: hostpath.Real(machine.Dir), repository: host.Holder(hostpath.Real(machine.Dir), ".git"),
+	}
+	if found.LacksVariant && !options.IsPeer && !machine.IsEarlier {
+		store.Close()
+		return w.findVariant(ctx, machine)
 	}
 	w.Plugins, w.Library.VerdictsOnly = sync.OnceValues(w.findPlugins), options.VerdictsOnly
 	uncovered, unread := w.uncoveredFindings(ctx)
@@ -158,27 +164,16 @@ func (w *Workspace) Section(snapshot *loader.Snapshot) prompt.Section {
 // Preview is a snapshot as capture compares it.
 func (w *Workspace) Preview(snapshot *loader.Snapshot) capture.Preview {
 	return capture.Preview{
-		Snapshot: snapshot, Profile: w.Settings.Profile, Text: prompt.Render(snapshot, w.Wording).Text,
+		Snapshot: snapshot, Profile: w.ProfileName(), Text: prompt.Render(snapshot, w.Wording).Text,
 		HasWording: w.Fidelity.HasWording || w.Fidelity.Template != "",
 	}
 }
 
-// OtherProfiles names those that a command which covers the whole project must open too.
-// There are none once the user has named a profile, or sources, which all of them would share.
-func (w *Workspace) OtherProfiles() []string {
-	if typed := w.Settings.Typed; typed.Profile != "" || len(typed.Sources) > 0 || w.Settings.Profiles == nil {
-		return nil
-	}
-	return w.Settings.ProfileNames()[1:]
-}
-
-// OptionsFor gives the options with another agent. The workspace's own keeps its version and install.
+// OptionsFor gives the options with another agent shown. The workspace's own keeps its install.
 func (w *Workspace) OptionsFor(agent string) config.Options {
 	options := w.Settings.Typed
-	if agent != w.Library.Agent.Name {
-		options.Agent, options.Install = agent, ""
-	} else if w.Settings.Profiles != nil {
-		options.Agent = cmp.Or(options.Agent, agent)
+	if options.Shown = agent; agent != w.Library.Agent.Name {
+		options.Install = ""
 	}
 	return options
 }

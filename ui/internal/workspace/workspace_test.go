@@ -56,7 +56,7 @@ func TestFlagsBeatTheProjectAndThatTheUser(t *testing.T) {
 func TestOptionsThatAreRefused(t *testing.T) {
 	top := fixture.Dir(t, files{"work/notes.txt": ""})
 	for want, options := range map[string]config.Options{
-		"there is no profile":      {Profile: "main"},
+		"there is no profile":      {Profile: "ci", MayBeEmpty: true},
 		"has no path":              {Sources: []string{"Team="}},
 		"/PREFIX/=LOCATION":        {Mounts: []string{"team=x"}},
 		"real or virtual":          {Paths: "both"},

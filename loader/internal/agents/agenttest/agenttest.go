@@ -15,8 +15,8 @@ import (
 	"github.com/skillscope/skillscope/loader/backend"
 )
 
-// Machine has files by their absolute paths. A key that starts with $ is a variable, and a content that starts with
-// "-> " a link. Home is /home, and the working folder is the repository /work.
+// Machine has files by their absolute paths. A key that starts with $ is a variable, and $OS the system. A content
+// that starts with "-> " is a link. Home is /home, and the working folder is the repository /work.
 type Machine map[string]string
 
 // Skill is a valid SKILL.md.
@@ -48,6 +48,31 @@ func (m Machine) Want(t *testing.T, agent, want string) {
 	if got := strings.Join(words, " "); got != want {
 		t.Errorf("got  %s\nwant %s\non %.300q", got, want, m)
 	}
+}
+
+// WantSubagents checks, for each sub-agent, the skills that it is listed and with a "+" those that it starts with.
+func (m Machine) WantSubagents(t *testing.T, agent, want string) {
+	t.Helper()
+	var all []string
+	snapshot := m.Load(t, agent)
+	for _, subagent := range snapshot.Subagents() {
+		words, own := []string{subagent.Name + ":"}, snapshot.For(&subagent)
+		for _, c := range own.Listed {
+			words = append(words, c.Name)
+		}
+		for _, c := range own.Preloads() {
+			words = append(words, "+"+c.Name)
+		}
+		all = append(all, strings.Join(words, " "))
+	}
+	if got := strings.Join(all, "; "); got != want {
+		t.Errorf("got  %s\nwant %s\non %.600q", got, want, m)
+	}
+}
+
+// Subagent is the Markdown that defines one named helper, with more lines of frontmatter.
+func Subagent(more string) string {
+	return "---\nname: helper\ndescription: Helps.\n" + more + "\n---\nHelp.\n"
 }
 
 // With is a copy of the machine with more files, given as path and content in turn.
@@ -95,7 +120,7 @@ func (m Machine) load(t *testing.T, name, home, dir string) *loader.Snapshot {
 	must(t, err)
 	files := chroot{disk, top}
 	plan := agent.Discover(t.Context(), files, loader.Environment{
-		Dir: dir, Home: home, Getenv: func(name string) string { return m["$"+name] },
+		Dir: dir, Home: home, System: m["$OS"], Getenv: func(name string) string { return m["$"+name] },
 	})
 	return loader.Load(t.Context(), loader.Library{Backend: files, Agent: agent, Plan: plan, Sources: plan.Sources})
 }

@@ -50,9 +50,29 @@ func (s *settings) budget(givenWindow int) *agent.Budget {
 	return budget
 }
 
+// aliases gives the family whose variable says which model an alias stands for.
+var aliases = map[string]string{
+	"opus": "OPUS", "best": "OPUS", "sonnet": "SONNET", "opusplan": "SONNET", "haiku": "HAIKU", "fable": "FABLE",
+}
+
+// modelInUse follows an alias, in lower case. The default is Opus with the large window.
+func (s *settings) modelInUse() string {
+	const large = "[1m]"
+	fallback := strings.ToLower(s.env["ANTHROPIC_DEFAULT_MODEL"].Value)
+	if fallback == "" || aliases[fallback] != "" {
+		fallback = "opus" + large
+	}
+	model := strings.ToLower(cmp.Or(s.subagentModel, s.env["ANTHROPIC_MODEL"].Value, s.model, fallback))
+	alias := strings.TrimSuffix(model, large)
+	if meant := s.env["ANTHROPIC_DEFAULT_"+aliases[alias]+"_MODEL"].Value; meant != "" {
+		return strings.ToLower(meant) + model[len(alias):]
+	}
+	return model
+}
+
 // window is the model's, with the characters that the agent reckons to a token.
 func (s *settings) window() (tokens, perToken int) {
-	model := strings.ToLower(cmp.Or(s.env["ANTHROPIC_MODEL"].Value, s.model))
+	model := s.modelInUse()
 	tokens, perToken = largeWindow, 3
 	if olderModel.MatchString(model) {
 		perToken = 4

@@ -49,3 +49,71 @@ func TestTheBudgetFollowsTheModel(t *testing.T) {
 		}
 	}
 }
+
+func TestSubagents(t *testing.T) {
+	machine := agenttest.Machine{
+		"/work/.claude/skills/a/SKILL.md": agenttest.Skill("a", "x"), "/work/.claude/skills/b/SKILL.md": agenttest.Skill("b", "y"),
+		"/work/.claude/skills/own/SKILL.md": agenttest.Skill("own", "z\ndisable-model-invocation: true"),
+	}
+	for _, c := range [][]string{
+		{"helper: a b +b", "/work/.claude/agents/deep/h.md", agenttest.Subagent("skills: [b, own, gone]")},
+		{"helper: +a +b", "/work/.claude/agents/h.md", agenttest.Subagent("tools: Read, Write\nskills: a, b")},
+		{"helper: a b", "/work/.claude/agents/h.md", agenttest.Subagent("tools: Read Skill(a)")},
+		{"helper:", "/work/.claude/agents/h.md", agenttest.Subagent("disallowedTools: Skill")},
+		{"helper:", "/work/.claude/agents/h.md", agenttest.Subagent("tools:"), "/home/.claude/agents/h.md", agenttest.Subagent("")},
+		{"helper:", "/home/.claude/agents/h.md", "---\nname: helper\ndescription: Use when: asked\ntools: Read\n---\n"},
+		{"", "/work/.claude/agents/h.md", "---\nname: helper\n---\n"},
+		{"kit:helper: a b kit:k +kit:k", "/home/.claude/skills/kit/.claude-plugin/plugin.json", `{"name":"kit"}`,
+			"/home/.claude/skills/kit/skills/k/SKILL.md", agenttest.Skill("k", "x"), "/home/.claude/skills/kit/agents/h.md", agenttest.Subagent("skills: k")},
+	} {
+		machine.With(c[1:]...).WantSubagents(t, "claude", c[0])
+	}
+}
+
+func TestAnAliasHasTheBudgetOfItsModel(t *testing.T) {
+	const older, small, large, olderLarge = "claude-sonnet-4-5", 8000, 30000, 40000
+	for _, c := range []struct {
+		model, variable string
+		want            int
+	}{
+		{"Sonnet", "SONNET_MODEL", small}, {"opusplan", "SONNET_MODEL", small}, {"sonnet[1m]", "SONNET_MODEL", olderLarge},
+		{"best", "OPUS_MODEL", small}, {"haiku", "HAIKU_MODEL", small}, {"fable", "FABLE_MODEL", small},
+		{"", "MODEL", small}, {"", "OPUS_MODEL", olderLarge}, {"", "SONNET_MODEL", large}, {"opus", "MODEL", large},
+	} {
+		machine := agenttest.Machine{"$ANTHROPIC_MODEL": c.model, "$ANTHROPIC_DEFAULT_" + c.variable: older}
+		if got := machine.Load(t, "claude").Budget.Limit; got != c.want {
+			t.Errorf("%+v: got %d", c, got)
+		}
+	}
+	snapshot := agenttest.Machine{"/work/.claude/agents/h.md": agenttest.Subagent("model: " + older)}.Load(t, "claude")
+	if got := snapshot.For(&snapshot.Subagents()[0]).Budget.Limit; got != small {
+		t.Errorf("a sub-agent with its own model has %d", got)
+	}
+}
+
+func TestWhereAMarketplaceMayBeDeclared(t *testing.T) {
+	const user, on = "/home/.claude/settings.json", `{"enabledPlugins":{"kit@shop":true}`
+	const file = `{"shop":{"source":{"source":"file","path":"/s/marketplaces/shop/.claude-plugin/marketplace.json"}}}`
+	machine := agenttest.Machine{
+		"/s/marketplaces/shop/.claude-plugin/marketplace.json": `{"plugins":[{"name":"kit","source":"./kit"}]}`,
+		"/s/marketplaces/shop/kit/skills/live/SKILL.md":        agenttest.Skill("live", "x"),
+		"/s/cache/shop/kit/1.0.0/skills/seeded/SKILL.md":       agenttest.Skill("seeded", "x"),
+	}
+	machine.With(user, on+`,"additionalMarketplaces":`+file+"}").Want(t, "claude", "kit:live:listed")
+	machine.With(user, on+`,"extraKnownMarketplaces":{},"additionalMarketplaces":`+file+"}").Want(t, "claude", "plugin-manifest")
+	machine.With(user, on+"}", "$CLAUDE_CODE_PLUGIN_SEED_DIR", "/s").Want(t, "claude", "kit:seeded:listed")
+}
+
+func TestAnInvalidManagedKeyLeavesTheOthers(t *testing.T) {
+	agenttest.Machine{
+		"/work/.claude/skills/a/SKILL.md":        agenttest.Skill("a", "x"),
+		"/etc/claude-code/managed-settings.json": `{"model":1,"skillOverrides":{"a":"off"}}`,
+	}.Want(t, "claude", "a:hidden invalid-settings")
+}
+
+func TestAManagedPolicyIsNamedAsUnread(t *testing.T) {
+	machine := agenttest.Machine{"/Library/Managed Preferences/com.anthropic.claudecode.plist": ""}
+	if linux, mac := machine.Load(t, "claude"), machine.With("$OS", "darwin").Load(t, "claude"); len(linux.Unread) != 0 || len(mac.Unread) != 1 {
+		t.Errorf("%q on Linux, and %q on macOS", linux.Unread, mac.Unread)
+	}
+}

@@ -28,7 +28,9 @@ func (c claude) Discover(host *agent.Host) agent.Plan {
 	if host.Extent == agent.SettingsOnly {
 		return agent.Plan{Configured: c}
 	}
-	sources := slices.Concat(f.levels("skills"), f.levels("commands"), f.pluginSources(), f.packages())
+	plugins := f.loadablePlugins()
+	sources := slices.Concat(f.levels("skills"), f.levels("commands"), f.pluginSources(plugins), f.packages())
+	f.readSubagents(c, plugins)
 	return agent.Plan{Sources: agent.Reversed(sources), Configured: c}
 }
 

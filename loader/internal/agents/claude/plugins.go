@@ -22,13 +22,15 @@ var pluginKind = plugin.Kind{
 	Marketplaces: []string{".claude-plugin/marketplace.json"},
 }
 
+func (f finder) loadablePlugins() []*plugin.Plugin {
+	all := plugin.Besides(pluginKind.InRepository(f.Host), append(f.installed(), f.amongSkills()...))
+	return slices.DeleteFunc(all, func(p *plugin.Plugin) bool { return !isLoadable(p) })
+}
+
 // pluginSources has the commands of all plugins, and then their skills.
-func (f finder) pluginSources() []agent.Source {
+func (f finder) pluginSources(plugins []*plugin.Plugin) []agent.Source {
 	var commands, skills []agent.Source
-	for _, p := range plugin.Besides(pluginKind.InRepository(f.Host), append(f.installed(), f.amongSkills()...)) {
-		if !isLoadable(p) {
-			continue
-		}
+	for _, p := range plugins {
 		r := role{scope: "plugin", plugin: p.Name,
 			restriction: cmp.Or(p.Off, f.settings.unset("CLAUDE_CODE_SAFE_MODE"))}
 		commands = append(commands, f.commandsOf(p, r)...)
@@ -85,7 +87,7 @@ func (r registry) open(id string) (p *plugin.Plugin, obstacle string) {
 	}
 	known := r.known.Get(marketplace)
 	local := cmp.Or(plugin.LocalMarketplace(known), r.settings.marketplaces[marketplace])
-	location := cmp.Or(local, known.Get("installLocation").Text())
+	location := cmp.Or(local, r.inSeed("marketplaces", marketplace), known.Get("installLocation").Text())
 	if location == "" {
 		return nil, "its marketplace has not been added on this machine"
 	}
@@ -106,6 +108,11 @@ func (r registry) open(id string) (p *plugin.Plugin, obstacle string) {
 	case local != "" && root != "":
 	case at >= 0 && r.IsDir(installs[at].Get("installPath").Text()):
 		root = installs[at].Get("installPath").Text()
+	case r.inSeed("cache", marketplace, name) != "":
+		root = r.inSeed("cache", marketplace, name)
+		if versions := r.List(root); len(versions) > 0 {
+			root = filepath.Join(root, versions[len(versions)-1].Name)
+		}
 	case at < 0 && installs != nil:
 		return nil, "it is installed only for another project"
 	}
@@ -115,6 +122,16 @@ func (r registry) open(id string) (p *plugin.Plugin, obstacle string) {
 	p = pluginKind.Open(r.Host, root, name)
 	p.Entry = entry
 	return p, ""
+}
+
+// inSeed finds a folder among the plugins that an image was built with, or gives "".
+func (f finder) inSeed(parts ...string) string {
+	for _, seed := range filepath.SplitList(f.settings.env[seedVariable].Value) {
+		if dir := filepath.Join(seed, filepath.Join(parts...)); f.IsDir(dir) {
+			return dir
+		}
+	}
+	return ""
 }
 
 func (f finder) lacksDependency(p *plugin.Plugin) bool {

@@ -60,6 +60,7 @@ func (c claude) Judge(source agent.Source, r *judge.Reading) {
 		})
 	}
 	r.Restrict(c.settings.noSkills)
+	r.Refusal = c.settings.refusal(r.Name)
 	if patterns := r.List("paths", ","); role.plugin == "" && !role.commands && narrows(patterns) {
 		r.AwaitFiles("paths", patterns)
 	}

@@ -20,8 +20,11 @@ import (
 type settings struct {
 	overrides map[string]agent.Setting[string]
 	env       map[string]agent.Setting[string]
-	model     string
-	share     agent.Setting[float64]
+	// model is the setting, and subagentModel that of the sub-agent that these settings are for.
+	model, subagentModel string
+	// denied are the rules of permissions.deny.
+	denied []agent.Setting[string]
+	share  agent.Setting[float64]
 	// maxDescription is 0 unless it is set.
 	maxDescription int
 	noBundled      bool
@@ -36,14 +39,20 @@ type settings struct {
 	usageFile string
 }
 
-const nameOnly = "name-only"
+const (
+	nameOnly      = "name-only"
+	subagentModel = "CLAUDE_CODE_SUBAGENT_MODEL"
+	seedVariable  = "CLAUDE_CODE_PLUGIN_SEED_DIR"
+)
 
 var (
 	overrideValues = []string{"on", nameOnly, "user-invocable-only", "off"}
 	variables      = []string{
 		budgetVariable, "ANTHROPIC_MODEL", "CLAUDE_CODE_DISABLE_1M_CONTEXT", "CLAUDE_CODE_MAX_CONTEXT_TOKENS",
 		"CLAUDE_CODE_DISABLE_BUNDLED_SKILLS", "CLAUDE_CODE_DISABLE_POLICY_SKILLS",
-		"CLAUDE_CODE_SIMPLE", "CLAUDE_CODE_SAFE_MODE",
+		"CLAUDE_CODE_SIMPLE", "CLAUDE_CODE_SAFE_MODE", subagentModel, seedVariable, "ANTHROPIC_DEFAULT_MODEL",
+		"ANTHROPIC_DEFAULT_OPUS_MODEL", "ANTHROPIC_DEFAULT_SONNET_MODEL", "ANTHROPIC_DEFAULT_HAIKU_MODEL",
+		"ANTHROPIC_DEFAULT_FABLE_MODEL",
 	}
 )
 
@@ -52,7 +61,8 @@ func hides(override string) bool { return slices.Contains(overrideValues[2:], ov
 func (s *settings) isOn(variable string) bool { return agent.IsOn(s.env[variable].Value) }
 
 func managedFolder(host *agent.Host) string {
-	return host.System("/etc/claude-code", "/Library/Application Support/ClaudeCode", `C:\Program Files\ClaudeCode`)
+	return host.SystemFolder("/etc/claude-code", "/Library/Application Support/ClaudeCode",
+		`C:\Program Files\ClaudeCode`)
 }
 
 // readSettings takes the levels in rising priority. Only the local file is also looked for at the repository's root.
@@ -70,7 +80,9 @@ func readSettings(host *agent.Host, personal, root string) *settings {
 		filepath.Join(host.Dir, ".claude", "settings.local.json"),
 		filepath.Join(cmp.Or(root, host.Dir), ".claude", "settings.local.json"),
 	} {
-		s.take(host.ReadJSON(path, agent.Optional(jsonfile.Strict)))
+		if file := host.ReadJSON(path, agent.Optional(jsonfile.Strict)); isValid(file) {
+			s.take(file)
+		}
 	}
 	s.takeManaged(host, filepath.Join(managedFolder(host), "managed-settings.json"))
 	dropIns := filepath.Join(managedFolder(host), "managed-settings.d")
@@ -79,6 +91,8 @@ func readSettings(host *agent.Host, personal, root string) *settings {
 			s.takeManaged(host, filepath.Join(dropIns, entry.Name))
 		}
 	}
+	host.SkipManagedProfile("com.anthropic.claudecode")
+	host.SkipIfThere("the policy of your organisation", filepath.Join(personal, "remote-settings.json"))
 	s.noBundled = s.noBundled || s.isOn("CLAUDE_CODE_DISABLE_BUNDLED_SKILLS")
 	if s.isOn("CLAUDE_CODE_SIMPLE") {
 		s.noSkills = s.unset("CLAUDE_CODE_SIMPLE")
@@ -96,6 +110,7 @@ func (s *settings) unset(variable string) fault.Restriction {
 
 func (s *settings) takeManaged(host *agent.Host, path string) {
 	file := host.ReadJSON(path, agent.Fatal(jsonfile.Strict))
+	file.DropInvalid(isValid)
 	s.take(file)
 	const key = "strictPluginOnlyCustomization"
 	value := file.Get(key)
@@ -107,9 +122,6 @@ func (s *settings) takeManaged(host *agent.Host, path string) {
 }
 
 func (s *settings) take(file *agent.File) {
-	if !isValid(file) {
-		return
-	}
 	for _, skill := range file.Get("skillOverrides").Object() {
 		s.overrides[skill.Key] = agent.Setting[string]{Value: skill.Text(), Place: file.At(skill.Value)}
 	}
@@ -118,11 +130,15 @@ func (s *settings) take(file *agent.File) {
 			s.env[variable.Key] = agent.Setting[string]{Value: variable.Scalar(), Place: file.At(variable.Value)}
 		}
 	}
-	for _, marketplace := range file.Get("extraKnownMarketplaces").Object() {
+	marketplaces := file.Get("extraKnownMarketplaces")
+	if marketplaces.Kind() == jsonfile.Absent {
+		marketplaces = file.Get("additionalMarketplaces")
+	}
+	for _, marketplace := range marketplaces.Object() {
 		s.marketplaces[marketplace.Key] = plugin.LocalMarketplace(marketplace.Value)
 	}
 	for _, rule := range file.Names(file.Get("permissions").Get("deny")) {
-		if rule.Value == "Skill" || rule.Value == "Skill(*)" {
+		if s.denied = append(s.denied, rule); rule.Value == "Skill" || rule.Value == "Skill(*)" {
 			s.noSkills = rule.Hides("permissions.deny has "+rule.Value+", so no skill is listed", "Delete that rule.")
 		}
 	}
@@ -186,4 +202,21 @@ func (s *settings) override(r *judge.Reading) {
 	if r.Restriction == nil || restriction.KeepsBack() {
 		r.Restrict(restriction)
 	}
+}
+
+// refusal is the rule that stops the Skill tool from loading a skill, which stays in the listing; or nil.
+func (s *settings) refusal(name string) *fault.Restriction {
+	for _, rule := range s.denied {
+		pattern, isOfSkill := strings.CutPrefix(strings.TrimSuffix(rule.Value, ")"), skillTool+"(")
+		prefix, isPrefix := strings.CutSuffix(pattern, ":*")
+		if !isPrefix {
+			prefix, isPrefix = strings.CutSuffix(pattern, " *")
+		}
+		if isOfSkill && (pattern == name || isPrefix && strings.HasPrefix(name, prefix)) {
+			return new(rule.Hides("permissions.deny has "+chars.Brief(rule.Value)+", so the model is refused when it "+
+				"picks the skill",
+				`Delete that rule. To keep the skill out of the listing, set skillOverrides to "off".`))
+		}
+	}
+	return nil
 }

@@ -40,8 +40,10 @@ const (
 type role struct {
 	scope scope
 	// pluginRoot is the folder of the plugin that the source is in, if any.
-	pluginRoot  string
-	restriction fault.Restriction
+	pluginRoot string
+	// portablePlugin is its name if it is in the Agent Plugins format.
+	portablePlugin string
+	restriction    fault.Restriction
 }
 
 func (r role) Scope() string {
@@ -61,7 +63,7 @@ func roleOf(source agent.Source) role {
 
 func (codex) Profile() agent.Profile {
 	return agent.Profile{
-		Unexamined: []string{"its command line and profiles", "skills and plugins from an account"},
+		Unexamined: []string{"its command line, with any --profile there", "skills and plugins from an account"},
 		Listing: agent.Listing{
 			Entry:    []string{"- {name}: {description} (file: {path})"},
 			Template: "## Skills\n{skills_list}", HasWhenEmpty: true, Separator: "\n\n",
@@ -71,7 +73,10 @@ func (codex) Profile() agent.Profile {
 	}
 }
 
-func (codex) Search(agent.Source) walk.Search {
+func (codex) Search(source agent.Source) walk.Search {
+	if roleOf(source).portablePlugin != "" {
+		return walk.Search{Paths: walk.SourceResolved, Skips: walk.IsHidden, SideFile: policyFile}
+	}
 	return walk.Search{
 		Depth: 6, OwnFile: walk.OwnFileToo, Paths: walk.SourceResolved,
 		Skips: walk.IsHidden, Reserved: []string{".system"}, SideFile: policyFile,

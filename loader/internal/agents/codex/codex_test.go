@@ -30,3 +30,26 @@ func TestSettings(t *testing.T) {
 	}
 	machine.Want(t, "codex@0.170.0", "pdf:listed")
 }
+
+func TestSubagents(t *testing.T) {
+	machine := agenttest.Machine{
+		"/work/.agents/skills/a/SKILL.md": agenttest.Skill("a", "x"), "/work/.agents/skills/b/SKILL.md": agenttest.Skill("b", "y"),
+	}
+	for _, c := range [][]string{
+		{"h: b", "/home/.codex/agents/x.toml", "name = 'h'\n[[skills.config]]\nname = 'a'\nenabled = false"},
+		{"h:", "/home/.codex/config.toml", "[agents]\nmax_threads = 2\n[agents.h]\nconfig_file = 'r.toml'", "/home/.codex/r.toml", "skills.include_instructions = false"},
+		{"", "/work/.codex/agents/x.toml", "name = 'h'"},
+		{"h: a b", "/work/.codex/agents/x.toml", "name = 'h'", "/home/.codex/config.toml", "projects.'/WORK'.trust_level = 'trusted'", "$OS", "darwin"},
+	} {
+		machine.With(c[1:]...).WantSubagents(t, "codex", c[0])
+	}
+}
+
+func TestWhatAProjectAndAPortablePluginMaySay(t *testing.T) {
+	const kit = "/home/.codex/plugins/cache/shop/kit/1.0.0/"
+	agenttest.Machine{
+		"/home/.codex/config.toml": "projects.'/work'.trust_level = 'trusted'\nplugins.'kit@shop'.enabled = true",
+		"/work/.codex/config.toml": "profile = 'fast'", kit + "skills/a/SKILL.md": agenttest.Skill("a", "x"),
+		kit + "plugin.json": `{"$schema":"https://agent-plugins.org/schemas/1.0.0/plugin.schema.json","name":"own","skills":"./b"}`,
+	}.Want(t, "codex", "own:a:name-only")
+}

@@ -14,6 +14,7 @@ import (
 var pluginKind = plugin.Kind{
 	Manifests:    []string{".codex-plugin/plugin.json", ".claude-plugin/plugin.json", ".cursor-plugin/plugin.json"},
 	Marketplaces: []string{".agents/plugins/marketplace.json", ".claude-plugin/marketplace.json"},
+	Portable:     true,
 }
 
 type finder struct {
@@ -27,8 +28,9 @@ type finder struct {
 func (c codex) Discover(host *agent.Host) agent.Plan {
 	f := finder{Host: host, settings: new(*c.settings)}
 	f.home = cmp.Or(host.Getenv("CODEX_HOME"), filepath.Join(host.Home, ".codex"))
-	f.system = host.System("/etc/codex", "/etc/codex", `C:\ProgramData\OpenAI\Codex`)
-	f.readLevels()
+	f.system = host.SystemFolder("/etc/codex", "/etc/codex", `C:\ProgramData\OpenAI\Codex`)
+	levels := f.readLevels()
+	host.SkipManagedProfile("com.openai.codex")
 	c.settings = f.settings
 	system := agent.Conventional("Bundled", f.home, "skills", ".system")
 	if host.Extent == agent.SettingsOnly || !host.IsDir(system.Path) {
@@ -37,6 +39,7 @@ func (c codex) Discover(host *agent.Host) agent.Plan {
 	if host.Extent == agent.SettingsOnly {
 		return agent.Plan{Configured: c}
 	}
+	f.readSubagents(c, levels)
 	var written []agent.Source
 	if !f.noBundled {
 		written = host.Existing(system)
@@ -64,9 +67,10 @@ func (f *finder) configFolders() []string {
 }
 
 // readLevels takes the levels in rising priority. A project's count only where the user's own file trusts it.
-func (f *finder) readLevels() {
+func (f *finder) readLevels() []*config {
 	f.userFile, f.rootMarkers = filepath.Join(f.home, "config.toml"), []string{".git"}
-	system, own := readConfig(f.Host, filepath.Join(f.system, "config.toml")), readConfig(f.Host, f.userFile)
+	system, own := readConfig(f.Host, filepath.Join(f.system, "config.toml"), false), readConfig(f.Host, f.userFile,
+		false)
 	levels := []*config{system, own}
 	for _, c := range levels {
 		if c.RootMarkers != nil {
@@ -77,18 +81,19 @@ func (f *finder) readLevels() {
 	for _, dir := range slices.Backward(f.configFolders()) {
 		switch path := filepath.Join(dir, ".codex", "config.toml"); {
 		case f.isTrusted(dir, own, system):
-			levels = append(levels, readConfig(f.Host, path))
+			levels = append(levels, readConfig(f.Host, path, true))
 		case f.IsFile(path):
 			f.Assume(path + " is not read, since " + f.userFile + " does not trust the project")
 		}
 	}
 	for _, name := range []string{"managed_config.toml", "requirements.toml"} {
-		levels = append(levels, readConfig(f.Host, filepath.Join(f.system, name)))
+		levels = append(levels, readConfig(f.Host, filepath.Join(f.system, name), false))
 	}
 	for _, c := range levels {
 		f.take(c)
 		f.takeRules(f.Host, c)
 	}
+	return levels
 }
 
 func (f *finder) projectRoot() string {
@@ -106,8 +111,10 @@ func (f *finder) isTrusted(dir string, levels ...*config) bool {
 	repository := f.RepositoryRoot()
 	for _, key := range []string{dir, f.dirs[len(f.dirs)-1], cmp.Or(f.MainCheckout(repository), repository)} {
 		for _, c := range levels {
-			if level := c.Projects[key].TrustLevel; level != "" {
-				return level == "trusted"
+			for written, project := range c.Projects {
+				if project.TrustLevel != "" && f.Comparable(written) == f.Comparable(key) {
+					return project.TrustLevel == "trusted"
+				}
 			}
 		}
 	}
@@ -119,13 +126,13 @@ func (f *finder) pluginSources() (sources []agent.Source) {
 		if p.Manifest.Damaged {
 			continue
 		}
-		declared := p.Dotted(p.Declared("skills"))
-		folders := p.Folders(declared)
-		if declared == nil {
-			folders = []string{filepath.Join(p.Root, "skills")}
-		}
-		slices.Sort(folders)
 		r := role{scope: user, pluginRoot: filepath.ToSlash(p.Root), restriction: cmp.Or(f.noPlugins, p.Off)}
+		folders := []string{filepath.Join(p.Root, "skills")}
+		if plugin.IsPortable(p.Manifest) && filepath.Dir(p.Manifest.Path) == p.Root {
+			r.portablePlugin = p.Name
+		} else if declared := p.Dotted(p.Declared("skills")); declared != nil {
+			folders = slices.Sorted(slices.Values(p.Folders(declared)))
+		}
 		for _, folder := range folders {
 			sources = append(sources, agent.WithRole(r, f.Existing(agent.Conventional(p.Label(), folder))...)...)
 		}

@@ -19,7 +19,10 @@ import (
 	"github.com/skillscope/skillscope/loader/rules"
 )
 
-const policyFile = "agents/openai.yaml"
+const (
+	policyFile     = "agents/openai.yaml"
+	userOnlyPolicy = "policy:\n  allow_implicit_invocation: false\n"
+)
 
 var (
 	keys = judge.SpecKeys()
@@ -29,8 +32,8 @@ var (
 )
 
 func (c codex) Judge(source agent.Source, r *judge.Reading) {
-	if r.Found.Namespace != "" {
-		r.Namespace = r.Found.Namespace + ":"
+	if plugin := cmp.Or(roleOf(source).portablePlugin, r.Found.Namespace); plugin != "" {
+		r.Namespace = plugin + ":"
 	}
 	if !r.Begin(judge.Rust(), keys) {
 		return

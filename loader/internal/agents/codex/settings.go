@@ -56,6 +56,9 @@ func (s *settings) switchedOff(name, realPath string) fault.Restriction {
 
 // config is one config.toml.
 type config struct {
+	// Name is that of a sub-agent, in its own file.
+	Name        string
+	Agents      map[string]toml.Primitive
 	Model       string
 	Profile     string
 	Window      int      `toml:"model_context_window"`
@@ -80,6 +83,12 @@ type config struct {
 
 	path  string
 	lines []string
+	// declared has the file of each sub-agent that it declares.
+	declared map[string]string
+}
+
+func newConfig(path, text string) *config {
+	return &config{path: path, lines: strings.Split(text, "\n")}
 }
 
 // at finds a setting by its words, since the library keeps no lines.
@@ -106,17 +115,19 @@ func (c *config) entryAt(entry int) agent.Place {
 
 var errorLine = regexp.MustCompile(`^toml: line (\d+)`)
 
-// readConfig reports damage without the library's message, which can quote a secret.
-func readConfig(host *agent.Host, path string) *config {
+// readConfig reports damage without the library's message, which can quote a secret. A project's file has
+// keys that the agent passes over there.
+func readConfig(host *agent.Host, path string, isProjects bool) *config {
 	text, _ := host.ReadText(path)
-	c := &config{path: path, lines: strings.Split(text, "\n")}
+	c := newConfig(path, text)
 	refuse := func(at agent.Place, cause, fix string) {
 		host.Report(agent.Problem{
 			Rule: rules.CrashesAgent, Path: path, Line: at.Line, Message: cause + ", so the agent does not start",
 			Fix: fix,
 		})
 	}
-	if _, err := toml.Decode(text, c); err != nil {
+	meta, err := toml.Decode(text, c)
+	if err != nil {
 		var at agent.Place
 		if line := errorLine.FindStringSubmatch(err.Error()); line != nil {
 			at.Line, _ = strconv.Atoi(line[1]) // it is digits
@@ -128,7 +139,8 @@ func readConfig(host *agent.Host, path string) *config {
 		}
 		return &config{path: path}
 	}
-	if c.Profile != "" {
+	c.declared = declaredSubagents(meta, c.Agents)
+	if c.Profile != "" && !isProjects {
 		refuse(c.at("profile", "="), "the key profile is no longer supported", "Delete it, and pass --profile.")
 	}
 	for i, entry := range c.Skills.Config {

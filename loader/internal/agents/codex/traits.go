@@ -13,6 +13,13 @@ var traits = agent.Traits{
 	Signs: agent.Signs{
 		Node: []string{"@openai/codex-sdk", "@openai/codex"}, Skills: []string{".codex/skills", ".codex-plugin"},
 		Project: []string{".codex"}, Home: []string{".codex"}, Variable: "CODEX_HOME",
+		Together: []string{agent.SharedFolder, "AGENTS.md"},
+	},
+	Sharing: agent.Sharing{
+		Folder: agent.SharedFolder, SideFile: policyFile, SideText: userOnlyPolicy,
+		Hide: func(string) string {
+			return "Add this to " + policyFile + " in its folder:\n" + strings.TrimSpace(userOnlyPolicy)
+		},
 	},
 	Distribution: install.Distribution{
 		Registry: install.NPM, Packages: []string{"@openai/codex"}, Programs: []string{"codex"},

@@ -17,3 +17,29 @@ func TestSettingsAndTheBudget(t *testing.T) {
 	machine.With("/home/.copilot/settings.json", `{"disabledSkills":["pdf"]}`).Want(t, "copilot", "pdf:hidden")
 	machine.With("$COPILOT_HOME", "/moved", "/moved/settings.json", `{"disabledSkills":["pdf"]}`).Want(t, "copilot", "pdf:hidden")
 }
+
+func TestSubagents(t *testing.T) {
+	machine := agenttest.Machine{
+		"/work/.github/skills/a/SKILL.md": agenttest.Skill("a", "x"), "/work/.github/skills/b/SKILL.md": agenttest.Skill("b", "y"),
+		"/work/.github/skills/own/SKILL.md": agenttest.Skill("own", "z\ndisable-model-invocation: true"),
+	}
+	for _, c := range [][]string{
+		{"helper: a b +own", "/work/.github/agents/h.agent.md", agenttest.Subagent("skills: [own, gone]")},
+		{"helper:", "/work/.claude/agents/h.md", agenttest.Subagent("tools: [view]")},
+		{"d--h: a b", "/home/.copilot/agents/d/h.agent.md", "---\ndescription: Helps.\n---\n"},
+		{"", "/home/.claude/agents/h.md", agenttest.Subagent("")},
+	} {
+		machine.With(c[1:]...).WantSubagents(t, "copilot", c[0])
+	}
+}
+
+func TestATrustedRepositoryEnablesPlugins(t *testing.T) {
+	machine := agenttest.Machine{
+		"/shop/.claude-plugin/marketplace.json": `{"plugins":[{"name":"kit","source":"./kit","skills":["./other"]}]}`,
+		"/shop/kit/skills/a/SKILL.md":           agenttest.Skill("a", "x"),
+		"/work/.claude/settings.json": `{"enabledPlugins":{"kit@shop":true},` +
+			`"extraKnownMarketplaces":{"shop":{"source":{"source":"directory","path":"/shop"}}}}`,
+	}
+	machine.Want(t, "copilot", "")
+	machine.With("/home/.copilot/config.json", `{"trustedFolders":["/work"]}`).Want(t, "copilot", "a:listed")
+}

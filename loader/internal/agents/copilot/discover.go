@@ -44,6 +44,7 @@ func (c copilot) Discover(host *agent.Host) agent.Plan {
 	if host.Extent == agent.SettingsOnly {
 		return agent.Plan{Configured: c}
 	}
+	f.readSubagents()
 	pluginSkills, pluginCommands := f.pluginSources()
 	sources := slices.Concat(
 		f.inProject("GitHub", ".github/skills"), f.inProject("Agents", ".agents/skills"),
@@ -97,11 +98,9 @@ func (f finder) declaredByRepository() (sources []agent.Source) {
 			dirs = file.Names(set)
 		}
 	}
-	covers := func(trusted agent.Setting[string]) bool { return hostpath.Within(root, trusted.Value) }
-	isTrusted := slices.ContainsFunc(f.state.Names(f.state.Get("trustedFolders")), covers)
 	for _, dir := range dirs {
 		r, path := role{kind: "project"}, hostpath.From(root, dir.Value)
-		if !isTrusted && f.Getenv("COPILOT_ALLOW_ALL") != "true" {
+		if !f.isTrusted() {
 			r.restriction = dir.Hides("skillDirectories counts only in a trusted folder",
 				"Start copilot in "+root+", and trust the folder.")
 			r.restriction.Unread = true
@@ -111,6 +110,28 @@ func (f finder) declaredByRepository() (sources []agent.Source) {
 		}
 	}
 	return sources
+}
+
+func (f finder) isTrusted() bool {
+	covers := func(trusted agent.Setting[string]) bool {
+		return hostpath.Within(f.Comparable(cmp.Or(f.root, f.Dir)), f.Comparable(trusted.Value))
+	}
+	return f.Getenv("COPILOT_ALLOW_ALL") == "true" ||
+		slices.ContainsFunc(f.state.Names(f.state.Get("trustedFolders")), covers)
+}
+
+// pluginSettings are the files that can enable plugins, in rising priority. It reads those of Claude Code too.
+func (f finder) pluginSettings() []*agent.File {
+	files := []*agent.File{f.settings}
+	for _, dir := range []string{".claude", ".github/copilot"} {
+		for _, name := range []string{"settings.json", "settings.local.json"} {
+			if f.isTrusted() {
+				files = append(files, f.ReadJSON(filepath.Join(cmp.Or(f.root, f.Dir), dir, name),
+					agent.Optional(jsonfile.Relaxed)))
+			}
+		}
+	}
+	return files
 }
 
 func (f finder) custom() (sources []agent.Source) {
@@ -138,6 +159,9 @@ func (f finder) pluginSources() (skills, commands []agent.Source) {
 			}
 			skills = append(skills, agent.WithRole(r, agent.Conventional(p.Label(), dir))...)
 		}
+		if p.Off.Outcome == "" {
+			f.addSubagents(filepath.Join(p.Root, "agents"), p.Name+":")
+		}
 		r.commands, r.only = true, ""
 		for _, dir := range f.foldersOf(p, "commands") {
 			commands = append(commands, agent.WithRole(r, agent.Conventional(p.Label(), dir))...)
@@ -146,12 +170,9 @@ func (f finder) pluginSources() (skills, commands []agent.Source) {
 	return skills, commands
 }
 
-// foldersOf takes the declared folders in place of the usual one.
+// foldersOf takes the declared folders in place of the usual one. Those of a marketplace's entry do not count.
 func (f finder) foldersOf(p *plugin.Plugin, key string) []string {
 	declared := p.Declared(key)
-	if !p.Manifest.Exists {
-		declared = p.Entry.Declared(key)
-	}
 	switch usual := filepath.Join(p.Root, key); {
 	case declared != nil:
 		return p.Folders(declared)
@@ -165,7 +186,14 @@ func (f finder) foldersOf(p *plugin.Plugin, key string) []string {
 
 // installed has the plugins that were copied, and then those of local marketplaces, which are used in place.
 func (f finder) installed() (plugins []*plugin.Plugin) {
-	switches := plugin.Switches(nil, f.settings)
+	var switches []agent.Keyed[bool]
+	marketplaces := map[string]string{}
+	for _, file := range f.pluginSettings() {
+		switches = plugin.Switches(switches, file)
+		for _, marketplace := range file.Get("extraKnownMarketplaces").Object() {
+			marketplaces[marketplace.Key] = plugin.LocalMarketplace(marketplace.Value)
+		}
+	}
 	for _, record := range f.state.Get("installedPlugins").Items() {
 		id := record.Get("name").Text()
 		state := agent.Setting[bool]{Value: !record.Get("enabled").IsFalse(), Place: f.state.At(record)}
@@ -187,18 +215,19 @@ func (f finder) installed() (plugins []*plugin.Plugin) {
 	for _, s := range switches {
 		name, marketplace := plugin.SplitID(s.Key)
 		var entry *plugin.Entry
-		if dir := plugin.LocalMarketplace(f.settings.Get("extraKnownMarketplaces").Get(marketplace)); dir != "" {
+		if dir := marketplaces[marketplace]; dir != "" {
 			entry = pluginKind.Marketplace(f.Host, hostpath.From(f.Dir, dir)).Find(name)
 		}
 		if entry == nil || entry.Root == "" {
-			if s.Value {
+			// A repository may enable a plugin for Claude Code alone.
+			if s.Value && filepath.Base(filepath.Dir(s.Path)) != ".claude" {
 				plugin.Missing(f.Host, s.Place, s.Key, "it is not installed",
 					agent.Run("copilot plugin install", s.Key))
 			}
 			continue
 		}
 		p := pluginKind.Open(f.Host, entry.Root, name)
-		if p.Entry = entry; !s.Value {
+		if !s.Value {
 			p.Off = plugin.SwitchedOff(s.Place, s.Key, agent.Run("copilot plugin enable", s.Key))
 		}
 		plugins = append(plugins, p)

@@ -101,7 +101,8 @@ func (cursor) Judge(source agent.Source, r *judge.Reading) {
 }
 
 var traits = agent.Traits{
-	Signs: agent.Signs{Skills: []string{".cursor/skills"}, Project: []string{".cursor"}, Home: []string{".cursor"}},
+	Signs:   agent.Signs{Skills: []string{".cursor/skills"}, Project: []string{".cursor"}, Home: []string{".cursor"}},
+	Sharing: agent.Sharing{Folder: agent.SharedFolder, Hide: agent.HideByKey},
 	Distribution: install.Distribution{
 		Programs:  []string{"cursor-agent", "cursor"},
 		Versioned: `/cursor-agent/versions/` + install.Release + `/|` + install.Managed("cursor-cli"),

@@ -30,6 +30,10 @@ var (
 			Project: []string{".deepagents"}, Home: []string{".deepagents"}, Variable: "DEEPAGENTS_HOME",
 			LendsFolders: true,
 		},
+		Sharing: agent.Sharing{
+			Folder: agent.SharedFolder,
+			Hide:   func(string) string { return "This agent has no switch, so move the skill out of its folders." },
+		},
 		Distribution: install.Distribution{
 			Registry: install.PyPI, Packages: []string{"deepagents-code"},
 			Programs: []string{"dcode", "deepagents-code"},

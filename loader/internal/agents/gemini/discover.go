@@ -36,7 +36,7 @@ type finder struct {
 
 func (g gemini) Discover(host *agent.Host) agent.Plan {
 	f := finder{Host: host, home: cmp.Or(host.Getenv("GEMINI_CLI_HOME"), host.Home)}
-	systemFolder := host.System("/etc/gemini-cli", "/Library/Application Support/GeminiCli",
+	systemFolder := host.SystemFolder("/etc/gemini-cli", "/Library/Application Support/GeminiCli",
 		`C:\ProgramData\gemini-cli`)
 	systemPath := cmp.Or(host.Getenv("GEMINI_CLI_SYSTEM_SETTINGS_PATH"), filepath.Join(systemFolder, "settings.json"))
 	defaultsPath := filepath.Join(filepath.Dir(systemPath), "system-defaults.json")
@@ -65,9 +65,27 @@ func (g gemini) Discover(host *agent.Host) agent.Plan {
 		host.Assume("this folder is taken as trusted, since no trust has been recorded on this machine; " +
 			"gemini reads a project's skills only once the user trusts it")
 	}
+	if distrust.Outcome == "" {
+		f.readSubagents(filepath.Join(host.Dir, ".gemini"))
+	}
+	f.readSubagents(filepath.Join(f.home, ".gemini"))
+	if host.List(filepath.Join(systemFolder, "policies")) != nil {
+		host.Skip("the managed policies in " + filepath.Join(systemFolder, "policies"))
+	}
 	return agent.Plan{Configured: g, Sources: slices.Concat(f.extensions(), agent.WithRole(role{scope: "user"},
 		agent.Conventional("User Gemini", f.home, ".gemini", "skills"),
 		agent.Conventional("User Agents", f.home, ".agents", "skills")), project)}
+}
+
+// readSubagents takes those directly in a folder's agents/. A name that starts with "_" is a draft.
+func (f finder) readSubagents(dir string) {
+	for _, d := range f.Definitions(filepath.Join(dir, "agents")) {
+		isRead := !strings.Contains(d.Stem, "/") && !strings.HasPrefix(d.Stem, "_")
+		if isRead && d.Text("name") != "" && d.Text("description") != "" && d.Text("kind") != "remote" {
+			f.AddSubagent(agent.Subagent{Name: d.Text("name"), Place: agent.Place{Path: d.Path},
+				NoListing: d.Lacks("activate_skill")})
+		}
+	}
 }
 
 // take adds to the disabled skills, which all levels share.
@@ -105,12 +123,13 @@ func (f finder) distrust(levels ...*agent.File) (restriction fault.Restriction, 
 	path := cmp.Or(f.Getenv("GEMINI_CLI_TRUSTED_FOLDERS_PATH"), filepath.Join(f.home, ".gemini", "trustedFolders.json"))
 	record := f.ReadJSON(path, format)
 	var longest jsonfile.Member
+	here := f.Comparable(f.Real(f.Dir))
 	for _, rule := range record.Object {
 		dir := filepath.Clean(rule.Key)
 		if rule.Text() == "TRUST_PARENT" {
 			dir = filepath.Dir(dir)
 		}
-		if hostpath.Within(f.Dir, dir) && len(rule.Key) > len(longest.Key) {
+		if hostpath.Within(here, f.Comparable(f.Real(dir))) && len(rule.Key) > len(longest.Key) {
 			longest = rule
 		}
 	}
@@ -160,6 +179,9 @@ func (f finder) extensions() (sources []agent.Source) {
 				`Write, for example: "name": "my-extension", "version": "1.0.0"`)
 		}
 		if m.Exists && !m.Damaged {
+			if p.Off.Outcome == "" {
+				f.readSubagents(p.Root)
+			}
 			source := agent.Conventional("Extension "+p.Name, p.Root, "skills")
 			sources = append(sources, agent.WithRole(role{"plugin", p.Off}, f.Existing(source)...)...)
 		}

@@ -17,7 +17,7 @@ import (
 func Family() agent.Family {
 	return agent.Family{
 		Name: "gemini", Traits: traits,
-		Known:   []string{"0.61.0"},
+		Known:   []string{"0.61.0", "0.72.0"},
 		Release: func(versions.Version) agent.Agent { return gemini{} },
 	}
 }

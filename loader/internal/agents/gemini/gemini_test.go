@@ -23,8 +23,26 @@ func TestSettings(t *testing.T) {
 		{"pdf:listed", trust, `{}`, user, `{"security":{"folderTrust":{"enabled":false}}}`},
 		{"pdf:listed", trust, `{}`, "$GEMINI_CLI_TRUST_WORKSPACE", "true"},
 		{"pdf:hidden", "$GEMINI_CLI_TRUST_WORKSPACE", "false"},
+		{"pdf:listed", trust, `{"/alias":"TRUST_FOLDER"}`, "/alias", "-> /work"},
+		{"pdf:hidden", trust, `{"/WORK":"TRUST_FOLDER"}`},
+		{"pdf:listed", trust, `{"/WORK":"TRUST_FOLDER"}`, "$OS", "darwin"},
+		{"own:listed pdf:hidden", trust, `{}`, project, off, "/home/.gemini/skills/own/SKILL.md", agenttest.Skill("own", "x")},
 		{"pdf:listed crashes-agent", user, "\ufeff{}"},
 	} {
 		machine.With(c[1:]...).Want(t, "gemini", c[0])
+	}
+}
+
+func TestSubagents(t *testing.T) {
+	machine := agenttest.Machine{
+		"/work/.gemini/skills/a/SKILL.md": agenttest.Skill("a", "x"), "/work/.gemini/skills/b/SKILL.md": agenttest.Skill("b", "y"),
+	}
+	for _, c := range [][]string{
+		{"helper: a b", "/work/.gemini/agents/h.md", agenttest.Subagent("")},
+		{"helper:", "/home/.gemini/agents/h.md", agenttest.Subagent("tools: [read_file]")},
+		{"helper: a b", "/work/.gemini/agents/h.md", agenttest.Subagent("tools: [activate_skill]"), "/home/.gemini/agents/h.md", agenttest.Subagent("tools: []")},
+		{"", "/work/.gemini/agents/_draft.md", agenttest.Subagent("")},
+	} {
+		machine.With(c[1:]...).WantSubagents(t, "gemini", c[0])
 	}
 }

@@ -1,6 +1,7 @@
 package gemini
 
 import (
+	"fmt"
 	"strings"
 
 	"github.com/skillscope/skillscope/loader/internal/agent"
@@ -12,6 +13,12 @@ var traits = agent.Traits{
 		Node:    []string{"@google/gemini-cli", "@google/gemini-cli-core"},
 		Skills:  []string{".gemini/skills", extensionManifest},
 		Project: []string{".gemini", "GEMINI.md"}, Home: []string{".gemini"}, Variable: "GEMINI_CLI_HOME",
+	},
+	Sharing: agent.Sharing{
+		Folder: agent.SharedFolder,
+		Hide: func(name string) string {
+			return fmt.Sprintf("Add this to .gemini/settings.json:\n"+`"skills": {"disabled": [%q]}`, name)
+		},
 	},
 	Distribution: install.Distribution{
 		Registry: install.NPM, Packages: []string{"@google/gemini-cli", "@google/gemini-cli-core"},

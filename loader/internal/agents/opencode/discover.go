@@ -25,7 +25,8 @@ func (o opencode) Discover(host *agent.Host) agent.Plan {
 	f := finder{Host: host, dirs: host.UpTo(host.RepositoryRoot())}
 	f.global = filepath.Join(cmp.Or(host.Getenv("XDG_CONFIG_HOME"), filepath.Join(host.Home, ".config")), "opencode")
 	files := f.readConfigs()
-	o.permissions = permissionsOf(files)
+	o.permissions = f.readAgents(files)
+	host.SkipManagedProfile("ai.opencode.managed")
 	sources := slices.Concat(f.borrowed(), f.own(), f.configured(files))
 	return agent.Plan{Sources: agent.Reversed(agent.Distinct(agent.Reversed(sources))), Configured: o}
 }
@@ -104,8 +105,8 @@ func (f finder) configured(files []*agent.File) (sources []agent.Source) {
 		}
 	}
 	for _, path := range paths {
-		if strings.Contains(path.Value, "://") || strings.Contains(path.Value, "{") {
-			f.Skip("a path of skills in " + path.Path + " that is an address or has a placeholder")
+		if strings.Contains(path.Value, "://") {
+			f.Skip("the skills at an address in " + path.Path)
 		} else if dir := hostpath.From(f.Dir, f.ExpandHome(path.Value)); f.NamedFolder(path.Place, dir) {
 			sources = append(sources, agent.WithRole(role{scope: "configured"}, agent.Conventional("", dir))...)
 		}
@@ -115,18 +116,17 @@ func (f finder) configured(files []*agent.File) (sources []agent.Source) {
 
 // readConfigs gives the files in rising priority.
 func (f finder) readConfigs() (files []*agent.File) {
-	format := agent.Fatal(jsonfile.Relaxed)
 	read := func(dirs ...string) {
 		for _, dir := range dirs {
 			for _, name := range []string{"opencode.json", "opencode.jsonc"} {
-				files = append(files, f.ReadJSON(filepath.Join(dir, name), format))
+				files = append(files, f.readConfig(filepath.Join(dir, name)))
 			}
 		}
 	}
-	files = append(files, f.ReadJSON(filepath.Join(f.global, "config.json"), format))
+	files = append(files, f.readConfig(filepath.Join(f.global, "config.json")))
 	read(f.global)
 	if path := f.Getenv("OPENCODE_CONFIG"); path != "" {
-		files = append(files, f.ReadJSON(hostpath.From(f.Dir, path), format))
+		files = append(files, f.readConfig(hostpath.From(f.Dir, path)))
 	}
 	if !agent.IsOn(f.Getenv(noProjectConfig)) {
 		for _, dir := range slices.Backward(f.dirs) {
@@ -140,8 +140,8 @@ func (f finder) readConfigs() (files []*agent.File) {
 	if dir := f.Getenv("OPENCODE_CONFIG_DIR"); dir != "" {
 		read(hostpath.From(f.Dir, dir))
 	}
-	files = append(files, f.ParseJSON("$OPENCODE_CONFIG_CONTENT", f.Getenv("OPENCODE_CONFIG_CONTENT"), format))
-	read(f.System("/etc/opencode", "/Library/Application Support/opencode", `C:\ProgramData\opencode`))
+	files = append(files, f.parseConfig("$OPENCODE_CONFIG_CONTENT", f.Dir, f.Getenv("OPENCODE_CONFIG_CONTENT")))
+	read(f.SystemFolder("/etc/opencode", "/Library/Application Support/opencode", `C:\ProgramData\opencode`))
 	if rules := f.Getenv("OPENCODE_PERMISSION"); rules != "" {
 		files = append(files, f.ParseJSON("$OPENCODE_PERMISSION", `{"permission":`+rules+"}",
 			agent.Optional(jsonfile.Strict)))

@@ -42,8 +42,7 @@ var bundled = agent.Bundled{Name: "customize-opencode", Characters: 517, Tokens:
 
 func (opencode) Profile() agent.Profile {
 	return agent.Profile{
-		Unexamined: []string{"its command line", "agents defined in Markdown",
-			"what its plugins and remote settings add"},
+		Unexamined: []string{"its command line", "what its plugins and remote settings add"},
 		Listing: agent.Listing{
 			Entry: []string{
 				"  <skill>", "    <name>{name}</name>", "    <description>{description}</description>",
@@ -124,7 +123,6 @@ func (o opencode) Judge(source agent.Source, r *judge.Reading) {
 	if role, ok := source.Role.(role); ok {
 		r.Restrict(role.restriction)
 	}
-	r.Restrict(o.permissions.denial(r.Name))
 	if description == nil {
 		r.Record(fault.Alters, fault.Missing{Key: "description"})
 		r.Restrict(fault.Restriction{
@@ -133,6 +131,9 @@ func (o opencode) Judge(source agent.Source, r *judge.Reading) {
 		})
 		return
 	}
+	denial := o.permissions.denial(r.Name)
+	denial.MainOnly = true // each sub-agent has rules of its own
+	r.Restrict(denial)
 	r.Description = description.Text
 }
 

@@ -27,3 +27,25 @@ func TestSettings(t *testing.T) {
 		machine.With(c[1:]...).Want(t, "opencode", c[0])
 	}
 }
+
+func TestSubagents(t *testing.T) {
+	machine := agenttest.Machine{
+		"/work/.opencode/skills/a/SKILL.md": agenttest.Skill("a", "x"), "/work/.opencode/skills/b/SKILL.md": agenttest.Skill("b", "y"),
+	}
+	for _, c := range [][]string{
+		{"helper: b", "/work/.opencode/agents/h.md", agenttest.Subagent("permission:\n  skill:\n    a: deny")},
+		{"helper:", "/home/.config/opencode/agent/h.md", agenttest.Subagent("tools:\n  skill: false")},
+		{"h: a b", "/work/opencode.json", `{"agent":{"build":{"permission":{"skill":"deny"}},"h":{}}}`},
+		{"helper: a", "/work/opencode.json", `{"permission":{"skill":"deny"}}`, "/work/.opencode/agent/h.md", agenttest.Subagent("permission: {skill: {a: allow}}")},
+		{"", "/work/.opencode/agents/h.md", agenttest.Subagent("disable: true")},
+	} {
+		machine.With(c[1:]...).WantSubagents(t, "opencode", c[0])
+	}
+}
+
+func TestPlaceholdersAreFilledInFirst(t *testing.T) {
+	agenttest.Machine{
+		"/more/a/SKILL.md": agenttest.Skill("a", "x"), "/work/rule.txt": "deny\n", "$ON": "false", "$DIR": "/more",
+		"/work/opencode.json": `{"autoupdate":{env:ON},"skills":{"paths":["{env:DIR}"]},"permission":{"skill":"{file:rule.txt}"}}`,
+	}.Want(t, "opencode", "a:hidden")
+}

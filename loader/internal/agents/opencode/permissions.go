@@ -1,7 +1,6 @@
 package opencode
 
 import (
-	"cmp"
 	"regexp"
 	"slices"
 	"strings"
@@ -44,6 +43,9 @@ func wildcard(pattern string) *regexp.Regexp {
 type table []agent.Keyed[[]agent.Keyed[string]]
 
 func (t table) with(tool string, actions []agent.Keyed[string], replaces bool) table {
+	if !wildcard(tool).MatchString("skill") {
+		return t
+	}
 	var merged []agent.Keyed[string]
 	if at := slices.IndexFunc(t, func(e agent.Keyed[[]agent.Keyed[string]]) bool {
 		return e.Key == tool
@@ -65,9 +67,6 @@ func (t table) merge(file *agent.File, permission jsonfile.Value) table {
 		return value.Object()
 	}
 	for _, tool := range all(permission) {
-		if !wildcard(tool.Key).MatchString("skill") {
-			continue
-		}
 		var actions []agent.Keyed[string]
 		for _, name := range all(tool.Value) {
 			setting := agent.Setting[string]{Value: name.Text(), Place: file.At(name.Value)}
@@ -85,28 +84,4 @@ func (t table) rules() (all permissions) {
 		}
 	}
 	return all
-}
-
-// permissionsOf merges the files' rules: the older "tools" first, then "permission", then those of the default agent.
-func permissionsOf(files []*agent.File) permissions {
-	primary := "build"
-	for _, file := range files {
-		primary = cmp.Or(file.Get("default_agent").Text(), primary)
-	}
-	level := func(within func(*agent.File) jsonfile.Object) permissions {
-		var older permissions
-		var merged table
-		for _, file := range files {
-			if tool := within(file).Get("tools").Get("skill"); tool.IsFalse() {
-				older = permissions{{wildcard("*"), "*", agent.Setting[string]{Value: "deny", Place: file.At(tool)}}}
-			} else if tool.IsTrue() {
-				older = nil
-			}
-			merged = merged.merge(file, within(file).Get("permission"))
-		}
-		return append(older, merged.rules()...)
-	}
-	return append(
-		level(func(file *agent.File) jsonfile.Object { return file.Object }),
-		level(func(file *agent.File) jsonfile.Object { return file.Get("agent").Get(primary).Object() })...)
 }

@@ -15,6 +15,12 @@ var traits = agent.Traits{
 		Project: []string{".opencode", "opencode.json", "opencode.jsonc"},
 		Home:    []string{".config/opencode", ".opencode"}, Variable: "OPENCODE_CONFIG_DIR",
 	},
+	Sharing: agent.Sharing{
+		Folder: agent.SharedFolder,
+		Hide: func(name string) string {
+			return fmt.Sprintf("Add this to opencode.json:\n"+`"permission": {"skill": {%q: "deny"}}`, name)
+		},
+	},
 	Distribution: install.Distribution{
 		Registry: install.NPM, Packages: []string{"opencode-ai", "opencode"}, Programs: []string{"opencode"},
 		Versioned: install.Managed("opencode"), Homes: []string{".opencode/bin"},

@@ -1,0 +1,63 @@
+package codex
+
+import (
+	"cmp"
+	"maps"
+	"path/filepath"
+	"slices"
+
+	"github.com/BurntSushi/toml"
+
+	"github.com/skillscope/skillscope/loader/hostpath"
+	"github.com/skillscope/skillscope/loader/internal/agent"
+	"github.com/skillscope/skillscope/loader/internal/fault"
+)
+
+// readSubagents takes those beside each level's config.toml and those that it declares, from the highest level down.
+func (f *finder) readSubagents(c codex, levels []*config) {
+	for _, level := range slices.Backward(levels) {
+		dir := filepath.Dir(level.path)
+		for _, name := range slices.Sorted(maps.Keys(level.declared)) {
+			f.readSubagent(c, name, hostpath.From(dir, f.ExpandHome(level.declared[name])))
+		}
+		for _, file := range f.FilesBelow(filepath.Join(dir, "agents"), ".toml") {
+			f.readSubagent(c, "", filepath.Join(dir, "agents", file))
+		}
+	}
+}
+
+// readSubagent follows the agent, whose sub-agents can switch skills off, and not on.
+func (f *finder) readSubagent(c codex, name, path string) {
+	text, _ := f.ReadText(path)
+	file := newConfig(path, text)
+	if _, err := toml.Decode(text, file); err != nil {
+		f.Skip("the sub-agent in " + path + ", which is not valid TOML")
+		return
+	}
+	if name = cmp.Or(file.Name, name); name == "" {
+		return
+	}
+	own, taken := *f.settings, settings{userFile: path}
+	taken.take(file)
+	taken.takeRules(f.Host, file)
+	own.model, own.noListing = cmp.Or(taken.model, own.model), cmp.Or(own.noListing, taken.noListing)
+	c.settings = &own
+	f.AddSubagent(agent.Subagent{
+		Name: name, Place: agent.Place{Path: path}, Configured: c, NoListing: taken.noListing,
+		Withholds: func(s *agent.Skill) fault.Restriction { return taken.switchedOff(s.Name, s.RealPath) },
+	})
+}
+
+// declaredSubagents has the file of each [agents.NAME]. The table's other keys are settings.
+func declaredSubagents(meta toml.MetaData, table map[string]toml.Primitive) map[string]string {
+	files := map[string]string{}
+	for name, value := range table {
+		var declared struct {
+			File string `toml:"config_file"`
+		}
+		if meta.PrimitiveDecode(value, &declared) == nil && declared.File != "" {
+			files[name] = declared.File
+		}
+	}
+	return files
+}

@@ -1,0 +1,58 @@
+package cli
+
+import (
+	"context"
+	"slices"
+
+	"github.com/skillscope/skillscope/loader"
+	"github.com/skillscope/skillscope/loader/fix"
+	"github.com/skillscope/skillscope/ui/internal/edit"
+	"github.com/skillscope/skillscope/ui/internal/share"
+	"github.com/skillscope/skillscope/ui/internal/workspace"
+)
+
+// sharing is what it takes for the project's agents to offer the same skills.
+type sharing struct {
+	changes     []edit.Change
+	suggestions []fix.Suggestion
+}
+
+func planSharing(ctx context.Context, all []*workspace.Workspace, snapshots []*loader.Snapshot) (plan sharing) {
+	for _, team := range teams(all) {
+		w := all[team[0]]
+		project := share.Compare(ctx, w, pick(snapshots, team))
+		mender := project.Mender()
+		for _, gap := range project.Gaps {
+			if !w.Reports(gap.Rule) || !project.MayMend(gap) && !w.Choice.IsPicked {
+				continue
+			}
+			changes, doubt := mender.Changes(ctx, gap)
+			for _, change := range changes {
+				isIt := func(known edit.Change) bool { return known.Path == change.Path }
+				if !slices.ContainsFunc(plan.changes, isIt) {
+					plan.changes = append(plan.changes, change)
+				}
+			}
+			if doubt != nil {
+				plan.suggestions = append(plan.suggestions, fix.Suggestion{Finding: gap.Finding, Doubt: doubt.Error()})
+			}
+		}
+	}
+	return plan
+}
+
+// writeSharing makes the changes, and returns those that it could make.
+func (a *app) writeSharing(ctx context.Context, w *workspace.Workspace, changes []edit.Change) (made []edit.Change) {
+	for _, change := range changes {
+		if ctx.Err() != nil {
+			break
+		}
+		if err := change.Apply(); err != nil {
+			a.notice(w.Machine.Abbreviate(change.Path) + " is not written: " + err.Error())
+			continue
+		}
+		made = append(made, change)
+		a.print(a.writer(w.Setup).Shared(w.Machine.Abbreviate(change.Path), change.LinkTo))
+	}
+	return made
+}

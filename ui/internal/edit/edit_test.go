@@ -1,0 +1,37 @@
+package edit
+
+import (
+	"os"
+	"runtime"
+	"testing"
+
+	"github.com/skillscope/skillscope/ui/internal/fixture"
+)
+
+func TestAPrivateFileIsPrivateThoughItWasThere(t *testing.T) {
+	file := fixture.Dir(t, map[string]string{"sent.json": "a longer text"}) + "/sent.json"
+	fixture.Must(t, SavePrivate(file, []byte("new")))
+	info, err := os.Stat(file)
+	fixture.Must(t, err)
+	if info.Size() != 3 || info.Mode().Perm() != 0o600 && runtime.GOOS != "windows" {
+		t.Errorf("%d bytes, %s", info.Size(), info.Mode())
+	}
+}
+
+func TestNothingIsReplacedOrWrittenThroughALink(t *testing.T) {
+	dir := fixture.Dir(t, map[string]string{"file": "mine", "far/.keep": ""})
+	fixture.Must(t, os.Symlink("far", dir+"/near"))
+	for _, change := range []Change{
+		{Path: dir + "/file", IsNew: true, After: []byte("new")},
+		{Path: dir + "/file", LinkTo: "far"},
+		{Path: dir + "/file", Before: []byte("min"), After: []byte("new")},
+		{Path: dir + "/near/deep/file", IsNew: true},
+	} {
+		if change.Apply() == nil {
+			t.Errorf("%+v was made", change)
+		}
+	}
+	if data, _ := os.ReadFile(dir + "/file"); string(data) != "mine" {
+		t.Errorf("the file holds %q", data)
+	}
+}

@@ -1,0 +1,177 @@
+// Package share holds a project's agents against each other: each should offer the same skills to its model.
+package share
+
+import (
+	"context"
+	"fmt"
+	"path"
+	"slices"
+	"strings"
+
+	"github.com/skillscope/skillscope/loader"
+	"github.com/skillscope/skillscope/loader/hostpath"
+	"github.com/skillscope/skillscope/loader/rules"
+	"github.com/skillscope/skillscope/ui/internal/config"
+	"github.com/skillscope/skillscope/ui/internal/text"
+	"github.com/skillscope/skillscope/ui/internal/workspace"
+)
+
+// Gap is a skill of the project that some of its agents do not offer.
+type Gap struct {
+	loader.Finding
+	// Members are the indexes of the snapshots that it is about.
+	Members []int
+
+	skill *skill
+	// offering, hiding and lacking divide the agents that the skill is meant for, as indexes.
+	offering, hiding, lacking []int
+}
+
+// Project is the skills of one project, as each of its agents has them.
+type Project struct {
+	Gaps []*Gap
+	// Disputed counts the skills that one agent offers and another does not, also for a fault in the file.
+	Disputed int
+	// Unread names where the search for skills stopped short.
+	Unread []string
+
+	w       *workspace.Workspace
+	members []*loader.Snapshot
+	root    string
+	skills  []*skill
+	// byFile has each skill by its real path, and byName by each name that it goes by.
+	byFile, byName map[string]*skill
+	folders        map[place][]string
+}
+
+// Compare takes a snapshot for each of the workspace's agents.
+func Compare(ctx context.Context, w *workspace.Workspace, members []*loader.Snapshot) *Project {
+	p := &Project{
+		w: w, members: members, root: w.Root(),
+		byFile: map[string]*skill{}, byName: map[string]*skill{}, folders: map[place][]string{},
+	}
+	findsFolders := slices.ContainsFunc(members, func(s *loader.Snapshot) bool { return s.Agent.HasFolders() })
+	if p.hasOwnFolders() && (!findsFolders || p.root == hostpath.Real(w.Machine.Home)) {
+		return p
+	}
+	for i := range members {
+		p.addLoaded(i)
+	}
+	if p.hasOwnFolders() {
+		p.addUnread(ctx)
+	}
+	for _, s := range p.skills {
+		p.judge(ctx, s)
+	}
+	return p
+}
+
+// hasOwnFolders is false where all agents are given the same sources, which leaves nothing to link.
+func (p *Project) hasOwnFolders() bool { return p.w.Found.FollowsAgent() }
+
+func (p *Project) judge(ctx context.Context, s *skill) {
+	gap, rejecting := &Gap{skill: s}, 0
+	for i, member := range p.members {
+		switch c := s.copies[i]; {
+		case !p.w.Settings.IsMeantFor(s.folder(), member.Agent.Name), p.hasOwnFolders() && !member.Agent.HasFolders():
+		case p.isLoadedElsewhere(member, s):
+			gap.offering = append(gap.offering, i)
+		case (c == nil || s.isAtRoot && c.inPackage) && !p.findsItThere(ctx, i, s):
+			gap.lacking = append(gap.lacking, i)
+		case c == nil:
+			gap.offering = append(gap.offering, i)
+		case c.Status == loader.Dropped, c.Restriction().ByDefault && c.Outcome() == loader.Hidden:
+			rejecting++ // which has a finding of its own
+		case p.isHiddenByProject(c.Copy):
+			gap.hiding = append(gap.hiding, i)
+		default:
+			gap.offering = append(gap.offering, i)
+		}
+	}
+	if gap.offering != nil && len(gap.hiding)+len(gap.lacking)+rejecting > 0 {
+		p.Disputed++
+	}
+	switch {
+	case !p.hasOwnFolders():
+		return
+	case gap.offering != nil && gap.hiding != nil:
+		p.wordHidden(gap)
+	case gap.offering != nil && gap.lacking != nil, gap.lacking != nil && !s.isLoaded:
+		p.wordLacking(gap)
+	default:
+		return
+	}
+	p.Gaps = append(p.Gaps, gap)
+}
+
+// isLoadedElsewhere is true of a skill that no agent has in the project's folders, and that this one has all the same.
+func (p *Project) isLoadedElsewhere(member *loader.Snapshot, s *skill) bool {
+	if s.isLoaded {
+		return false
+	}
+	return slices.ContainsFunc(member.Copies, func(c loader.Copy) bool { return c.RealPath() == s.file })
+}
+
+// isHiddenByProject leaves out what only this user or this machine does, since a colleague or CI would not see that.
+func (p *Project) isHiddenByProject(c *loader.Copy) bool {
+	r := c.Restriction()
+	isShared := r.Path == c.Path || p.holds(r.Path) && !strings.Contains(path.Base(r.Path), ".local.")
+	return r.Outcome == loader.Hidden && !r.OverBudget && (isShared || !p.hasOwnFolders())
+}
+
+func (p *Project) names(members []int) string {
+	var names []string
+	for _, i := range members {
+		names = append(names, p.members[i].Agent.Name)
+	}
+	return text.List(names)
+}
+
+func (p *Project) newFinding(rule rules.Rule, isWarning bool, s *skill) loader.Finding {
+	f := loader.Finding{Rule: rule, Severity: rules.Note, Path: s.file}
+	if isWarning {
+		f.Severity = rules.Warning
+	}
+	return f
+}
+
+func (p *Project) wordHidden(gap *Gap) {
+	s, first := gap.skill, p.members[gap.offering[0]].Agent
+	gap.Finding, gap.Members = p.newFinding(rules.NotShared, !p.w.Choice.IsPicked, s), gap.offering
+	gap.Message = fmt.Sprintf("%s is kept from the model by %s, and offered to it by %s: %s", s.quoted(),
+		p.names(gap.hiding), p.names(gap.offering), s.copies[gap.hiding[0]].Restriction().Message)
+	gap.Fix = "Keep it from the model of " + first.Name + " too. " +
+		first.Sharing.Hide(s.copies.nameFor(gap.offering[0], s))
+}
+
+func (p *Project) wordLacking(gap *Gap) {
+	s := gap.skill
+	gap.Finding, gap.Members = p.newFinding(rules.NotShared, !p.w.Choice.IsPicked, s), gap.lacking
+	gap.Message = fmt.Sprintf("%s is offered to the model by %s, and is in no folder that is read by %s", s.quoted(),
+		p.names(gap.offering), p.names(gap.lacking))
+	if gap.offering == nil {
+		// To name one agent says nothing of the others that the project may have.
+		gap.Finding = p.newFinding(rules.Uncovered, p.w.Choice.IsPicked || p.w.Settings.ListsAgents, s)
+		gap.Message = fmt.Sprintf("%s is in no folder that is read by %s", s.quoted(), p.names(gap.lacking))
+	}
+	lines := []string{"Link it, as skillscope fix does, or name it under only-for in " + config.FileName + ":"}
+	if !p.MayMend(gap) {
+		lines[0] = "Link it, as skillscope fix does once skillscope init has recorded the project's agents:"
+	}
+	for _, link := range p.linksFor(gap) {
+		from, _ := hostpath.Relative(link.Path, p.root)
+		lines = append(lines, fmt.Sprintf("mkdir -p %s && ln -s %s %s",
+			text.ShellWord(path.Dir(from)), text.ShellWord(link.LinkTo), text.ShellWord(from)))
+	}
+	gap.Fix = strings.Join(lines, "\n")
+}
+
+// FindingsOf gives those that are about one of the snapshots.
+func (p *Project) FindingsOf(member int) (findings []loader.Finding) {
+	for _, gap := range p.Gaps {
+		if slices.Contains(gap.Members, member) {
+			findings = append(findings, gap.Finding)
+		}
+	}
+	return findings
+}

@@ -1,0 +1,198 @@
+package share
+
+import (
+	"cmp"
+	"context"
+	"path"
+	"regexp"
+	"slices"
+	"strconv"
+	"strings"
+
+	"github.com/skillscope/skillscope/loader"
+	"github.com/skillscope/skillscope/loader/hostpath"
+	"github.com/skillscope/skillscope/ui/internal/config"
+)
+
+const skillFile = "SKILL.md"
+
+// skill is one of the project's own. Files with one name in the folders of different agents are one skill.
+type skill struct {
+	// file is a real path, and home the folder that the skill belongs to: the root, or a package.
+	file, home string
+	// isAtRoot is true if some agent has it from the root's own folders, and isLoaded if from any.
+	isAtRoot, isLoaded bool
+	copies             copies
+}
+
+func (s *skill) folder() string { return path.Base(path.Dir(s.file)) }
+func (s *skill) quoted() string { return strconv.Quote(s.folder()) }
+
+// copies has each agent's best copy, or nil.
+type copies []*held
+
+type held struct {
+	*loader.Copy
+	inPackage bool
+}
+
+func (c copies) nameFor(member int, s *skill) string {
+	if c[member] == nil {
+		return s.folder()
+	}
+	return c[member].Name
+}
+
+// samples are folders whose skills are there to be read or copied, and not to be used in this project.
+var samples = regexp.MustCompile(`(?i)(^|/)(testdata|tests?|fixtures?|examples?|samples?|` +
+	`templates?|vendor|third.party)(/|$)`)
+
+func (p *Project) holds(file string) bool { return hostpath.Within(file, p.root) }
+
+// homeOf is the package that a folder of skills such as web/.claude/skills belongs to, or else the root.
+func (p *Project) homeOf(folder string) string {
+	rest, _ := hostpath.Relative(folder, p.root)
+	if above, _, isInPackage := strings.Cut(rest, "/."); isInPackage && !strings.HasPrefix(rest, ".") {
+		return p.root + "/" + above
+	}
+	return p.root
+}
+
+func (p *Project) isSample(home string) bool {
+	return samples.MatchString(strings.TrimPrefix(home, p.root))
+}
+
+func (p *Project) add(file, home string, names ...string) *skill {
+	s := p.byFile[file]
+	for _, name := range names {
+		s = cmp.Or(s, p.byName[home+"\x00"+name])
+	}
+	if s == nil {
+		s = &skill{file: file, home: home, copies: make(copies, len(p.members))}
+		p.skills = append(p.skills, s)
+	}
+	p.byFile[file] = s
+	for _, name := range names {
+		p.byName[home+"\x00"+name] = s
+	}
+	return s
+}
+
+// addLoaded takes the skills that an agent opens in the project's folders. Commands and plugins are each agent's own.
+func (p *Project) addLoaded(member int) {
+	snapshot := p.members[member]
+	homes := make([]string, len(snapshot.Sources))
+	for i, source := range snapshot.Sources {
+		isProjects := snapshot.Agent.HasFolders() && p.holds(source.Path) && source.Scope() != "plugin"
+		if home := p.homeOf(source.Path); !p.hasOwnFolders() || isProjects && !p.isSample(home) {
+			homes[i] = home
+		}
+	}
+	for i := range snapshot.Copies {
+		c := &snapshot.Copies[i]
+		home := homes[c.Source]
+		if home == "" || c.Status == loader.Ignored || path.Base(c.Path) != skillFile ||
+			p.hasOwnFolders() && (!p.holds(c.RealPath()) || p.isInsideSkill(c)) {
+			continue
+		}
+		s, next := p.add(c.RealPath(), home, c.Name, c.Folder()), &held{c, home != p.root}
+		s.isLoaded, s.isAtRoot = true, s.isAtRoot || !next.inPackage
+		if best := s.copies[member]; best == nil || best.inPackage && !next.inPackage ||
+			best.Outcome().IsWorseThan(c.Outcome()) && best.inPackage == next.inPackage {
+			s.copies[member] = next
+		}
+	}
+}
+
+// isInsideSkill is true of a file that only some agents take for a skill, and that is a part of another.
+func (p *Project) isInsideSkill(c *loader.Copy) bool {
+	dir := c.Dir()
+	for range strings.Count(c.Relative, "/") - 1 {
+		if dir = path.Dir(dir); p.w.Machine.Has(dir + "/" + skillFile) {
+			return true
+		}
+	}
+	return false
+}
+
+// addUnread looks in each folder in which any agent keeps skills, at the root and in packages.
+func (p *Project) addUnread(ctx context.Context) {
+	var usual, hidden []string
+	for _, agent := range loader.Agents() {
+		for _, folder := range append(slices.Clone(agent.Signs.Skills), agent.Sharing.Folder) {
+			if strings.HasPrefix(path.Base(folder), "skill") && !slices.Contains(usual, folder) {
+				usual, hidden = append(usual, folder), append(hidden, path.Dir(folder))
+			}
+		}
+	}
+	machine := p.w.Machine
+	machine.Dir = p.root
+	packages, unread := loader.Packages(ctx, machine.Files(), machine.Environment, hidden...)
+	p.Unread = unread
+	for _, relative := range append([]string{"."}, packages...) {
+		home := path.Join(p.root, relative)
+		isApart := machine.Has(home+"/"+config.FileName) || machine.Has(home+"/.git")
+		if p.isSample(home) || home != p.root && isApart {
+			continue
+		}
+		for _, folder := range usual {
+			p.addFolder(ctx, home, home+"/"+folder)
+		}
+	}
+	// A plugin keeps its skills there, and so does a program that names its own sources.
+	isTaken := func(s *loader.Snapshot) bool { return s.Library().Plan.OffersPlugins || !s.Agent.HasFolders() }
+	if !slices.ContainsFunc(p.members, isTaken) {
+		p.addFolder(ctx, p.root, p.root+"/skills")
+	}
+}
+
+func (p *Project) addFolder(ctx context.Context, home, folder string) {
+	for _, member := range p.members {
+		// A program that is given the folder has its skills, whatever the other agents do.
+		isIt := func(s loader.SourceState) bool { return p.w.Machine.Absolute(s.Path) == folder }
+		if slices.ContainsFunc(member.Sources, isIt) {
+			return
+		}
+	}
+	listed, _ := p.w.Machine.Files().List(ctx, folder) // most do not exist
+	slices.SortFunc(listed.Entries, func(a, b loader.Entry) int { return strings.Compare(a.Name, b.Name) })
+	for _, entry := range listed.Entries {
+		dir := path.Join(listed.Real, entry.Name)
+		if entry.Link != nil {
+			dir = entry.Link.Target
+		}
+		if file := dir + "/" + skillFile; entry.IsDir && entry.Name[0] != '.' && p.holds(file) &&
+			p.w.Machine.Has(file) {
+			p.add(file, home, entry.Name)
+		}
+	}
+}
+
+// place is an agent, started in a folder.
+type place struct {
+	member int
+	dir    string
+}
+
+// findsItThere reports whether an agent would find a skill if it were started where the skill belongs.
+func (p *Project) findsItThere(ctx context.Context, member int, s *skill) bool {
+	at := place{member, s.home}
+	if s.isAtRoot {
+		at.dir = p.root
+	}
+	if !p.hasOwnFolders() || at.dir == p.w.Machine.Dir {
+		return false
+	}
+	if _, isKnown := p.folders[at]; !isKnown {
+		machine := p.w.Machine
+		machine.Dir, p.folders[at] = at.dir, nil
+		for _, source := range machine.FoldersOf(ctx, p.members[member].Agent) {
+			if hostpath.Within(source.Path, at.dir) {
+				p.folders[at] = append(p.folders[at], source.Path)
+			}
+		}
+	}
+	return slices.ContainsFunc(p.folders[at], func(folder string) bool {
+		return p.w.Machine.Has(folder + "/" + s.folder() + "/" + skillFile)
+	})
+}

@@ -1,0 +1,83 @@
+package ui
+
+import (
+	"cmp"
+	"context"
+	"slices"
+
+	"github.com/skillscope/skillscope/loader"
+	"github.com/skillscope/skillscope/loader/check"
+	"github.com/skillscope/skillscope/ui/internal/share"
+	"github.com/skillscope/skillscope/ui/internal/text"
+	"github.com/skillscope/skillscope/ui/internal/workspace"
+)
+
+// coverProject adds to the snapshot what only the project's other agents find, and the skills that they do not share.
+func (p *prepared) coverProject(ctx context.Context, w *workspace.Workspace) {
+	isOutsider := !slices.Contains(w.Choice.Project, w.Choice.Name)
+	if isOutsider || w.Found.IsSubagent() {
+		return
+	}
+	peers, err := w.Peers(ctx)
+	snapshots := []*loader.Snapshot{p.Snapshot}
+	runs := []check.Run{{Snapshot: p.Snapshot, Identify: w.Identify}}
+	for _, peer := range peers {
+		library := peer.Library
+		library.NoChecksums = true
+		snapshots = append(snapshots, loader.Load(ctx, library))
+		runs = append(runs, check.Run{Snapshot: snapshots[len(snapshots)-1], Identify: peer.Identify})
+		peer.Close()
+	}
+	var findings []loader.Finding
+	var unread []string
+	if err != nil {
+		unread = []string{"the project's other agents (" + err.Error() + ")"}
+	}
+	if len(runs) > 1 {
+		for _, problem := range check.Judge(runs...).Problems {
+			if f := *problem.Finding; problem.Run > 0 {
+				f.Message += " (" + text.List(problem.Agents) + ")"
+				findings = append(findings, f)
+			}
+		}
+	}
+	if w.Found.FollowsAgent() && err == nil {
+		p.project = share.Compare(ctx, w, snapshots)
+		unread, p.gaps = p.project.Unread, map[loader.Finding]*share.Gap{}
+		for _, gap := range p.project.Gaps {
+			findings, p.gaps[gap.Finding] = append(findings, gap.Finding), gap
+		}
+	}
+	p.Snapshot = p.With(findings, unread...)
+}
+
+// showAgent opens the project as another agent has it.
+func (s *session) showAgent(name string) {
+	wanted := s.lib.wanted
+	if wanted.agent = name; s.lib.workspace.Found.Variant != "" {
+		wanted.profile = s.lib.workspace.Settings.Profile
+	}
+	s.lib.reopen(wanted, true)
+}
+
+func (s *session) projectAgentKey() binding {
+	return binding{
+		topic: choosing, keys: []string{">", "<"}, label: "< >", hint: "next agent",
+		help: "go to the project's previous, next agent",
+		when: func() bool { return len(s.lib.workspace.Choice.Project) > 1 },
+		do: byDirection(func(step int) {
+			names := s.lib.workspace.Choice.Project
+			at := slices.Index(names, cmp.Or(s.lib.wanted.agent, s.lib.workspace.Choice.Name))
+			s.showAgent(names[(at+step+len(names))%len(names)])
+		}),
+	}
+}
+
+// showProfile keeps the agent for a profile that is the agent's own. One of the configuration has its own agent.
+func (s *session) showProfile(name string) {
+	wanted := choices{profile: name}
+	if !slices.Contains(s.lib.workspace.Settings.ProfileNames(), name) {
+		wanted.agent = s.lib.wanted.agent
+	}
+	s.lib.reopen(wanted, true)
+}

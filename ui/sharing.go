@@ -1,0 +1,52 @@
+package ui
+
+import (
+	"context"
+	"fmt"
+	"strings"
+
+	"github.com/skillscope/skillscope/loader/fix"
+	"github.com/skillscope/skillscope/ui/internal/edit"
+	"github.com/skillscope/skillscope/ui/internal/share"
+)
+
+// proposeSharing shows the links and files that would give skills to the agents that lack them.
+func (s *session) proposeSharing(gaps []*share.Gap) {
+	w, project := s.lib.workspace, s.lib.shown.project
+	s.runner.Run(&s.lib.fixing, func(ctx context.Context) func() {
+		var changes []edit.Change
+		var suggestions []fix.Suggestion
+		mender := project.Mender()
+		for _, gap := range gaps {
+			more, doubt := mender.Changes(ctx, gap)
+			if changes = append(changes, more...); doubt != nil {
+				suggestions = append(suggestions, fix.Suggestion{Finding: gap.Finding, Doubt: doubt.Error()})
+			}
+		}
+		return func() {
+			q := &fixQuestion{session: s, file: fileLine{path: gaps[0].Path}}
+			for _, change := range changes {
+				q.lines = append(q.lines, s.Shared(w.Machine.Abbreviate(change.Path), change.LinkTo))
+				for line := range strings.Lines(string(change.After[len(change.Before):])) {
+					q.lines = append(q.lines, "  "+s.DiffLine("+"+strings.TrimRight(line, "\r\n")))
+				}
+			}
+			for _, suggestion := range suggestions {
+				q.addSuggestion(suggestion, w.Openable(suggestion.Path))
+			}
+			if s.overlay = q; changes != nil {
+				q.write = func() { s.writeSharing(changes) }
+			}
+		}
+	})
+}
+
+func (s *session) writeSharing(changes []edit.Change) {
+	defer s.lib.reload()
+	for _, change := range changes {
+		if err := change.Apply(); err != nil {
+			s.fail(fmt.Errorf("%s is not written: %w", s.lib.workspace.Machine.Abbreviate(change.Path), err))
+			return
+		}
+	}
+}
