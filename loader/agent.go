@@ -22,6 +22,8 @@ type Agent struct {
 	// Far is true of a release that is so far from the verified ones that its rules may well differ.
 	Far     bool
 	Listing Listing
+	// Package is the one to install for it, if any.
+	Package Package
 	*agent.Traits
 	// Python is the interpreter's version, such as "3.13", where it is known. One load warning depends on it.
 	Python string
@@ -33,6 +35,9 @@ type Agent struct {
 	behaviour  agent.Agent
 	unexamined []string
 }
+
+// Package names a package in a registry, which is "pypi" or "npm".
+type Package struct{ Registry, Name string }
 
 // Trust says how an Agent's description was checked.
 type Trust string
@@ -103,6 +108,9 @@ func describe(family agent.Family, release string) Agent {
 		Name: family.Name, Version: release, Trust: Unverified,
 		Listing: profile.Listing, Traits: &family.Traits, BackendCall: profile.BackendCall,
 		VirtualByDefault: profile.VirtualByDefault, behaviour: behaviour, unexamined: profile.Unexamined,
+	}
+	if from := family.Distribution; from.Packages != nil {
+		a.Package = Package{from.Registry, from.Packages[0]}
 	}
 	switch newest := family.Known[len(family.Known)-1]; {
 	case profile.Modelled != "":

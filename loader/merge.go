@@ -84,24 +84,24 @@ func (state *SourceState) markIncomplete(failure error) {
 	state.diagnostics = append(slices.Clip(state.diagnostics), lint.Source(state.Path, incomplete))
 }
 
-// dropFalseStrays forgets a file that one source passes over, where another opens it.
+// dropFalseStrays forgets a file that one source passes over, where another source or a link leads the agent to it.
 func (s *Snapshot) dropFalseStrays() {
 	isStray := func(c Copy) bool { return c.Status == Ignored }
 	opened := map[string]bool{}
 	for _, c := range s.Copies {
 		if isStray(c) {
-			opened[c.Path] = false
+			opened[c.RealPath()] = false
 		}
 	}
 	if len(opened) == 0 {
 		return
 	}
 	for _, c := range s.Copies {
-		if _, isWanted := opened[c.Path]; isWanted && c.Status != Ignored {
-			opened[c.Path] = true
+		if _, isWanted := opened[c.RealPath()]; isWanted && c.Status != Ignored {
+			opened[c.RealPath()] = true
 		}
 	}
-	s.Copies = slices.DeleteFunc(s.Copies, func(c Copy) bool { return isStray(c) && opened[c.Path] })
+	s.Copies = slices.DeleteFunc(s.Copies, func(c Copy) bool { return isStray(c) && opened[c.RealPath()] })
 }
 
 // group sorts the copies by name, and returns the valid ones for the agent to decide between.

@@ -31,6 +31,8 @@ func (s *Snapshot) remove(gone map[*Copy]bool) {
 		if c := &s.Copies[i]; !gone[c] {
 			kept = append(kept, *c)
 			moved[c] = &kept[len(kept)-1]
+		} else {
+			s.SecondWays = append(s.SecondWays, c.Path)
 		}
 	}
 	move := func(copies []*Copy) []*Copy {

@@ -4,6 +4,7 @@ import (
 	"context"
 
 	"github.com/skillscope/skillscope/loader/internal/agent"
+	"github.com/skillscope/skillscope/loader/internal/folder"
 	"github.com/skillscope/skillscope/loader/internal/install"
 	"github.com/skillscope/skillscope/loader/internal/lint"
 )
@@ -72,10 +73,19 @@ func (a Agent) discover(ctx context.Context, files Backend, env Environment, ext
 	return plan
 }
 
-// Folders returns the sources that the agent reads unasked, lowest priority
-// first. It is nil for an agent whose caller must name them.
-func (a Agent) Folders(ctx context.Context, files Backend, env Environment) []Source {
-	return a.discover(ctx, files, env, agent.AtStart).Sources
+// Folders returns the sources that the agent reads on this machine when it starts, lowest priority first.
+// It is nil for an agent whose caller must name them.
+func (a Agent) Folders(env Environment) []Source {
+	disk := &folder.Backend{Tree: folder.Disk{}, Root: "/", OnDisk: true}
+	return a.discover(context.Background(), disk, env, agent.AtStart).Sources
+}
+
+// With is the agent with the settings that its plan has read.
+func (a Agent) With(plan Plan) Agent {
+	if plan.configured != nil && plan.agent == a.String() {
+		a.behaviour = plan.configured
+	}
+	return a
 }
 
 // HasFolders reports whether the agent finds its sources by itself.

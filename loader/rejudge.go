@@ -8,11 +8,11 @@ import (
 	"github.com/skillscope/skillscope/loader/internal/storage"
 )
 
-// Rejudge reads only the copies of one group again, from the same sources, under the agent and the settings of another
-// library. It returns that agent's snapshot of them.
-func (s *Snapshot) Rejudge(ctx context.Context, g *Group, other Library) *Snapshot {
+// Rejudge reads only the copies of one group again, from the same sources, under another agent. It
+// returns that agent's snapshot of them.
+func (s *Snapshot) Rejudge(ctx context.Context, g *Group, other Agent) *Snapshot {
 	library := s.Library()
-	library.Agent, library.Plan = other.Agent, other.Plan
+	library.Agent = other
 	library.settle()
 	return s.reread(ctx, &library, func(source int) (entries []storage.Entry) {
 		seen := map[*slot]bool{}

@@ -24,6 +24,8 @@ type Snapshot struct {
 	Groups []Group
 	// Listed has the skills of the prompt, in its order.
 	Listed []*Copy
+	// SecondWays are the other paths by which the agent's own folders lead to some of the copies.
+	SecondWays []string
 	// Warnings are the source errors that the agent would pass to the model.
 	Warnings []string
 	// Preface and Postscript are what the agent puts directly before and after the entries.

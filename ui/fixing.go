@@ -32,7 +32,7 @@ func (s *session) fixKey(current func() *loader.Copy) binding {
 func (s *session) proposeFix(c *loader.Copy) {
 	w, snapshot := s.lib.workspace, s.lib.shown.Snapshot
 	s.runner.Run(&s.lib.fixing, func(ctx context.Context) func() {
-		repairs, err := fix.Plan(ctx, []fix.Setup{mend.Setup(ctx, w, snapshot, c)},
+		repairs, err := fix.Plan(ctx, []fix.Setup{mend.Setup(w, snapshot, c)},
 			func() []fix.Setup { return mend.Judges(ctx, w) })
 		return func() {
 			switch {

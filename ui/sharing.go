@@ -16,9 +16,8 @@ func (s *session) proposeSharing(gaps []*share.Gap) {
 	s.runner.Run(&s.lib.fixing, func(ctx context.Context) func() {
 		var changes []edit.Change
 		var suggestions []fix.Suggestion
-		mender := project.Mender()
 		for _, gap := range gaps {
-			more, doubt := mender.Changes(ctx, gap)
+			more, doubt := project.Changes(ctx, gap)
 			if changes = append(changes, more...); doubt != nil {
 				suggestions = append(suggestions, fix.Suggestion{Finding: gap.Finding, Doubt: doubt.Error()})
 			}

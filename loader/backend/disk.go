@@ -4,7 +4,7 @@ package backend
 
 import (
 	"github.com/skillscope/skillscope/loader"
-	"github.com/skillscope/skillscope/loader/backend/internal/folder"
+	"github.com/skillscope/skillscope/loader/internal/folder"
 )
 
 // Root serves a folder under virtual paths: "/" is the folder, and nothing leads out of it.

@@ -252,7 +252,7 @@ func (c *comparison) compareLive(before, after []*Skill) {
 func (c *comparison) comparePair(then, now *Skill) {
 	lead := len(c.changes)
 	c.compared[then], c.compared[now] = true, true
-	sameFile := c.earlierKey(then) == laterKey(now)
+	sameFile := c.earlierKey(then) == laterKey(now) || now.file != "" && now.file == then.file
 	if !sameFile {
 		c.add(now, Change{Kind: Winner, Before: place(then), After: place(now), From: then.Source, To: now.Source})
 	}

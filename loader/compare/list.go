@@ -86,6 +86,8 @@ type Skill struct {
 
 	// isPlugin marks one that stands in for a plugin's own files.
 	isPlugin bool
+	// file is its real path if it is in a folder of the agent's own, where the way to it is of no interest.
+	file string
 }
 
 const wholeExposure = "whole"
@@ -208,6 +210,9 @@ func newSkill(snapshot *loader.Snapshot, c *loader.Copy) Skill {
 	}
 	if c.Status == loader.Active {
 		skill.Exposure = strings.Replace(string(c.Outcome()), string(loader.Listed), wholeExposure, 1)
+	}
+	if snapshot.Sources[c.Source].Role != nil {
+		skill.file = c.RealPath()
 	}
 	if c.ShadowedBy != nil {
 		skill.ShadowedBy = c.ShadowedBy.Path

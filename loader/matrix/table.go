@@ -90,28 +90,21 @@ func (r *Row) Lead() (c *loader.Copy, column int) {
 	return r.Cells[column].Copy, column
 }
 
+// State is what two cells are compared by: the outcome, or for a listed skill its file.
+type State string
+
+// stateOf takes what an agent does to every skill, such as leaving out descriptions, for listing it.
+func stateOf(c *loader.Copy) State {
+	outcome := c.Outcome()
+	if outcome == loader.Listed || outcome == loader.NameOnly && c.Restriction().ByDefault {
+		return State(c.RealPath())
+	}
+	return State(outcome)
+}
+
 // Disagrees reports whether the outcome differs among these columns, or the copy that they list.
-// What an agent does to every skill, such as leaving out descriptions, is no disagreement.
 func (r *Row) Disagrees(columns []int) bool {
-	type result struct {
-		outcome loader.Outcome
-		file    string
-	}
-	var first result
-	for i, column := range columns {
-		c := r.Cells[column].Copy
-		now := result{outcome: c.Outcome()}
-		if now.outcome == loader.NameOnly && c.Restriction().ByDefault {
-			now.outcome = loader.Listed
-		}
-		if now.outcome == loader.Listed {
-			now.file = c.RealPath()
-		}
-		if i == 0 {
-			first = now
-		} else if now != first {
-			return true
-		}
-	}
-	return false
+	return slices.ContainsFunc(columns, func(column int) bool {
+		return stateOf(r.Cells[column].Copy) != stateOf(r.Cells[columns[0]].Copy)
+	})
 }

@@ -84,13 +84,21 @@ func TestAFailureNamesItsCauseAndNoSecret(t *testing.T) {
 
 // run gives an agent a model that makes the same calls until it has made so many rounds of them.
 func run(t *testing.T, rounds int, calls ...prompt.ToolCall) (results []string, err error) {
+	return runAs(t, "", rounds, calls...)
+}
+
+func runAs(t *testing.T, name string, rounds int, calls ...prompt.ToolCall) (results []string, err error) {
 	files := backend.NewMemory(map[string]string{
 		"/lib/a/SKILL.md": "---\nname: a\ndescription: x\n---\nThe steps.\n",
 		"/private.txt":    "Private.",
 	})
 	library := loader.Library{Backend: files, Sources: []loader.Source{{Path: "/lib"}}}
+	library.Agent, _ = loader.ParseAgent(name)
 	agent := Agent{Skills: prompt.NewMiddleware(library, prompt.Wording{}), MaxSteps: 3}
 	agent.Model = func(_ context.Context, request prompt.Request) (prompt.Message, error) {
+		if hasPaths := strings.Contains(request.System, "/lib/a"); hasPaths != (len(request.Tools) == 1) {
+			t.Errorf("%d tools go with:\n%s", len(request.Tools), request.System)
+		}
 		if rounds > 0 {
 			rounds--
 			return prompt.Message{Role: "assistant", ToolCalls: calls}, nil
@@ -129,5 +137,13 @@ func TestTheLoopIsBounded(t *testing.T) {
 	_, err := run(t, 1, make([]prompt.ToolCall, maxCallsPerStep+1)...)
 	if !strings.Contains(fmt.Sprint(err), "17 tool calls at once") {
 		t.Errorf("too many calls: %v", err)
+	}
+}
+
+func TestWithoutPathsASkillIsAskedForByName(t *testing.T) {
+	results, err := runAs(t, "claude", 1,
+		prompt.ToolCall{Name: "use_skill", Arguments: `{"name": "a"}`}, prompt.ToolCall{Name: "use_skill", Arguments: `{"name": "b"}`})
+	if err != nil || !slices.EqualFunc(results, []string{"The steps.", `"b" is not a skill`}, strings.Contains) {
+		t.Errorf("%q, %v", results, err)
 	}
 }

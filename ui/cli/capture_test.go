@@ -105,3 +105,24 @@ func TestCaptureWithNoConfigurationSaysHowToMakeOne(t *testing.T) {
 	fixture.Must(t, os.Remove(s.dir+"/"+configName))
 	s.capture("--out sent.json", "main").want(0, "from +/base/ /team/", "skillscope init --from sent.json", "!differs")
 }
+
+func TestInitDescribesWhatWasCaptured(t *testing.T) {
+	s := service(t)
+	fixture.Must(t, os.Remove(s.dir+"/"+configName))
+	s.capture("--out sent.json", "main", "legal=legal").want(0)
+	fixture.Must(t, os.MkdirAll(s.dir+"/srv", 0o755))
+	fixture.Must(t, os.Rename(s.dir+"/base", s.dir+"/srv/base"))
+	fixture.Must(t, os.Rename(s.dir+"/team", s.dir+"/elsewhere"))
+	s.run("init --from sent.json").want(0, "✓ equal: 2 sections")
+	written, _ := os.ReadFile(s.dir + "/" + configName)
+	for _, want := range []string{"  legal:", "root: srv", "/team/: elsewhere", "- /base/\n      - /team/"} {
+		if !strings.Contains(string(written), want) {
+			t.Errorf("%q is not in:\n%s", want, written)
+		}
+	}
+	s.run("init").want(2, "never overwrites")
+}
+
+func TestACaptureWithNoSectionFails(t *testing.T) {
+	service(t).capture("", "none").want(2, "no skills section is in the 1 request")
+}

@@ -178,7 +178,7 @@ func (r checkRun) input() check.Run {
 	w := r.workspace
 	run := check.Run{
 		Snapshot: r.snapshot, Disabled: w.Disabled, Budget: w.Budget, Profile: w.ProfileName(),
-		IsOptional: w.Choice.IsPicked || w.IsBesideMain, IsExtra: w.IsBesideMain,
+		IsOptional: w.Choice.IsPicked || w.Settings.ListsAgents || w.IsBesideMain, IsExtra: w.IsBesideMain,
 		Old: r.old, Concerns: r.concerns, Identify: w.Identify,
 	}
 	if r.cost != nil {

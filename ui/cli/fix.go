@@ -5,6 +5,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"slices"
 	"strings"
 
 	"github.com/charmbracelet/x/ansi"
@@ -62,13 +63,15 @@ func (a *app) fix(ctx context.Context, sources []string, write bool) error {
 	}
 	var setups []fix.Setup
 	for i, w := range workspaces {
-		setups = append(setups, mend.Setup(ctx, w, snapshots[i], nil))
+		setups = append(setups, mend.Setup(w, snapshots[i], nil))
 	}
+	failure := a.noteUnreadSources(setups)
+	owners, more := obstacleSetups(ctx, workspaces, snapshots)
+	owners, setups = slices.Concat(workspaces, owners), append(setups, more...)
 	repairs, err := fix.Plan(ctx, setups, func() []fix.Setup { return mend.Judges(ctx, workspaces[0]) })
 	if err != nil {
 		return err
 	}
-	failure := a.noteUnreadSources(setups)
 	// From here on, ctrl+c must not hide what has been written.
 	a.keepsOutput = write
 	var made []*fix.Repair
@@ -78,7 +81,7 @@ func (a *app) fix(ctx context.Context, sources []string, write bool) error {
 			return fmt.Errorf("%w after mending %s; %s not looked at", errCancelled,
 				text.Count(len(made), "file"), text.Count(len(repairs)-i, "file"))
 		}
-		w := workspaces[repair.Setup]
+		w := owners[repair.Setup]
 		file := w.Openable(repair.Copy.Path)
 		if repair.Mended != nil && write {
 			repair.Refusal = mend.Change(w, repair).Apply()
@@ -110,7 +113,7 @@ func (a *app) fix(ctx context.Context, sources []string, write bool) error {
 	for _, repair := range repairs {
 		suggestions += len(repair.Suggestions)
 		for _, suggestion := range repair.Suggestions {
-			a.printSuggestion(workspaces[repair.Setup], suggestion, repair.Copy.Path, write)
+			a.printSuggestion(owners[repair.Setup], suggestion, repair.Copy.Path, write)
 		}
 	}
 	for _, suggestion := range shared.suggestions {

@@ -7,6 +7,7 @@ import (
 	"github.com/skillscope/skillscope/loader"
 	"github.com/skillscope/skillscope/loader/fix"
 	"github.com/skillscope/skillscope/ui/internal/edit"
+	"github.com/skillscope/skillscope/ui/internal/mend"
 	"github.com/skillscope/skillscope/ui/internal/share"
 	"github.com/skillscope/skillscope/ui/internal/workspace"
 )
@@ -21,12 +22,11 @@ func planSharing(ctx context.Context, all []*workspace.Workspace, snapshots []*l
 	for _, team := range teams(all) {
 		w := all[team[0]]
 		project := share.Compare(ctx, w, pick(snapshots, team))
-		mender := project.Mender()
 		for _, gap := range project.Gaps {
 			if !w.Reports(gap.Rule) || !project.MayMend(gap) && !w.Choice.IsPicked {
 				continue
 			}
-			changes, doubt := mender.Changes(ctx, gap)
+			changes, doubt := project.Changes(ctx, gap)
 			for _, change := range changes {
 				isIt := func(known edit.Change) bool { return known.Path == change.Path }
 				if !slices.ContainsFunc(plan.changes, isIt) {
@@ -55,4 +55,17 @@ func (a *app) writeSharing(ctx context.Context, w *workspace.Workspace, changes 
 		a.print(a.writer(w.Setup).Shared(w.Machine.Abbreviate(change.Path), change.LinkTo))
 	}
 	return made
+}
+
+// obstacleSetups ask for the repairs that let an agent load a skill that is about to be linked for it.
+func obstacleSetups(
+	ctx context.Context, all []*workspace.Workspace, snapshots []*loader.Snapshot,
+) (owners []*workspace.Workspace, setups []fix.Setup) {
+	for _, team := range teams(all) {
+		for _, obstacle := range share.Compare(ctx, all[team[0]], pick(snapshots, team)).Obstacles(ctx) {
+			w := all[team[obstacle.Member]]
+			owners, setups = append(owners, w), append(setups, mend.Setup(w, obstacle.Snapshot, obstacle.Copy))
+		}
+	}
+	return owners, setups
 }

@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"io/fs"
 	"os"
+	"strings"
 
 	"github.com/spf13/cobra"
 
@@ -100,7 +101,11 @@ func (a *app) afterInit(ctx context.Context, captured *capture.File) error {
 		}
 		a.print(writer.Captured(capture.Review(captured, previews))...)
 	}
-	fmt.Fprintln(a.out, nextSteps)
+	if steps := nextSteps; w.Settings.ListsAgents { // a skill that is not shared is a warning
+		fmt.Fprintln(a.out, strings.ReplaceAll(steps, "skillscope check", "skillscope check --strict"))
+	} else {
+		fmt.Fprintln(a.out, steps)
+	}
 	return nil
 }
 

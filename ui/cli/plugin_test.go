@@ -120,3 +120,12 @@ func TestAPluginNeedsNoManifest(t *testing.T) {
 	delete(content, "pack/.claude-plugin/plugin.json")
 	in(t, content).run("inventory pack").want(0, "Plugin pack", "SessionStart", "every tool")
 }
+
+func TestEachPluginOfAMarketplaceIsReviewed(t *testing.T) {
+	s := in(t, pluginIn("shop/all/one/", nil)).write(files{
+		"shop/.claude-plugin/marketplace.json": `{"metadata":{"pluginRoot":"./all"},"plugins":[{"name":"x","source":"one"},` +
+			`{"name":"bare","source":"./two"},{"name":"out","source":"../far"}]}`,
+		"shop/two/.mcp.json": `{"mcpServers":{"db":{"command":"db-server"}}}`, "far/run.sh": "echo",
+	})
+	s.run("inventory shop").want(0, "Plugin pack 1", "Plugin bare", "db-server", "2 plugins", "!run.sh")
+}

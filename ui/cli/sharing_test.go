@@ -33,7 +33,7 @@ func TestAMonorepoBecomesOneLibrary(t *testing.T) {
 		"api/.agents/skills/sql", "examples/demo/.claude/skills/sample")).write(files{"opencode.json": "{}", ".codex/config.toml": ""})
 	s.run("check --strict --notes").want(0, "signs of claude, codex and opencode", "not-shared")
 	s.run("fix --write").want(0, "no fix was made", "skillscope init")
-	s.run("init").want(0, "claude, codex and opencode")
+	s.run("init").want(0, "claude, codex and opencode", "check --strict --format github")
 	s.run("check --strict").want(1, `"pdf" is offered to the model by codex and opencode`, `"sql"`, `"css"`, "!sample")
 	s.run("agents --exit-code").want(1, "disagree about 4 skills")
 
@@ -56,7 +56,8 @@ func TestAMonorepoBecomesOneLibrary(t *testing.T) {
 		fixture.Must(t, os.Remove(s.dir+"/"+link))
 		s.run("check --strict").want(1, "not-shared")
 		s.run("check --strict --since git:HEAD").want(1, "not-shared")
-		s.run("diff --exit-code --against git:HEAD").want(1)
+		s.run("check --strict --files "+link).want(1, "not-shared")
+		s.run("diff --exit-code --against git:HEAD").want(1, "!Winner", "!File ", "!link out")
 		s.run("fix --write").want(0, link)
 	}
 	s.write(skills(".claude/skills/new"))
@@ -101,7 +102,7 @@ func TestALinkHarmsNoAgentAndReplacesNothing(t *testing.T) {
 		configName: "version: 1\nagents: [claude, codex]", ".claude/skills/pdf/notes.txt": "Mine.",
 		".claude/skills/bare/SKILL.md": "# No frontmatter\n",
 	})
-	s.run("fix --write").want(0, "codex would drop the file", `\.claude/skills/pdf is taken`, `a/\.agents/skills/twin`,
+	s.run("fix --write").want(0, "codex would drop the file: .*frontmatter", `\.claude/skills/pdf is taken`, `a/\.agents/skills/twin`,
 		`b/\.agents/skills/twin`)
 	s.holds(".claude/skills/pdf/notes.txt", "Mine.")
 	s.run("check").want(0, "!twin")
@@ -171,4 +172,74 @@ func TestWhyNamesARuleThatRefusesAListedSkill(t *testing.T) {
 	s := in(t, skills(".claude/skills/deploy")).write(files{".claude/settings.json": `{"permissions":{"deny":["Skill(deploy)"]}}`})
 	s.run("why deploy").want(0, "^! deploy is listed", `settings.json:1`)
 	s.run("prompt").want(0, "- deploy: ")
+}
+
+func TestASavedListIsComparedWithItsOwnSetup(t *testing.T) {
+	s := repository(t, skills(".claude/skills/own", ".agents/skills/other", "skills/packed")).write(files{
+		configName: "version: 1\nagents: [claude, codex]", ".claude-plugin/plugin.json": `{"name":"kit"}`,
+	})
+	installed := s.run("list --json --profile installed").stdout
+	for _, saved := range []string{
+		s.run("list --json").stdout, s.run("list --json --agent codex").stdout, installed,
+		strings.Replace(installed, `"profile": "installed"`, `"profile": ""`, 1), // as an earlier release saved it
+	} {
+		s.cd("..").write(files{"saved.json": saved})
+		s.run("diff --exit-code --against ../saved.json").want(0, "which the list is not of")
+	}
+}
+
+func TestInitKeepsAProgramApartFromTheAgentsThatWorkOnIt(t *testing.T) {
+	s := repository(t, skills("skills/app", ".claude/skills/dev")).write(files{"requirements.txt": "deepagents"})
+	s.run("init").want(0)
+	s.run("check --strict").want(0, "app: deepagents.* 1 active", "coding: claude.* 1 active")
+}
+
+func TestOtherLayoutsBecomeOneLibraryToo(t *testing.T) {
+	userOnly := fixture.Skill("c", "Ships.\ndisable-model-invocation: true")
+	for name, layOut := range map[string]func(*testing.T) shell{
+		"only in packages": func(t *testing.T) shell {
+			return repository(t, skills("a/.claude/skills/x", "b/.claude/skills/x", "c/.agents/skills/y"))
+		},
+		"from a sub-folder": func(t *testing.T) shell {
+			return repository(t, skills(".claude/skills/x", ".agents/skills/y")).write(files{"src/.keep": ""}).cd("src")
+		},
+		"with a BOM": func(t *testing.T) shell {
+			return repository(t, skills(".agents/skills/y")).write(files{".claude/skills/x/SKILL.md": "\ufeff" + fixture.Skill("x", "z")})
+		},
+		"grouped behind a link": func(t *testing.T) shell {
+			return repository(t, skills(".agents/skills/group/x", ".agents/skills/y")).link(".claude/skills", "../.agents/skills")
+		},
+		"for the user in a package": func(t *testing.T) shell {
+			return repository(t, skills(".claude/skills/x", ".agents/skills/y")).write(files{
+				"web/.claude/skills/c/SKILL.md": userOnly, "opencode.json": `{"permission":{"skill":{"c":"deny"}}}`,
+			})
+		},
+	} {
+		t.Run(name, func(t *testing.T) {
+			s := layOut(t)
+			s.run("init").want(0, "claude.*codex")
+			s.run("check --strict").want(1, "not-shared")
+			s.run("fix --write").want(0)
+			s.run("check --strict").want(0)
+			s.run("prompt --agent claude").want(0, "- y")
+		})
+	}
+}
+
+func TestWhatGitDoesNotTrackIsNotShared(t *testing.T) {
+	s := repository(t, files{configName: threeAgents, ".gitignore": ".claude/skills/private"})
+	s.write(skills(".claude/skills/private", ".claude/skills/a")).run("fix --write").want(0, "skills/a", "!private")
+	s.run("agents --exit-code").want(0)
+	s.commit()
+	s.git("worktree", "add", "wt")
+	s.write(files{"wt/.claude/skills/a/SKILL.md": fixture.Skill("a", "x\nallowed_tools: Read")})
+	s.run("fix --write").want(0, "no fix was made")
+	s.write(files{".gitignore": ".agents/"}).run("fix --write").want(0, "git ignores .agents/skills")
+}
+
+func TestWhyNamesAnotherAgentsOwnCopy(t *testing.T) {
+	s := repository(t, skills(".claude/skills/a", ".agents/skills/a", "lib/b"))
+	s.run("why a --agent claude,codex").want(0, `codex .*from its own copy, \.agents/skills/a`)
+	s.write(files{configName: "version: 1\nroot: .\nprofiles:\n  app: {sources: [/lib/]}\n  dev: {agents: [claude]}"})
+	s.run("prompt --profile dev").want(0, "- a", "!- b")
 }

@@ -16,7 +16,7 @@ import (
 	"strings"
 
 	"github.com/skillscope/skillscope/loader"
-	"github.com/skillscope/skillscope/loader/backend/internal/folder"
+	"github.com/skillscope/skillscope/loader/internal/folder"
 	"github.com/skillscope/skillscope/loader/internal/storage"
 )
 

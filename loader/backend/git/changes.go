@@ -167,3 +167,13 @@ func (c *Changes) within(set map[string]bool, host string) bool {
 	}
 	return false
 }
+
+// Ignored gives those of the files, by their real paths, that the repository at dir ignores and does not track.
+// Outside a repository there are none.
+func Ignored(ctx context.Context, dir string, files []string) []string {
+	// A repository's own configuration could name a program to watch its files.
+	cmd := command(ctx, dir, nil, "-c", "core.fsmonitor=false", "check-ignore", "--stdin", "-z")
+	cmd.Stdin = strings.NewReader(strings.Join(files, "\x00"))
+	out, _ := cmd.Output() // it fails where none is ignored, too
+	return strings.FieldsFunc(string(out), func(r rune) bool { return r == 0 })
+}

@@ -10,7 +10,7 @@ import (
 	"strings"
 
 	"github.com/skillscope/skillscope/loader"
-	"github.com/skillscope/skillscope/loader/backend/internal/folder"
+	"github.com/skillscope/skillscope/loader/internal/folder"
 )
 
 var errNoWorkingTree = errors.New("the repository has no working tree")

@@ -18,7 +18,7 @@ import (
 	"time"
 
 	"github.com/skillscope/skillscope/loader"
-	"github.com/skillscope/skillscope/loader/backend/internal/folder"
+	"github.com/skillscope/skillscope/loader/internal/folder"
 )
 
 // Commit is one commit of a repository. As a backend, it serves the commit's files under virtual paths.

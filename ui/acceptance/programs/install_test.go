@@ -52,7 +52,7 @@ var newest = flag.Bool("newest", false, "try each agent's newest release, in pla
 func release(t *testing.T, name string) (agent, modules string) {
 	known, err := loader.ParseAgent(name)
 	fixture.Must(t, err)
-	source, version := known.Distribution.Packages[0], known.Version
+	source, version := known.Package.Name, known.Version
 	if *newest {
 		latest, err := exec.Command("npm", "view", source, "version").Output()
 		fixture.Must(t, err)

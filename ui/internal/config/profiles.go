@@ -49,6 +49,10 @@ func (s Settings) findProfile(name string) int {
 func (s Settings) withProfile(at int) Settings {
 	chosen := s.Profiles[at].Settings
 	chosen.Profile, chosen.Profiles = s.Profiles[at].Name, s.Profiles
+	// Agents that are given no sources read their own folders, which lie below no root.
+	if chosen.ListsAgents && chosen.Sources == nil && s.Sources == nil {
+		s.Root, s.Mounts, s.Paths = Location{}, nil, ""
+	}
 	// Between files these add up. A profile inherits only the keys that it omits.
 	if chosen.Mounts != nil {
 		s.Mounts = nil

@@ -60,11 +60,30 @@ func weigh(ctx context.Context, s config.Settings, machine host.Machine) []Clue 
 	if clues == nil && isAmongSkills(machine.Dir) {
 		return nil
 	}
-	preferInUse(machine, clues, programs)
 	others := slices.Concat(programs, folderClues(machine, func(a loader.Agent) []string { return a.Signs.Project }))
+	if clues == nil && host.FirstIn(machine.ProjectFolders(), "skills") == "" {
+		clues = packageClues(ctx, machine)
+	}
+	preferInUse(machine, clues, programs)
 	preferInUse(machine, others, programs)
 	clues = append(clues, others...)
-	return append(clues, sharedClues(ctx, machine, clues, false)...)
+	return append(clues, sharedClues(machine, clues)...)
+}
+
+// packageClues is for a monorepo that has skills only in its packages.
+func packageClues(ctx context.Context, machine host.Machine) (clues []Clue) {
+	if machine.Dir == machine.Home || host.Holder(machine.Dir, ".git") == "" {
+		return nil
+	}
+	dirs, _ := Packages(ctx, machine)
+	for _, agent := range loader.Agents() {
+		isNoFolderOfSkills := func(sign string) bool { return !IsSkillsFolder(sign) }
+		if found := host.FirstIn(dirs, slices.DeleteFunc(slices.Clone(agent.Signs.Skills),
+			isNoFolderOfSkills)...); found != "" {
+			clues = append(clues, Clue{agent, "the project has " + machine.Abbreviate(found)})
+		}
+	}
+	return clues
 }
 
 // isAmongSkills is true in a skill's folder or in one that holds skills, where to be is as good as to name it.
@@ -93,38 +112,28 @@ func preferInUse(machine host.Machine, clues, dependencies []Clue) {
 }
 
 // sharedClues has the agents whose only signs are paths that others read too. Those count where none of the known
-// agents reads the folder of skills among them. If isEager, that folder alone will do.
-func sharedClues(ctx context.Context, machine host.Machine, known []Clue, isEager bool) (clues []Clue) {
+// agents reads the folder of skills among them.
+func sharedClues(machine host.Machine, known []Clue) (clues []Clue) {
 	dirs := machine.ProjectFolders()
 	for _, agent := range loader.Agents() {
 		paths := agent.Signs.Together
 		isMissing := func(name string) bool { return host.FirstIn(dirs, name) == "" }
-		if paths == nil || isMissing(paths[0]) || !isEager && slices.ContainsFunc(paths, isMissing) {
-			continue
-		}
-		folder := filepath.ToSlash(host.FirstIn(dirs, paths[0]))
-		readsIt := func(c Clue) bool {
-			isIt := func(source loader.Source) bool { return source.Path == folder }
-			return slices.ContainsFunc(machine.FoldersOf(ctx, c.Agent), isIt)
-		}
-		isIt := func(c Clue) bool { return c.Agent.Name == agent.Name }
-		if !slices.ContainsFunc(known, readsIt) || isEager && slices.ContainsFunc(homeClues(machine), isIt) {
+		readsIt := func(c Clue) bool { return c.Agent.Sharing.Folder == paths[0] }
+		if paths != nil && !slices.ContainsFunc(paths, isMissing) && !slices.ContainsFunc(known, readsIt) {
 			clues = append(clues, Clue{agent, "the project has " + text.List(paths)})
 		}
 	}
 	return clues
 }
 
-// Proposed adds to the agents that were picked those that a shared folder makes likely, for the user to review.
+// Proposed adds to the agents that were picked each one whose usual folder the project has, for the user to review.
 func Proposed(ctx context.Context, machine host.Machine, picked []string) []string {
-	var known []Clue
-	for _, name := range picked {
-		agent, _ := loader.ParseAgent(name) // it is one of ours
-		known = append(known, Clue{Agent: agent})
-	}
-	for _, c := range sharedClues(ctx, machine, known, true) {
-		if !slices.Contains(picked, c.Agent.Name) {
-			picked = append(slices.Clip(picked), c.Agent.Name)
+	packages, _ := Packages(ctx, machine)
+	for _, agent := range loader.Agents() {
+		paths := agent.Signs.Together
+		if paths != nil && !slices.Contains(picked, agent.Name) &&
+			host.FirstIn(append(machine.ProjectFolders(), packages...), paths[0]) != "" {
+			picked = append(slices.Clip(picked), agent.Name)
 		}
 	}
 	return picked

@@ -116,14 +116,20 @@ func describeSources(w *workspace.Workspace) (lines []string, err error) {
 func projectSources(w *workspace.Workspace) (paths []string) {
 	for _, source := range w.Library.Sources {
 		rest, isInProject := hostpath.Relative(w.Machine.Absolute(source.Path), w.Machine.Dir)
+		isIts := func(name string) bool { return isOwnFolder(name, rest) }
 		switch {
 		case !w.Found.FollowsAgent():
 			paths = append(paths, source.Path)
-		case isInProject:
+		case isInProject && !slices.ContainsFunc(w.Choice.Project[1:], isIts):
 			paths = append(paths, rest)
 		}
 	}
 	return sources.Condense(paths)
+}
+
+func isOwnFolder(name, folder string) bool {
+	agent, _ := loader.ParseAgent(name) // it has been opened
+	return slices.Contains(agent.Signs.Skills, folder)
 }
 
 // FromCapture describes a capture, with a profile for each section if there are several.

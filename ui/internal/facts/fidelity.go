@@ -99,7 +99,7 @@ func (f Fidelity) whyBuiltIn() string {
 	case f.WordingError != nil:
 		return fmt.Sprintf("the wording at %s cannot be read: %v", at.Dir, f.WordingError)
 	case at.Dir == "" && from.Prose != nil:
-		return "for the real wording, install " + from.Packages[0] + " or pass --install"
+		return "for the real wording, install " + f.Agent.Package.Name + " or pass --install"
 	case at.Dir == "":
 		return "no install was found, so the release is assumed"
 	case at.Version == "":

@@ -34,11 +34,6 @@ func (m Machine) Files() loader.Backend {
 	return files
 }
 
-// FoldersOf lists the sources that an agent reads here unasked.
-func (m Machine) FoldersOf(ctx context.Context, agent loader.Agent) []loader.Source {
-	return agent.Folders(ctx, m.Files(), m.Environment)
-}
-
 // Has reports whether anything is at a path.
 func (m Machine) Has(file string) bool {
 	_, err := m.ReadFile(file, 0)

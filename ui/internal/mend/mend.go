@@ -27,8 +27,8 @@ import (
 var ErrNotTheProjects = errors.New("it is not this project's")
 
 // Setup asks for the fixes of one copy, or with nil of all. To choose a copy is to name it.
-func Setup(ctx context.Context, w *workspace.Workspace, snapshot *loader.Snapshot, only *loader.Copy) fix.Setup {
-	bundled := sync.OnceValue(func() []string { return bundledFolders(ctx, w.Machine) })
+func Setup(w *workspace.Workspace, snapshot *loader.Snapshot, only *loader.Copy) fix.Setup {
+	bundled := sync.OnceValue(func() []string { return bundledFolders(w.Machine) })
 	return fix.Setup{
 		Name: title(w, snapshot.Agent), Snapshot: snapshot,
 		Wanted: func(d loader.Diagnostic) bool {
@@ -131,9 +131,9 @@ func comesWithProgram(w *workspace.Workspace, file string, bundled []string) boo
 		slices.ContainsFunc(bundled, func(dir string) bool { return hostpath.Within(file, dir) })
 }
 
-func bundledFolders(ctx context.Context, machine host.Machine) (dirs []string) {
+func bundledFolders(machine host.Machine) (dirs []string) {
 	for _, agent := range loader.Agents() {
-		for _, source := range machine.FoldersOf(ctx, agent) {
+		for _, source := range agent.Folders(machine.Environment) {
 			if source.Scope() == "bundled" {
 				dirs = append(dirs, hostpath.Real(source.Path))
 			}
@@ -149,6 +149,12 @@ func holds(w *workspace.Workspace, file string) bool {
 	dir, root := w.Places()
 	if rest, ok := hostpath.Relative(file, home); ok && rest[0] == '.' {
 		if hidden, _, _ := strings.Cut(rest, "/"); !hostpath.Within(dir, home+"/"+hidden) {
+			return false
+		}
+	}
+	// A worktree below the project has another branch's files.
+	if other := host.Holder(filepath.Dir(file), ".git"); other != root && hostpath.IsFile(other+"/.git") {
+		if pointer, _ := os.ReadFile(other + "/.git"); strings.Contains(string(pointer), "/worktrees/") {
 			return false
 		}
 	}

@@ -16,6 +16,7 @@ import (
 	"go.yaml.in/yaml/v3"
 
 	"github.com/skillscope/skillscope/loader"
+	"github.com/skillscope/skillscope/loader/backend/git"
 	"github.com/skillscope/skillscope/loader/hostpath"
 	"github.com/skillscope/skillscope/loader/rules"
 	"github.com/skillscope/skillscope/ui/internal/edit"
@@ -26,66 +27,82 @@ func (p *Project) MayMend(gap *Gap) bool {
 	return !p.w.Choice.IsPicked && (gap.Rule == rules.NotShared || p.w.Settings.ListsAgents)
 }
 
-// Mender works out the changes that close gaps. It is for one goroutine.
-type Mender struct {
-	*Project
-	// tried has what an agent makes of a folder of skills that it does not read today.
-	tried map[place]map[string]*loader.Copy
+// Obstacle is a skill that an agent would drop once it is linked, in the snapshot that shows why.
+type Obstacle struct {
+	Member   int
+	Snapshot *loader.Snapshot
+	Copy     *loader.Copy
 }
 
-// Mender does no work.
-func (p *Project) Mender() *Mender { return &Mender{p, map[place]map[string]*loader.Copy{}} }
+// Obstacles are the faults to mend before the gaps can be closed.
+func (p *Project) Obstacles(ctx context.Context) (all []Obstacle) {
+	for _, gap := range p.Gaps {
+		for _, member := range gap.lacking {
+			if !p.MayMend(gap) || gap.hiding != nil {
+				break
+			}
+			if c := p.try(ctx, member, gap.skill); c != nil && c.Status == loader.Dropped {
+				all = append(all, Obstacle{member, p.trial(ctx, member, gap.skill), c})
+			}
+		}
+	}
+	return all
+}
 
 // Changes gives the links and files that close a gap. With an error, some or all of it is left to the author.
-func (m *Mender) Changes(ctx context.Context, gap *Gap) (changes []edit.Change, doubt error) {
-	if !m.MayMend(gap) {
+func (p *Project) Changes(ctx context.Context, gap *Gap) (changes []edit.Change, doubt error) {
+	if !p.MayMend(gap) {
 		return nil, errors.New("the project's agents are not recorded; skillscope init does that")
 	}
 	if gap.hiding != nil {
 		if c := gap.skill.copies[gap.hiding[0]]; c.Restriction().Path != c.Path {
 			return nil, errors.New("it is not certain that the skill is for the user only")
 		}
-		return m.keepForUser(gap.skill, gap.offering)
+		return p.keepForUser(gap.skill, gap.offering)
 	}
 	offering, isForUser := slices.Clone(gap.offering), false
 	for _, member := range gap.lacking {
-		switch c := m.try(ctx, member, gap.skill); {
-		case c == nil || c.Status == loader.Dropped:
-			return nil, fmt.Errorf("%s would drop the file as it is", m.members[member].Agent.Name)
+		switch c := p.try(ctx, member, gap.skill); {
+		case c == nil:
+			return nil, fmt.Errorf("%s would not open the file", p.members[member].Agent.Name)
+		case c.Status == loader.Dropped:
+			cause := c.Findings()[0]
+			return nil, fmt.Errorf("%s would drop the file: %s. %s", p.members[member].Agent.Name, cause.Message,
+				strings.TrimSuffix(cause.Fix, "."))
 		case c.Outcome() == loader.Hidden && c.Restriction().Path == c.Path:
 			isForUser = true
 		default:
 			offering = append(offering, member)
 		}
 	}
-	changes = m.linksFor(gap)
+	changes = p.linksFor(gap)
 	for _, link := range changes {
-		if _, err := os.Lstat(link.Path); err == nil || !m.holds(link.Path) {
-			return nil, fmt.Errorf("%s is taken, or lies outside the project", m.w.Machine.Abbreviate(link.Path))
+		if _, err := os.Lstat(link.Path); err == nil || !p.holds(link.Path) {
+			return nil, fmt.Errorf("%s is taken, or lies outside the project", p.w.Machine.Abbreviate(link.Path))
+		}
+		if p.ignoresFolder(ctx, path.Dir(link.Path)) {
+			return nil, fmt.Errorf("git ignores %s, so the link would be missing from every clone",
+				p.w.Machine.Abbreviate(path.Dir(link.Path)))
 		}
 	}
 	if !isForUser {
 		return changes, nil
 	}
-	files, doubt := m.keepForUser(gap.skill, offering)
+	files, doubt := p.keepForUser(gap.skill, offering)
 	if doubt != nil { // a link might offer a model what is kept for the user
 		return nil, fmt.Errorf("the skill is for the user only, and %w", doubt)
 	}
 	return append(changes, files...), nil
 }
 
-func (m *Mender) try(ctx context.Context, member int, s *skill) *loader.Copy {
-	at := place{member, path.Dir(path.Dir(s.file))}
-	if m.tried[at] == nil {
-		library := m.members[member].Library()
-		library.Sources, library.VerdictsOnly = []loader.Source{{Path: at.dir}}, true
-		snapshot := loader.Load(ctx, library)
-		m.tried[at] = map[string]*loader.Copy{}
-		for i := range snapshot.Copies {
-			m.tried[at][snapshot.Copies[i].RealPath()] = &snapshot.Copies[i]
-		}
+// ignoresFolder asks git once for each folder, about a name that no rule is likely to single out.
+func (p *Project) ignoresFolder(ctx context.Context, dir string) bool {
+	p.tried.Lock()
+	defer p.tried.Unlock()
+	if _, isKnown := p.tried.ignored[dir]; !isKnown {
+		p.tried.ignored[dir] = len(git.Ignored(ctx, p.root, []string{dir + "/a-skill"})) > 0
 	}
-	return m.tried[at][s.file]
+	return p.tried.ignored[dir]
 }
 
 // linksFor makes one library: a package's skill is linked at the root, unless another skill has its name.
@@ -113,9 +130,9 @@ func (p *Project) linksFor(gap *Gap) (links []edit.Change) {
 }
 
 // keepForUser gives each agent's own file in the skill's folder, where it has one.
-func (m *Mender) keepForUser(s *skill, members []int) (changes []edit.Change, doubt error) {
+func (p *Project) keepForUser(s *skill, members []int) (changes []edit.Change, doubt error) {
 	for _, member := range members {
-		agent, dir := m.members[member].Agent, path.Dir(s.file)
+		agent, dir := p.members[member].Agent, path.Dir(s.file)
 		if c := s.copies[member]; c != nil {
 			dir = path.Dir(c.RealPath())
 		}

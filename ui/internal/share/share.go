@@ -5,10 +5,13 @@ import (
 	"context"
 	"fmt"
 	"path"
+	"path/filepath"
 	"slices"
 	"strings"
+	"sync"
 
 	"github.com/skillscope/skillscope/loader"
+	"github.com/skillscope/skillscope/loader/backend/git"
 	"github.com/skillscope/skillscope/loader/hostpath"
 	"github.com/skillscope/skillscope/loader/rules"
 	"github.com/skillscope/skillscope/ui/internal/config"
@@ -42,6 +45,13 @@ type Project struct {
 	// byFile has each skill by its real path, and byName by each name that it goes by.
 	byFile, byName map[string]*skill
 	folders        map[place][]string
+	// tried has what an agent makes of a folder of skills that it does not read from here, and which
+	// folders git ignores.
+	tried struct {
+		sync.Mutex
+		in      map[place]*loader.Snapshot
+		ignored map[string]bool
+	}
 }
 
 // Compare takes a snapshot for each of the workspace's agents.
@@ -50,6 +60,7 @@ func Compare(ctx context.Context, w *workspace.Workspace, members []*loader.Snap
 		w: w, members: members, root: w.Root(),
 		byFile: map[string]*skill{}, byName: map[string]*skill{}, folders: map[place][]string{},
 	}
+	p.tried.in, p.tried.ignored = map[place]*loader.Snapshot{}, map[string]bool{}
 	findsFolders := slices.ContainsFunc(members, func(s *loader.Snapshot) bool { return s.Agent.HasFolders() })
 	if p.hasOwnFolders() && (!findsFolders || p.root == hostpath.Real(w.Machine.Home)) {
 		return p
@@ -63,23 +74,50 @@ func Compare(ctx context.Context, w *workspace.Workspace, members []*loader.Snap
 	for _, s := range p.skills {
 		p.judge(ctx, s)
 	}
+	p.leaveOutIgnored(ctx)
 	return p
 }
 
 // hasOwnFolders is false where all agents are given the same sources, which leaves nothing to link.
 func (p *Project) hasOwnFolders() bool { return p.w.Found.FollowsAgent() }
 
+// leaveOutIgnored takes a skill that git ignores for a personal one.
+func (p *Project) leaveOutIgnored(ctx context.Context) {
+	var files []string
+	for _, gap := range p.Gaps {
+		files = append(files, gap.skill.file)
+	}
+	if files == nil {
+		return
+	}
+	ignored := git.Ignored(ctx, p.root, files)
+	slices.Sort(ignored)
+	p.Gaps = slices.DeleteFunc(p.Gaps, func(gap *Gap) bool {
+		_, isIgnored := slices.BinarySearch(ignored, gap.skill.file)
+		if isIgnored && gap.offering != nil {
+			p.Disputed--
+		}
+		return isIgnored
+	})
+}
+
 func (p *Project) judge(ctx context.Context, s *skill) {
 	gap, rejecting := &Gap{skill: s}, 0
 	for i, member := range p.members {
+		if !p.w.Settings.IsMeantFor(s.folder(), member.Agent.Name) || p.hasOwnFolders() && !member.Agent.HasFolders() {
+			continue
+		}
+		isFound := s.copies[i] != nil && (!s.isAtRoot || !s.copies[i].inPackage) || p.findsItThere(ctx, i, s)
+		if isFound && s.copies[i] == nil {
+			if c := p.try(ctx, i, s); c != nil {
+				s.copies[i] = &held{c, true}
+			}
+		}
 		switch c := s.copies[i]; {
-		case !p.w.Settings.IsMeantFor(s.folder(), member.Agent.Name), p.hasOwnFolders() && !member.Agent.HasFolders():
-		case p.isLoadedElsewhere(member, s):
+		case p.isLoadedElsewhere(member, s), isFound && c == nil:
 			gap.offering = append(gap.offering, i)
-		case (c == nil || s.isAtRoot && c.inPackage) && !p.findsItThere(ctx, i, s):
+		case !isFound:
 			gap.lacking = append(gap.lacking, i)
-		case c == nil:
-			gap.offering = append(gap.offering, i)
 		case c.Status == loader.Dropped, c.Restriction().ByDefault && c.Outcome() == loader.Hidden:
 			rejecting++ // which has a finding of its own
 		case p.isHiddenByProject(c.Copy):
@@ -96,12 +134,37 @@ func (p *Project) judge(ctx context.Context, s *skill) {
 		return
 	case gap.offering != nil && gap.hiding != nil:
 		p.wordHidden(gap)
-	case gap.offering != nil && gap.lacking != nil, gap.lacking != nil && !s.isLoaded:
+	case gap.offering != nil && gap.lacking != nil, gap.lacking != nil && !s.isLoaded &&
+		p.w.Settings.Profiles == nil: // else another profile may have it
 		p.wordLacking(gap)
 	default:
 		return
 	}
 	p.Gaps = append(p.Gaps, gap)
+}
+
+// trial is the folder that a skill lies in, as an agent would load it.
+func (p *Project) trial(ctx context.Context, member int, s *skill) *loader.Snapshot {
+	p.tried.Lock()
+	defer p.tried.Unlock()
+	at := place{member, path.Dir(path.Dir(s.file))}
+	if p.tried.in[at] == nil {
+		library := p.members[member].Library()
+		library.Sources, library.VerdictsOnly, library.NoChecksums = []loader.Source{{Path: at.dir}}, false, false
+		p.tried.in[at] = loader.Load(ctx, library)
+	}
+	return p.tried.in[at]
+}
+
+// try gives a skill as an agent would have it, or nil.
+func (p *Project) try(ctx context.Context, member int, s *skill) *loader.Copy {
+	snapshot := p.trial(ctx, member, s)
+	for i := range snapshot.Copies {
+		if snapshot.Copies[i].RealPath() == s.file {
+			return &snapshot.Copies[i]
+		}
+	}
+	return nil
 }
 
 // isLoadedElsewhere is true of a skill that no agent has in the project's folders, and that this one has all the same.
@@ -159,7 +222,8 @@ func (p *Project) wordLacking(gap *Gap) {
 		lines[0] = "Link it, as skillscope fix does once skillscope init has recorded the project's agents:"
 	}
 	for _, link := range p.linksFor(gap) {
-		from, _ := hostpath.Relative(link.Path, p.root)
+		from, _ := filepath.Rel(hostpath.Real(p.w.Machine.Dir), link.Path) // both are absolute
+		from = filepath.ToSlash(from)
 		lines = append(lines, fmt.Sprintf("mkdir -p %s && ln -s %s %s",
 			text.ShellWord(path.Dir(from)), text.ShellWord(link.LinkTo), text.ShellWord(from)))
 	}

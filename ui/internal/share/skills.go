@@ -4,14 +4,13 @@ import (
 	"cmp"
 	"context"
 	"path"
-	"regexp"
 	"slices"
 	"strconv"
 	"strings"
 
 	"github.com/skillscope/skillscope/loader"
 	"github.com/skillscope/skillscope/loader/hostpath"
-	"github.com/skillscope/skillscope/ui/internal/config"
+	"github.com/skillscope/skillscope/ui/internal/detect"
 )
 
 const skillFile = "SKILL.md"
@@ -43,10 +42,6 @@ func (c copies) nameFor(member int, s *skill) string {
 	return c[member].Name
 }
 
-// samples are folders whose skills are there to be read or copied, and not to be used in this project.
-var samples = regexp.MustCompile(`(?i)(^|/)(testdata|tests?|fixtures?|examples?|samples?|` +
-	`templates?|vendor|third.party)(/|$)`)
-
 func (p *Project) holds(file string) bool { return hostpath.Within(file, p.root) }
 
 // homeOf is the package that a folder of skills such as web/.claude/skills belongs to, or else the root.
@@ -58,8 +53,9 @@ func (p *Project) homeOf(folder string) string {
 	return p.root
 }
 
-func (p *Project) isSample(home string) bool {
-	return samples.MatchString(strings.TrimPrefix(home, p.root))
+func (p *Project) isOwn(home string) bool {
+	relative, _ := hostpath.Relative(home, p.root)
+	return detect.IsPackage(p.w.Machine, p.root, relative)
 }
 
 func (p *Project) add(file, home string, names ...string) *skill {
@@ -84,7 +80,7 @@ func (p *Project) addLoaded(member int) {
 	homes := make([]string, len(snapshot.Sources))
 	for i, source := range snapshot.Sources {
 		isProjects := snapshot.Agent.HasFolders() && p.holds(source.Path) && source.Scope() != "plugin"
-		if home := p.homeOf(source.Path); !p.hasOwnFolders() || isProjects && !p.isSample(home) {
+		if home := p.homeOf(source.Path); !p.hasOwnFolders() || isProjects && p.isOwn(home) {
 			homes[i] = home
 		}
 	}
@@ -117,25 +113,12 @@ func (p *Project) isInsideSkill(c *loader.Copy) bool {
 
 // addUnread looks in each folder in which any agent keeps skills, at the root and in packages.
 func (p *Project) addUnread(ctx context.Context) {
-	var usual, hidden []string
-	for _, agent := range loader.Agents() {
-		for _, folder := range append(slices.Clone(agent.Signs.Skills), agent.Sharing.Folder) {
-			if strings.HasPrefix(path.Base(folder), "skill") && !slices.Contains(usual, folder) {
-				usual, hidden = append(usual, folder), append(hidden, path.Dir(folder))
-			}
-		}
-	}
 	machine := p.w.Machine
 	machine.Dir = p.root
-	packages, unread := loader.Packages(ctx, machine.Files(), machine.Environment, hidden...)
+	packages, unread := detect.Packages(ctx, machine)
 	p.Unread = unread
-	for _, relative := range append([]string{"."}, packages...) {
-		home := path.Join(p.root, relative)
-		isApart := machine.Has(home+"/"+config.FileName) || machine.Has(home+"/.git")
-		if p.isSample(home) || home != p.root && isApart {
-			continue
-		}
-		for _, folder := range usual {
+	for _, home := range append([]string{p.root}, packages...) {
+		for _, folder := range detect.SkillsFolders() {
 			p.addFolder(ctx, home, home+"/"+folder)
 		}
 	}
@@ -186,8 +169,8 @@ func (p *Project) findsItThere(ctx context.Context, member int, s *skill) bool {
 	if _, isKnown := p.folders[at]; !isKnown {
 		machine := p.w.Machine
 		machine.Dir, p.folders[at] = at.dir, nil
-		for _, source := range machine.FoldersOf(ctx, p.members[member].Agent) {
-			if hostpath.Within(source.Path, at.dir) {
+		for _, source := range p.members[member].Agent.Discover(ctx, machine.Files(), machine.Environment).Sources {
+			if source.Scope() != "package" && hostpath.Within(source.Path, at.dir) {
 				p.folders[at] = append(p.folders[at], source.Path)
 			}
 		}

@@ -116,7 +116,7 @@ func (f *finder) usualFolders(ctx context.Context) (found []loader.Source, looke
 	lender := agents[slices.IndexFunc(agents, func(agent loader.Agent) bool { return agent.Signs.LendsFolders })]
 	machine.SitePackages, machine.Root = "", machine.Dir
 	taken := map[string]bool{}
-	for _, folder := range append(machine.FoldersOf(ctx, lender), loader.Source{Path: "./skills", Label: local}) {
+	for _, folder := range append(lender.Folders(machine.Environment), loader.Source{Path: "./skills", Label: local}) {
 		if folder.Scope() == "plugin" {
 			continue
 		}
@@ -175,7 +175,7 @@ func (f *finder) suggestAgent(ctx context.Context) {
 	var folders, names []string
 	for _, agent := range loader.Agents() {
 		family, _, _ := strings.Cut(agent.Name, "-")
-		for _, folder := range f.machine.FoldersOf(ctx, agent) {
+		for _, folder := range agent.Folders(f.machine.Environment) {
 			if strings.Contains(strings.ToLower(folder.Label), family) && f.hasFolder(ctx, folder.Path) {
 				folders = append(folders, f.machine.Abbreviate(folder.Path))
 				names = append(names, agent.Name)

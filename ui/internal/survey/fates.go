@@ -24,6 +24,11 @@ func (s *Surveyor) Fates(ctx context.Context, snapshot *loader.Snapshot, c *load
 			own = column.SameFile(c)
 		}
 		own, cause := s.explain(ctx, survey, i, own, c)
+		if twin := column.Group(c.Name); own == nil && twin != nil {
+			own, cause = twin.Lead(), facts.CauseOf(column.Snapshot, twin.Lead())
+			cause.Message = strings.TrimSuffix("from its own copy, "+s.w.Machine.Abbreviate(own.Path)+"; "+
+				cause.Message, "; ")
+		}
 		fates[i] = facts.Fate{
 			Presence: survey.Agents[i], Outcome: own.Outcome(), Cause: cause, Copy: own,
 			IsSupposed:  i > 0 && (survey.SameSources || !column.Agent.HasFolders()),
@@ -65,7 +70,8 @@ func (s *Surveyor) around(ctx context.Context, snapshot *loader.Snapshot, c *loa
 			others[i].library.Sources = snapshot.Library().Sources
 		}
 		if !isWhole {
-			snapshots = append(snapshots, snapshot.Rejudge(ctx, snapshot.Group(c.Name), others[i].library))
+			snapshots = append(snapshots, snapshot.Rejudge(ctx, snapshot.Group(c.Name),
+				others[i].Agent.With(others[i].library.Plan)))
 		}
 	}
 	if isWhole {

@@ -3,6 +3,7 @@ package survey
 import (
 	"context"
 	"errors"
+	"fmt"
 	"slices"
 	"strings"
 	"testing"
@@ -115,5 +116,18 @@ func TestOtherAgentsFollowATrialOrder(t *testing.T) {
 		if err != nil || fates[1].Outcome != loader.Listed {
 			t.Errorf("%+v, %v", fates, err)
 		}
+	}
+}
+
+func TestOfALargeLibraryOnlyTheNamesCopiesAreReadAgain(t *testing.T) {
+	content := map[string]string{"work/x/a/SKILL.md": "\ufeff" + fixture.Skill("a", "x"), "work/y/a/SKILL.md": fixture.Skill("a", "y")}
+	for i := range wholeUpTo {
+		content[fmt.Sprint("work/x/s", i, "/SKILL.md")] = fixture.Skill(fmt.Sprint("s", i), "z")
+	}
+	w := openIn(t, fixture.Dir(t, content), config.Options{Agent: "deepagents,claude", Sources: []string{"x", "y"}})
+	snapshot := loader.Load(t.Context(), w.Library)
+	fates, err := New(w).Fates(t.Context(), snapshot, snapshot.Group("a").Copies[0])
+	if err != nil || fates[0].Outcome != loader.Rejected || fates[1].Outcome != loader.Overridden || !fates[1].LacksBudget {
+		t.Errorf("%+v, %v", fates, err)
 	}
 }

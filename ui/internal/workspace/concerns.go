@@ -2,6 +2,7 @@ package workspace
 
 import (
 	"path"
+	"path/filepath"
 	"slices"
 	"strings"
 
@@ -60,6 +61,11 @@ func (w *Workspace) Concerns(
 			return isSetting || names[d.Copy.Name] || slices.ContainsFunc(d.Related, isRelated)
 		}
 		onDisk := hostpath.Real(w.Identify(d.Path))
+		// The link that another agent needs may be what has gone.
+		isItsLink := func(file string) bool { return filepath.Base(file) == path.Base(path.Dir(onDisk)) }
+		if d.Rule == rules.NotShared && slices.ContainsFunc(files, isItsLink) {
+			return true
+		}
 		if d.Rule == rules.Uncovered {
 			onDisk = path.Dir(path.Dir(onDisk))
 		}

@@ -112,6 +112,9 @@ func (w *Workspace) reviewedApart(snapshot *loader.Snapshot, plugins []inventory
 			apart[w.Identify(path.Clean(c.Dir()))] = true
 		}
 	}
+	for _, file := range snapshot.SecondWays {
+		apart[w.Identify(path.Dir(file))] = true
+	}
 	return func(name string) bool { return apart[w.Identify(name)] }
 }
 

@@ -8,16 +8,22 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/skillscope/skillscope/loader"
 	"github.com/skillscope/skillscope/loader/hostpath"
 	"github.com/skillscope/skillscope/ui/internal/config"
 	"github.com/skillscope/skillscope/ui/internal/host"
 )
 
-// Root is the project's top folder: that of its configuration or its repository, or else the working one.
+// Root is the project's top folder: its repository's, or else the working one. A package with a configuration and
+// skills of its own is a project by itself.
 func (w *Workspace) Root() string {
-	root := cmp.Or(w.repository, w.realDir)
-	if dir := hostpath.Real(filepath.Dir(w.Settings.File)); w.Settings.File != "" && hostpath.Within(dir, root) &&
-		hostpath.Within(w.realDir, dir) {
+	root, dir := cmp.Or(w.repository, w.realDir), hostpath.Real(filepath.Dir(w.Settings.File))
+	isThere := func(agent loader.Agent) bool {
+		folders := append(slices.Clip(agent.Signs.Skills), agent.Sharing.Folder)
+		return agent.HasFolders() && host.FirstIn([]string{dir}, folders...) != ""
+	}
+	if w.Settings.File != "" && hostpath.Within(w.realDir, dir) && (w.repository == "" || hostpath.Within(dir, root)) &&
+		slices.ContainsFunc(loader.Agents(), isThere) {
 		root = dir
 	}
 	return filepath.ToSlash(root)

@@ -117,3 +117,37 @@ func TestAManagedPolicyIsNamedAsUnread(t *testing.T) {
 		t.Errorf("%q on Linux, and %q on macOS", linux.Unread, mac.Unread)
 	}
 }
+
+func TestWhatAPluginDeclares(t *testing.T) {
+	const kit = "/home/.claude/skills/kit/"
+	const manifest, command = kit + ".claude-plugin/plugin.json", "---\ndescription: Runs.\n---\n"
+	machine := agenttest.Machine{kit + "commands/usual.md": command, kit + "more/a.md": command, kit + "more/b.md": command}
+	for _, c := range [][]string{
+		{"kit:usual:listed", `{"name":"kit"}`},
+		{"kit:a:listed", `{"name":"kit","commands":"./more/a.md"}`},
+		{"kit:a:listed kit:b:listed", `{"name":"kit","commands":["./more"]}`},
+		{"kit:go:listed", `{"name":"kit","commands":{"go":{"source":"./more/a.md"}}}`},
+		{"plugin-manifest", `{"name":"kit","commands":"more"}`},
+	} {
+		machine.With(manifest, c[1]).Want(t, "claude", c[0])
+	}
+	machine.With(manifest, `{"name":"kit","agents":"./own/h.md"}`, kit+"own/h.md", agenttest.Subagent("tools: Read"),
+		kit+"agents/not.md", command).WantSubagents(t, "claude", "kit:helper:")
+}
+
+func TestAPluginNeedsThoseThatItDependsOn(t *testing.T) {
+	const user, shop = "/home/.claude/settings.json", `{"extraKnownMarketplaces":{"s":{"source":{"source":"directory","path":"/s"}}},`
+	machine := agenttest.Machine{
+		"/s/.claude-plugin/marketplace.json": `{"plugins":[{"name":"kit","source":"./kit"},{"name":"base","source":"./base"}]}`,
+		"/s/kit/.claude-plugin/plugin.json":  `{"name":"kit","dependencies":["base"]}`,
+		"/s/kit/skills/a/SKILL.md":           agenttest.Skill("a", "x"), "/s/base/.keep": "",
+	}
+	machine.With(user, shop+`"enabledPlugins":{"kit@s":true,"base@s":true}}`).Want(t, "claude", "kit:a:listed")
+	machine.With(user, shop+`"enabledPlugins":{"kit@s":true,"base@s":false}}`).Want(t, "claude", "plugin-manifest")
+}
+
+func TestPathsKeepASkillForLater(t *testing.T) {
+	for paths, want := range map[string]string{`"src/**"`: "a:later", `"**"`: "a:listed", "[]": "a:listed"} {
+		agenttest.Machine{"/work/.claude/skills/a/SKILL.md": agenttest.Skill("a", "x\npaths: "+paths)}.Want(t, "claude", want)
+	}
+}

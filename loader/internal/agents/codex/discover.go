@@ -82,6 +82,9 @@ func (f *finder) readLevels() []*config {
 		switch path := filepath.Join(dir, ".codex", "config.toml"); {
 		case f.isTrusted(dir, own, system):
 			levels = append(levels, readConfig(f.Host, path, true))
+		case f.IsDir(filepath.Join(dir, ".codex", "agents")):
+			f.Assume("the settings and sub-agents in " + filepath.Dir(path) + " are not read, since " + f.userFile +
+				" does not trust the project")
 		case f.IsFile(path):
 			f.Assume(path + " is not read, since " + f.userFile + " does not trust the project")
 		}

@@ -43,3 +43,12 @@ func TestATrustedRepositoryEnablesPlugins(t *testing.T) {
 	machine.Want(t, "copilot", "")
 	machine.With("/home/.copilot/config.json", `{"trustedFolders":["/work"]}`).Want(t, "copilot", "a:listed")
 }
+
+func TestARepositorysOwnFoldersNeedTrust(t *testing.T) {
+	machine := agenttest.Machine{
+		"/work/.github/copilot/settings.json": `{"skillDirectories":["team","../far"]}`,
+		"/work/team/a/SKILL.md":               agenttest.Skill("a", "x"), "/far/b/SKILL.md": agenttest.Skill("b", "y"),
+	}
+	machine.Want(t, "copilot", "a:hidden")
+	machine.With("$COPILOT_ALLOW_ALL", "true").Want(t, "copilot", "a:listed")
+}

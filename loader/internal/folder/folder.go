@@ -11,7 +11,7 @@ import (
 	"path/filepath"
 	"strings"
 
-	"github.com/skillscope/skillscope/loader"
+	"github.com/skillscope/skillscope/loader/internal/storage"
 )
 
 // Tree is storage with absolute, slash-separated paths. Only its last element may be a link.
@@ -20,15 +20,15 @@ type Tree interface {
 	Stat(ctx context.Context, name string) (fs.FileMode, error)
 	Readlink(ctx context.Context, name string) (string, error)
 	// ReadDir marks each link with an empty Link.
-	ReadDir(ctx context.Context, name string) ([]loader.Entry, error)
-	Open(ctx context.Context, name string) (loader.File, error)
+	ReadDir(ctx context.Context, name string) ([]storage.Entry, error)
+	Open(ctx context.Context, name string) (storage.File, error)
 }
 
 // Direct is a Tree that can tell cheaply that a path holds no link at all.
 // Its methods return ErrIndirect where the path has to be resolved first.
 type Direct interface {
-	ReadDirDirect(name string) ([]loader.Entry, error)
-	OpenDirect(name string) (loader.File, error)
+	ReadDirDirect(name string) ([]storage.Entry, error)
+	OpenDirect(name string) (storage.File, error)
 }
 
 // ErrIndirect sends a Direct call down the general path.
@@ -46,8 +46,8 @@ type Backend struct {
 }
 
 // Locate implements loader.Locator.
-func (b *Backend) Locate(name string) loader.Location {
-	location := loader.Location{RealPaths: !b.Virtual}
+func (b *Backend) Locate(name string) storage.Location {
+	location := storage.Location{RealPaths: !b.Virtual}
 	if b.OnDisk {
 		location.Host = filepath.FromSlash(b.absolute(name))
 	}
@@ -84,41 +84,41 @@ func (b *Backend) shown(resolved string) (string, error) {
 	case inside && rest[0] == '/':
 		return rest, nil
 	}
-	return "", loader.ErrOutsideRoot
+	return "", storage.ErrOutsideRoot
 }
 
 func (b *Backend) admit(ctx context.Context, name string) error {
 	if b.Virtual && strings.Contains(name, "..") {
-		return loader.ErrTraversal
+		return storage.ErrTraversal
 	}
 	return ctx.Err()
 }
 
 // List implements loader.Backend.
-func (b *Backend) List(ctx context.Context, dir string) (loader.Dir, error) {
+func (b *Backend) List(ctx context.Context, dir string) (storage.Dir, error) {
 	if err := b.admit(ctx, dir); err != nil {
-		return loader.Dir{}, err
+		return storage.Dir{}, err
 	}
 	typed := b.absolute(dir)
-	resolved, entries, err := typed, []loader.Entry(nil), ErrIndirect
+	resolved, entries, err := typed, []storage.Entry(nil), ErrIndirect
 	if direct, ok := b.Tree.(Direct); ok && !strings.Contains(typed, "..") {
 		entries, err = direct.ReadDirDirect(typed)
 	}
 	if errors.Is(err, ErrIndirect) {
 		var mode fs.FileMode
 		resolved, mode, err = b.resolve(ctx, typed)
-		if _, outside := b.shown(resolved); outside != nil && !errors.Is(err, loader.ErrLinkLoop) {
+		if _, outside := b.shown(resolved); outside != nil && !errors.Is(err, storage.ErrLinkLoop) {
 			err = outside
 		} else if err == nil && !mode.IsDir() {
-			err = loader.ErrNotFolder
+			err = storage.ErrNotFolder
 		} else if err == nil {
 			entries, err = b.Tree.ReadDir(ctx, resolved)
 		}
 	}
 	if err != nil {
-		return loader.Dir{}, err
+		return storage.Dir{}, err
 	}
-	listed := loader.Dir{Entries: entries}
+	listed := storage.Dir{Entries: entries}
 	listed.Real, _ = b.shown(resolved) // checked above
 	if listed.Path = listed.Real; !b.Virtual && isAbsolute(dir) {
 		listed.Path = typed
@@ -126,7 +126,7 @@ func (b *Backend) List(ctx context.Context, dir string) (loader.Dir, error) {
 	for i, entry := range entries {
 		if entry.Link != nil {
 			target, mode, err := b.follow(ctx, path.Join(resolved, entry.Name))
-			entries[i].IsDir, *entry.Link = mode.IsDir(), loader.Link{Target: target, Err: err}
+			entries[i].IsDir, *entry.Link = mode.IsDir(), storage.Link{Target: target, Err: err}
 		}
 	}
 	return listed, nil
@@ -136,7 +136,7 @@ func (b *Backend) List(ctx context.Context, dir string) (loader.Dir, error) {
 func (b *Backend) follow(ctx context.Context, link string) (target string, mode fs.FileMode, err error) {
 	resolved, mode, err := b.resolve(ctx, link)
 	if errors.Is(err, fs.ErrNotExist) {
-		err = loader.ErrDangling
+		err = storage.ErrDangling
 	}
 	if err != nil {
 		return resolved, 0, err
@@ -148,9 +148,9 @@ func (b *Backend) follow(ctx context.Context, link string) (target string, mode 
 }
 
 // Open implements loader.Backend.
-func (b *Backend) Open(ctx context.Context, name string) (loader.File, error) {
+func (b *Backend) Open(ctx context.Context, name string) (storage.File, error) {
 	if err := b.admit(ctx, name); err != nil {
-		return loader.File{}, err
+		return storage.File{}, err
 	}
 	typed := b.absolute(name)
 	if direct, ok := b.Tree.(Direct); ok {
@@ -161,7 +161,7 @@ func (b *Backend) Open(ctx context.Context, name string) (loader.File, error) {
 	above, base := path.Split(typed)
 	dir, _, err := b.resolve(ctx, above)
 	if err != nil {
-		return loader.File{}, err
+		return storage.File{}, err
 	}
 	resolved, target := path.Join(dir, base), ""
 	mode, err := b.Tree.Stat(ctx, resolved)
@@ -174,11 +174,11 @@ func (b *Backend) Open(ctx context.Context, name string) (loader.File, error) {
 	}
 	switch {
 	case err != nil:
-		return loader.File{Target: target}, err
+		return storage.File{Target: target}, err
 	case mode.IsDir():
-		return loader.File{Target: target}, loader.ErrIsFolder
+		return storage.File{Target: target}, storage.ErrIsFolder
 	case !mode.IsRegular():
-		return loader.File{Target: target}, loader.ErrSpecial
+		return storage.File{Target: target}, storage.ErrSpecial
 	}
 	file, err := b.Tree.Open(ctx, resolved)
 	file.Target = target
@@ -212,7 +212,7 @@ func (b *Backend) resolve(ctx context.Context, name string) (string, fs.FileMode
 			continue
 		}
 		if links++; links > maxLinks {
-			return next, 0, loader.ErrLinkLoop
+			return next, 0, storage.ErrLinkLoop
 		}
 		target, err := b.Tree.Readlink(ctx, next)
 		if err != nil {

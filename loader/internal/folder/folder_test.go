@@ -14,7 +14,7 @@ import (
 	"syscall"
 	"testing"
 
-	"github.com/skillscope/skillscope/loader"
+	"github.com/skillscope/skillscope/loader/internal/storage"
 )
 
 // general hides a tree's direct methods.
@@ -33,7 +33,7 @@ func describe(t *testing.T, b *Backend, name string) string {
 		entries = append(entries, fmt.Sprint(entry.Name, entry.IsDir, entry.Link))
 	}
 	slices.Sort(entries)
-	data, readErr := loader.ReadFile(t.Context(), b, name, 1000)
+	data, readErr := storage.ReadFile(t.Context(), b, name, 1000)
 	return fmt.Sprint(listed.Path, listed.Real, entries, kind(listErr), string(data), kind(readErr))
 }
 

@@ -9,7 +9,7 @@ import (
 
 	"golang.org/x/sys/unix"
 
-	"github.com/skillscope/skillscope/loader"
+	"github.com/skillscope/skillscope/loader/internal/storage"
 )
 
 // On Linux the kernel can refuse a path with links, so the common case takes
@@ -28,21 +28,21 @@ func openDirect(name string, flags uint64) (descriptor, error) {
 }
 
 // OpenDirect implements Direct.
-func (Disk) OpenDirect(name string) (loader.File, error) {
+func (Disk) OpenDirect(name string) (storage.File, error) {
 	fd, err := openDirect(name, 0)
 	if err != nil {
-		return loader.File{}, err
+		return storage.File{}, err
 	}
 	var info unix.Stat_t
 	if unix.Fstat(int(fd), &info) != nil || info.Mode&unix.S_IFMT != unix.S_IFREG {
 		_ = fd.Close()
-		return loader.File{}, ErrIndirect
+		return storage.File{}, ErrIndirect
 	}
-	return loader.File{ReadCloser: fd, Size: info.Size, Executable: info.Mode&unix.S_IXUSR != 0}, nil
+	return storage.File{ReadCloser: fd, Size: info.Size, Executable: info.Mode&unix.S_IXUSR != 0}, nil
 }
 
 // ReadDirDirect implements Direct.
-func (Disk) ReadDirDirect(name string) (entries []loader.Entry, err error) {
+func (Disk) ReadDirDirect(name string) (entries []storage.Entry, err error) {
 	// The layout of struct linux_dirent64.
 	const lengthAt, typeAt, nameAt = 16, 18, 19
 	fd, err := openDirect(name, unix.O_DIRECTORY)
@@ -67,7 +67,7 @@ func (Disk) ReadDirDirect(name string) (entries []loader.Entry, err error) {
 			case kind == unix.DT_LNK:
 				entries = append(entries, Entry(string(child), fs.ModeSymlink))
 			default:
-				entries = append(entries, loader.Entry{Name: string(child), IsDir: kind == unix.DT_DIR})
+				entries = append(entries, storage.Entry{Name: string(child), IsDir: kind == unix.DT_DIR})
 			}
 		}
 	}

@@ -8,7 +8,7 @@ import (
 	"path/filepath"
 	"syscall"
 
-	"github.com/skillscope/skillscope/loader"
+	"github.com/skillscope/skillscope/loader/internal/storage"
 )
 
 // Disk is the Tree of this machine's files.
@@ -47,9 +47,9 @@ func (Disk) Readlink(_ context.Context, name string) (string, error) {
 }
 
 // ReadDir implements Tree.
-func (Disk) ReadDir(_ context.Context, name string) ([]loader.Entry, error) {
+func (Disk) ReadDir(_ context.Context, name string) ([]storage.Entry, error) {
 	children, err := os.ReadDir(name)
-	entries := make([]loader.Entry, len(children))
+	entries := make([]storage.Entry, len(children))
 	for i, child := range children {
 		entries[i] = Entry(child.Name(), child.Type())
 	}
@@ -57,25 +57,25 @@ func (Disk) ReadDir(_ context.Context, name string) ([]loader.Entry, error) {
 }
 
 // Entry is a child as ReadDir reports it.
-func Entry(name string, mode fs.FileMode) loader.Entry {
+func Entry(name string, mode fs.FileMode) storage.Entry {
 	if mode&fs.ModeSymlink != 0 {
-		return loader.Entry{Name: name, Link: &loader.Link{}}
+		return storage.Entry{Name: name, Link: &storage.Link{}}
 	}
-	return loader.Entry{Name: name, IsDir: mode.IsDir()}
+	return storage.Entry{Name: name, IsDir: mode.IsDir()}
 }
 
 // Open implements Tree. It does not block if the file has just become a pipe.
-func (Disk) Open(_ context.Context, name string) (loader.File, error) {
+func (Disk) Open(_ context.Context, name string) (storage.File, error) {
 	file, err := os.OpenFile(name, os.O_RDONLY|syscall.O_NONBLOCK, 0)
 	if err != nil {
-		return loader.File{}, fact(err)
+		return storage.File{}, fact(err)
 	}
 	info, err := file.Stat()
 	if err == nil && !info.Mode().IsRegular() {
-		err = loader.ErrSpecial
+		err = storage.ErrSpecial
 	}
 	if err != nil {
-		return loader.File{}, errors.Join(err, file.Close())
+		return storage.File{}, errors.Join(err, file.Close())
 	}
-	return loader.File{ReadCloser: file, Size: info.Size(), Executable: info.Mode()&0o100 != 0}, nil
+	return storage.File{ReadCloser: file, Size: info.Size(), Executable: info.Mode()&0o100 != 0}, nil
 }
