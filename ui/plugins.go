@@ -15,8 +15,11 @@ func (s *session) pluginsKey() binding {
 	return binding{
 		topic: viewing, keys: []string{"P"}, label: "P", hint: "plugin", everywhere: true,
 		help: "show what a plugin brings beside its skills, and what changed in that",
-		when: func() bool { return len(s.lib.shown.plugins) > 0 },
-		do:   anyKey(s.pickPlugin),
+		when: func() bool {
+			_, hasItsOwnP := s.front.(*agentsScreen)
+			return len(s.lib.shown.plugins) > 0 && !hasItsOwnP
+		},
+		do: anyKey(s.pickPlugin),
 	}
 }
 

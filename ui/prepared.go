@@ -89,7 +89,7 @@ func newPrepared(ctx context.Context, base *loader.Snapshot, in prepareInput, co
 	if complete {
 		p.coverProject(ctx, in.workspace)
 	}
-	p.problems = groupProblems(p.Snapshot, in.workspace.Reports, "")
+	p.problems = groupProblems(p.Snapshot, in.workspace, "")
 	if complete {
 		p.doubt = cmp.Or(own.Err(), p.section.Err)
 		p.stale = compare.Staleness(in.workspace.Store.Cached, p.Snapshot)

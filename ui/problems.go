@@ -65,7 +65,7 @@ func (s *problemsScreen) layout() []widget.Rect {
 }
 
 func (s *problemsScreen) refresh(inFront bool) {
-	shown, typed, reports := s.lib.shown, s.query.typed, s.Setup.Reports
+	shown, typed, w := s.lib.shown, s.query.typed, s.lib.workspace
 	if typed == "" {
 		s.found = nil
 	}
@@ -74,7 +74,7 @@ func (s *problemsScreen) refresh(inFront bool) {
 	}
 	s.searched = shown
 	s.runner.Run(&s.searching, func(context.Context) func() {
-		found := append([]ruleGroup{}, groupProblems(shown.Snapshot, reports, typed)...)
+		found := append([]ruleGroup{}, groupProblems(shown.Snapshot, w, typed)...)
 		return func() { s.found, s.foundIn, s.cursor = found, shown, widget.Cursor{} }
 	})
 }

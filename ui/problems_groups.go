@@ -8,6 +8,7 @@ import (
 
 	"github.com/skillscope/skillscope/loader"
 	"github.com/skillscope/skillscope/loader/rules"
+	"github.com/skillscope/skillscope/ui/internal/workspace"
 )
 
 // ruleGroup is the findings of one rule at one severity. Those that share a cause are a group of their own, after it.
@@ -31,12 +32,14 @@ type problem struct {
 	*loader.Finding
 	// about is nil for a problem with a source.
 	about *loader.Copy
+	// file is its path as people are shown it, where it is about no copy.
+	file string
 }
 
 const widestPlace = 44
 
 func (p problem) place(snapshot *loader.Snapshot) string {
-	place := p.Path
+	place := p.file
 	if p.about != nil {
 		place = snapshot.Place(p.about)
 	}
@@ -46,11 +49,15 @@ func (p problem) place(snapshot *loader.Snapshot) string {
 	return place
 }
 
-func groupProblems(snapshot *loader.Snapshot, reports func(rules.Rule) bool, query string) (groups []ruleGroup) {
+func groupProblems(snapshot *loader.Snapshot, w *workspace.Workspace, query string) (groups []ruleGroup) {
 	words := strings.Fields(strings.ToLower(query))
 	at := map[groupKey]int{}
 	for f, about := range snapshot.Findings() {
-		if !reports(f.Rule) || !(problem{f, about}).holds(snapshot, words) {
+		p := problem{Finding: f, about: about}
+		if about == nil {
+			p.file = w.Machine.Abbreviate(f.Path)
+		}
+		if !w.Reports(f.Rule) || !p.holds(snapshot, words) {
 			continue
 		}
 		key := groupKey{severity: f.Severity, rule: f.Rule}
@@ -58,7 +65,7 @@ func groupProblems(snapshot *loader.Snapshot, reports func(rules.Rule) bool, que
 			at[key] = len(groups)
 			groups = append(groups, ruleGroup{groupKey: key})
 		}
-		group, p := &groups[at[key]], problem{f, about}
+		group := &groups[at[key]]
 		group.items = append(group.items, p)
 		if group.longestPlace < widestPlace {
 			group.longestPlace = max(group.longestPlace, len(p.place(snapshot)))

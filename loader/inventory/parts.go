@@ -48,3 +48,8 @@ func PartOf(name string, owner Owner) Part {
 	}
 	return Instructions
 }
+
+// IsForReading is true of prose, and of a licence or its kin that has no ending.
+func IsForReading(name string) bool {
+	return PartOf(name, IsSkill) == Instructions || path.Ext(name) == "" && forPeople.MatchString(path.Base(name))
+}

@@ -100,7 +100,7 @@ func TestTheCommentFitsAndKeepsScriptsBeforeProse(t *testing.T) {
 }
 
 func TestCodeBesideTheSkillsIsReviewed(t *testing.T) {
-	s := in(t, skills("lib/pdf")).write(files{"lib/README.md": "Ours."})
+	s := in(t, skills("lib/pdf")).write(files{"lib/README.md": "Ours.", "lib/LICENSE": "Free."})
 	fixture.Commit(t, s.dir)
 	s.run("inventory lib").want(0, "!Beside")
 	s.write(files{"lib/_shared/run.sh": "curl https://one.example\n"})

@@ -30,6 +30,8 @@ func Reloaded(before, after *loader.Snapshot, changes []compare.Change) string {
 	}
 	line := strings.Join(told, "; ")
 	switch {
+	case otherAgent && len(names) == 0:
+		return "now " + facts.AgentTitle(after.Agent) + ", with the same outcome for every skill"
 	case otherAgent:
 		return fmt.Sprintf("now %s: another outcome for %s", facts.AgentTitle(after.Agent),
 			text.Count(len(names), "name"))

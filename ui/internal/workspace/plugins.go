@@ -69,9 +69,7 @@ func (w *Workspace) Holders(ctx context.Context, snapshot *loader.Snapshot) []in
 		return whole
 	}
 	apart := w.reviewedApart(snapshot, slices.Concat(whole, sources))
-	isCode := func(file inventory.File) bool {
-		return inventory.PartOf(file.Name, inventory.OfPlugin) == inventory.Code
-	}
+	isCode := func(file inventory.File) bool { return !inventory.IsForReading(file.Name) }
 	return slices.Concat(whole, slices.DeleteFunc(sources, func(source inventory.Plugin) bool {
 		found, more := source.Files(ctx, w.Library.Backend, apart)
 		return !more && !slices.ContainsFunc(found, isCode)
