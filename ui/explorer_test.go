@@ -198,3 +198,10 @@ func TestTheManualListsEveryKey(t *testing.T) {
 		}
 	}
 }
+
+func TestAnOverlayMayEndWithinAWideCharacter(t *testing.T) {
+	for width := 80; width < 100; width++ {
+		d := demo(t, width, 30)
+		d.find("translator").keys("enter a").settle().checkFrame()
+	}
+}

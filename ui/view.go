@@ -78,7 +78,12 @@ func (m *model) drawBody() []string {
 			continue
 		}
 		left := text.Fit(ansi.Truncate(plain, front.X, ""), front.X)
-		right := text.Right(ansi.TruncateLeft(plain, front.X+front.Width, ""), body.Width-front.X-front.Width)
+		room := body.Width - front.X - front.Width
+		right := ansi.TruncateLeft(plain, front.X+front.Width, "")
+		if text.Width(right) > room { // the overlay ends in the middle of a wide character
+			right = ansi.TruncateLeft(plain, front.X+front.Width+1, "")
+		}
+		right = text.Right(right, room)
 		rows[y] = m.Border.Render(left) + framed[at] + m.Border.Render(right)
 	}
 	return rows
