@@ -1,6 +1,7 @@
 package loader
 
 import (
+	"cmp"
 	"fmt"
 	"regexp"
 	"slices"
@@ -55,6 +56,8 @@ const (
 type (
 	Listing = agent.Listing
 	Layout  = agent.Layout
+	// ListedEntry is one skill in the text of a listing, as Layout.Entries finds it.
+	ListedEntry = agent.ListedEntry
 )
 
 // Install is an agent's package on this machine, as Agent.Distribution finds it.
@@ -109,6 +112,7 @@ func describe(family agent.Family, release string) Agent {
 		Listing: profile.Listing, Traits: &family.Traits, BackendCall: profile.BackendCall,
 		VirtualByDefault: profile.VirtualByDefault, behaviour: behaviour, unexamined: profile.Unexamined,
 	}
+	a.Title = cmp.Or(a.Title, a.Name)
 	if from := family.Distribution; from.Packages != nil {
 		a.Package = Package{from.Registry, from.Packages[0]}
 	}

@@ -69,6 +69,9 @@ type Skill struct {
 // Folder is the name of the folder that holds the file.
 func (s *Skill) Folder() string { return s.kept.Folder }
 
+// Alias is a second name that the agent lists the skill with, or "".
+func (s *Skill) Alias() string { return s.kept.Alias }
+
 // RealPath is Path with every link resolved.
 func (s *Skill) RealPath() string { return s.kept.RealPath }
 

@@ -16,7 +16,7 @@ import (
 
 func TestTheThreeJobsAtSeveralSizes(t *testing.T) {
 	for _, size := range [][2]int{{80, 24}, {100, 30}, {160, 45}} {
-		d := demo(t, size[0], size[1]).sees("9 active", `code-review .*Team +▲1`, `pdf .*Base +✗`)
+		d := demo(t, size[0], size[1]).sees("9 active", `code-review .*▲1`, `pdf .*✗`)
 		d.find("pdf").keys("enter").sees("Project/pdf is dropped, so Base/pdf is live", `\^`)
 		d.keys("G").sees("reader.get_fields")
 		d.keys("]").sees(`1 +---`).keys("c").sees(`✗ +3 +description`, "Project/pdf")

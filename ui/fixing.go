@@ -12,7 +12,6 @@ import (
 	"github.com/skillscope/skillscope/loader/rules"
 	"github.com/skillscope/skillscope/ui/internal/mend"
 	"github.com/skillscope/skillscope/ui/internal/report"
-	"github.com/skillscope/skillscope/ui/internal/text"
 	"github.com/skillscope/skillscope/ui/internal/widget"
 )
 
@@ -105,14 +104,7 @@ func (q *fixQuestion) keys() []binding {
 	return []binding{{keys: []string{"y"}, do: anyKey(q.accept)}, {keys: []string{"n"}, do: anyKey(q.closeOverlay)}}
 }
 
-func (q *fixQuestion) place(body widget.Rect) widget.Rect {
-	const widest = 110
-	height := widget.FrameHeight
-	for _, line := range q.lines[:min(len(q.lines), body.Height)] {
-		height += len(text.Wrap(line, max(min(widest, body.Width)-widget.FrameWidth, 1)))
-	}
-	return body.Centre(widest, height)
-}
+func (q *fixQuestion) place(body widget.Rect) widget.Rect { return placeLines(body, q.lines) }
 
 func (q *fixQuestion) pane() widget.Pane {
 	title := "Write this fix?"

@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"slices"
 	"strings"
+	"time"
 
 	"github.com/charmbracelet/x/ansi"
 
@@ -35,7 +36,7 @@ func (m *model) header() []string {
 	// Where the first row is short of room, how exact the prompt is matters more than the sources' names.
 	if text.Width(tabs)+text.Width(topRight) >= m.width {
 		topRight = title + " "
-		if m.front.tab().stressFidelity || agent.Trust != loader.Verified {
+		if m.front.tab().stressFidelity || agent.Trust != loader.Verified || m.loaded() && m.lib.shown.sent != nil {
 			lowerLeft = m.fidelity()
 		}
 	}
@@ -114,6 +115,10 @@ func (m *model) fidelity() string {
 		return m.Muted.Render("loading")
 	case shown.doubt != nil:
 		return m.Bad.Render("incomplete")
+	case shown.sent != nil && shown.sent.Empty():
+		return m.SentMark(shown.sent, time.Now())
+	case shown.sent != nil:
+		return m.SentMark(shown.sent, time.Now()) + m.Muted.Render(" · L shows")
 	case m.Setup.Fidelity.IsExact():
 		return m.Good.Render(m.Setup.Fidelity.Short())
 	}

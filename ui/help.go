@@ -88,13 +88,17 @@ func (h *help) markLines() []string {
 		helpLine(h.Warning.Render("◐")+" "+h.Note.Render("◷"),
 			"its description is cut or not sent; it is listed later"),
 		helpLine(h.Second.Render("▲2 ▽"), "overrides two copies; is shadowed"),
-		helpLine(h.Note.Render("+ ~"), "added or changed, with --against"))
+		helpLine(h.Note.Render("+ ~"), "added or changed, with --against"),
+		helpLine(h.Accent.Render("▁▃▇▂"), "uses over the last 30 days, from the agent's logs"),
+		helpLine("never ? other",
+			"last use: surely none; too little is known; only in other projects"))
 }
 
 func (h *help) searchLines() []string {
 	return append(h.Heading("Search"),
 		helpLine(h.Accent.Render("plain words"), "a request: ranks the skills, as "+report.Estimate),
-		helpLine(h.Accent.Render("is:dropped"), "also active, shadowed, ignored, error, warning, hidden and changed"),
+		helpLine(h.Accent.Render("is:dropped"),
+			"also active, shadowed, ignored, error, warning, hidden, changed and unused"),
 		helpLine(h.Accent.Render("source:LABEL"), "names with a copy in that source"),
 		helpLine(h.Accent.Render("in:body WORDS"), "search within the files"))
 }

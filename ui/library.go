@@ -9,6 +9,7 @@ import (
 	tea "charm.land/bubbletea/v2"
 
 	"github.com/skillscope/skillscope/loader"
+	"github.com/skillscope/skillscope/loader/usage"
 	"github.com/skillscope/skillscope/prompt/tokens"
 	"github.com/skillscope/skillscope/ui/internal/config"
 	"github.com/skillscope/skillscope/ui/internal/lane"
@@ -47,6 +48,9 @@ type library struct {
 	// compared is nil without --against, and until the other side has been read.
 	compared *comparison
 	counter  tokens.Counter
+	// history is nil until the logs have been read, for the workspace historyOf.
+	history   *usage.History
+	historyOf *workspace.Workspace
 	// previous is the snapshot to report changes against, once the next one is prepared.
 	previous *loader.Snapshot
 	// asked is true if the user asked for that reload, and so is told even if nothing changed.
@@ -58,7 +62,7 @@ type library struct {
 
 	watching watching
 
-	opening, preparing, counting, comparing, finding, fixing lane.Lane
+	opening, preparing, counting, comparing, finding, fixing, reading lane.Lane
 }
 
 // choices are what the user has picked in the explorer, over the flags.
@@ -121,6 +125,7 @@ func (l *library) prepare(patience time.Duration) {
 	loading, base := l.loading, l.base
 	input := prepareInput{
 		workspace: l.workspace, order: l.order.custom(), compared: l.compared, previous: l.previous, asked: l.asked,
+		history: l.history,
 	}
 	l.runner.Run(&l.preparing, func(ctx context.Context) func() {
 		complete := loading == nil || loading.endsWithin(ctx, patience)
@@ -179,6 +184,7 @@ func (l *library) show(next *prepared) {
 	l.previous, l.asked = nil, false
 	l.countTokens(next)
 	l.compareAgain(next)
+	l.readLogs(next)
 }
 
 func (l *library) countTokens(of *prepared) {
@@ -236,6 +242,9 @@ func (l *library) switchTo(w *workspace.Workspace) {
 	old := l.workspace
 	if !slices.Equal(old.Library.Sources, w.Library.Sources) {
 		l.order = sourceOrder{}
+	}
+	if old.Library.Agent.Name != w.Library.Agent.Name {
+		l.history = nil
 	}
 	l.workspace, l.surveyor, l.previous = w, survey.New(w), l.base
 	l.listener.opened(w)

@@ -9,7 +9,9 @@ import (
 	"github.com/skillscope/skillscope/loader"
 	"github.com/skillscope/skillscope/loader/compare"
 	"github.com/skillscope/skillscope/loader/inventory"
+	"github.com/skillscope/skillscope/loader/usage"
 	"github.com/skillscope/skillscope/prompt"
+	"github.com/skillscope/skillscope/ui/internal/facts"
 	"github.com/skillscope/skillscope/ui/internal/report"
 	"github.com/skillscope/skillscope/ui/internal/search"
 	"github.com/skillscope/skillscope/ui/internal/share"
@@ -51,6 +53,9 @@ type prepared struct {
 	failedSources, filledSources int
 	// stale says, by name, how a thread's cached list differs from the files.
 	stale map[string]string
+	// tally is nil until the logs have been read, and sent unless they hold a listing.
+	tally *usage.Tally
+	sent  *facts.AsSent
 	// news is a line on what a reload changed, or "".
 	news string
 }
@@ -60,6 +65,7 @@ type prepareInput struct {
 	// order is nil for the real one.
 	order    []int
 	compared *comparison
+	history  *usage.History
 	previous *loader.Snapshot
 	asked    bool
 }
@@ -94,6 +100,7 @@ func newPrepared(ctx context.Context, base *loader.Snapshot, in prepareInput, co
 		p.doubt = cmp.Or(own.Err(), p.section.Err)
 		p.stale = compare.Staleness(in.workspace.Store.Cached, p.Snapshot)
 		p.compared = in.compared
+		p.addHistory(ctx, base, in)
 		p.plugins = in.workspace.Holders(ctx, p.Snapshot)
 		for i := range p.Sources {
 			p.patterns = append(p.patterns, p.Sources[i].Patterns()...)
@@ -127,6 +134,9 @@ func (p *prepared) adopt(index *search.Index) {
 		row := &index.Rows[i]
 		if p.compared.changesTo(row.Name) != nil || p.stale[row.Name] != "" {
 			row.Traits |= search.Changed
+		}
+		if p.tally.IsKnown() && row.Winner != nil && !p.tally.Of(row.Name).IsUsed() {
+			row.Traits |= search.Unused
 		}
 		p.longestName = max(p.longestName, len(row.Name))
 		if contested(row) {

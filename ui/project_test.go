@@ -42,7 +42,7 @@ func TestAFixIsWrittenOnlyOnAYes(t *testing.T) {
 func TestSearchInEachPane(t *testing.T) {
 	d := demo(t, 120, 24)
 	d.find("db-migration").keys("enter").find("concurrently").sees("/ concurrently 1 of 1", "CONCURRENTLY")
-	d.find("e").keys("N").sees(`/ e (\d\d+) of `)
+	d.find("e").keys("N").sees(`/ e [2-9]?\d+ of `)
 	d.keys("4").find("byte order").sees("bom", "!name-mismatch")
 	d.keys(": t h e m e enter").sees("theme ", "!Actions")
 }

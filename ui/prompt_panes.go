@@ -119,7 +119,7 @@ func (s *promptScreen) costPane() widget.Pane {
 		if cost == nil {
 			return widget.Lines(append(s.Preview(s.from.Snapshot), s.Field("total", s.Muted.Render("counting…")))...)
 		}
-		return widget.Lines(append(s.Preview(s.from.Snapshot),
-			s.Cost(cost, s.advice, s.from.Snapshot, len(cost.Largest), width)...)...)
+		return widget.Lines(slices.Concat(s.Preview(s.from.Snapshot), s.Unused(s.from.tally, s.from.Snapshot, cost),
+			s.Cost(cost, s.advice, s.from.Snapshot, len(cost.Largest), width))...)
 	})
 }

@@ -27,8 +27,14 @@ func newSkillsScreen(shared *session) *skillsScreen {
 	return s
 }
 
-func (s *skillsScreen) tab() tab              { return tab{name: "Skills"} }
-func (s *skillsScreen) layout() []widget.Rect { return s.sideBySide(min(s.width*2/5, 64)) }
+func (s *skillsScreen) tab() tab { return tab{name: "Skills"} }
+
+func (s *skillsScreen) layout() []widget.Rect {
+	if s.lib.shown.tally.IsKnown() {
+		return s.sideBySide(min(s.width/2, 64+useWidth))
+	}
+	return s.sideBySide(min(s.width*2/5, 64))
+}
 
 func (s *skillsScreen) panes() []widget.Pane {
 	return []widget.Pane{s.list.pane(s.openCurrent), s.detail.pane(s.layout()[1].Inside().Width)}
@@ -62,11 +68,12 @@ func (s *skillsScreen) keys() []binding {
 			do:   anyKey(s.toggleChanged),
 		},
 		s.pluginsKey(),
+		s.sentKey(),
 		s.fixKey(s.detail.copyToMend),
 		s.editKey(s.detail.currentFile),
 		s.copyPathKey(s.detail.currentFile),
 		{
-			topic: choosing, keys: []string{"s"}, label: "s", hint: "sort", help: "sort by cost, or by name",
+			topic: choosing, keys: []string{"s"}, label: "s", hint: "sort", help: "sort by name, cost or use",
 			do: anyKey(s.list.toggleSort),
 		},
 	}

@@ -18,7 +18,7 @@ const bodySlice = 80 * time.Millisecond
 type skillList struct {
 	*session
 	field  *searchField
-	byCost bool
+	order  sortOrder
 	cursor widget.Cursor
 	// The results trail the request while a search runs.
 	searchResults
@@ -26,12 +26,22 @@ type skillList struct {
 	searching lane.Lane
 }
 
+// sortOrder is the order of the rows.
+type sortOrder int
+
+const (
+	byName sortOrder = iota
+	byCost
+	byUse
+)
+
 // searchRequest is all that the rows depend on.
 type searchRequest struct {
 	from  *prepared
 	typed string
-	// sortBy is nil for the order of names.
-	sortBy *tokens.Breakdown
+	order sortOrder
+	// cost is nil unless the order goes by it.
+	cost *tokens.Breakdown
 }
 
 type searchResults struct {
@@ -67,7 +77,10 @@ func (l *skillList) cycle(direction int) {
 }
 
 func (l *skillList) toggleSort() {
-	l.byCost, l.selected = !l.byCost, ""
+	if l.order++; l.order > byUse || l.order == byUse && !l.lib.shown.tally.IsKnown() {
+		l.order = byName
+	}
+	l.selected = ""
 	l.requested = searchRequest{}
 }
 
@@ -111,9 +124,9 @@ func (l *skillList) fill(results searchResults) {
 
 // refresh searches again if the library, the query or the sort order has changed.
 func (l *skillList) refresh() {
-	wanted := searchRequest{from: l.lib.shown, typed: l.field.typed}
-	if l.byCost {
-		wanted.sortBy = l.lib.cost
+	wanted := searchRequest{from: l.lib.shown, typed: l.field.typed, order: l.order}
+	if l.order == byCost {
+		wanted.cost = l.lib.cost
 	}
 	if wanted == l.requested {
 		return
@@ -126,12 +139,26 @@ func (l *skillList) refresh() {
 			return l.searchBodies(ctx, results, index.Bodies(results.query))
 		}
 		results.hits = index.Search(ctx, results.query)
-		if wanted.sortBy != nil {
-			cost := func(h search.Hit) int { return wanted.sortBy.BySkill[h.Lead().Skill] }
-			slices.SortStableFunc(results.hits, func(a, b search.Hit) int { return cost(b) - cost(a) })
-		}
+		wanted.sort(results.hits)
 		return func() { l.fill(results) }
 	})
+}
+
+// sort puts the costliest or the most used first.
+func (r searchRequest) sort(hits []search.Hit) {
+	var weight func(search.Hit) int
+	switch {
+	case r.cost != nil:
+		weight = func(h search.Hit) int { return r.cost.BySkill[h.Lead().Skill] }
+	case r.order == byUse:
+		weight = func(h search.Hit) int {
+			skill := r.from.tally.Of(h.Name)
+			return 2*skill.Uses() + min(skill.Elsewhere, 1)
+		}
+	default:
+		return
+	}
+	slices.SortStableFunc(hits, func(a, b search.Hit) int { return weight(b) - weight(a) })
 }
 
 // searchBodies reads files for a while, off the update loop. What it returns shows the hits, and asks for more.

@@ -3,12 +3,14 @@ package ui
 import (
 	"context"
 	"path"
+	"slices"
 	"strconv"
 	"strings"
 
 	"github.com/skillscope/skillscope/loader"
 	"github.com/skillscope/skillscope/loader/rules"
 	"github.com/skillscope/skillscope/themes"
+	"github.com/skillscope/skillscope/ui/internal/history"
 	"github.com/skillscope/skillscope/ui/internal/markdown"
 	"github.com/skillscope/skillscope/ui/internal/report"
 	"github.com/skillscope/skillscope/ui/internal/survey"
@@ -147,7 +149,8 @@ func (b pageBuilder) read(ctx context.Context) widget.Content {
 	if err != nil { // the page is no longer wanted
 		return widget.Content{}
 	}
-	lines = append(lines, b.Overview(b.copy, overview)...)
+	evidence := history.Evidence(b.workspace, b.from.tally, b.from.Snapshot, b.copy, overview.Rivals)
+	lines = slices.Concat(lines, b.Evidence(evidence), b.Overview(b.copy, overview))
 	return widget.Lines(append(lines, b.Border.Render(strings.Repeat("─", b.width)))...).Then(body)
 }
 
@@ -156,6 +159,8 @@ func (b pageBuilder) copies(ctx context.Context) widget.Content {
 	if err != nil { // the page is no longer wanted
 		return widget.Content{}
 	}
+	explanation.Evidence = history.Evidence(b.workspace, b.from.tally, b.from.Snapshot, b.copy,
+		b.from.index.Ranking().RivalsOf(b.copy))
 	return widget.Lines(b.Explanation(explanation)...)
 }
 

@@ -8,6 +8,7 @@ import (
 
 	"github.com/skillscope/skillscope/loader"
 	"github.com/skillscope/skillscope/loader/match"
+	"github.com/skillscope/skillscope/loader/usage"
 	"github.com/skillscope/skillscope/ui/internal/report"
 	"github.com/skillscope/skillscope/ui/internal/search"
 	"github.com/skillscope/skillscope/ui/internal/text"
@@ -16,8 +17,8 @@ import (
 
 func (l *skillList) pane(open func()) widget.Pane {
 	title := l.Title.Render("Skills")
-	if l.byCost {
-		title += l.Muted.Render(" by cost")
+	if l.order != byName {
+		title += l.Muted.Render([...]string{byCost: " by cost", byUse: " by use"}[l.order])
 	}
 	return widget.Pane{
 		Title: title + l.field.caption(l.Theme),
@@ -55,8 +56,22 @@ func (l *skillList) draw(in widget.Size) (rows []string, note string) {
 	if ranked := l.current().Ranked; ranked != nil {
 		note = l.rankingNote(ranked) + " · " + note
 	}
-	heading := "  " + l.Muted.Render(l.columns(in.Width, "Skill", "Description", "From", "", "Tokens"))
+	if tally := l.from.tally; tally.IsKnown() && (tally.IsMadeUp || l.query.Has(search.Unused)) {
+		note = useNote(tally) + " · " + note
+	}
+	heading := "  " + l.Muted.Render(l.columns(in.Width, "Skill", "Description", "From", "",
+		l.useColumns("Used", "Last"), "Tokens"))
 	return strings.Split(heading+"\n"+strings.Join(drawn, "\n"), "\n"), note
+}
+
+func useNote(tally *usage.Tally) string {
+	switch {
+	case tally.IsMadeUp:
+		return "use is made up"
+	case report.Doubt(tally.History) != "":
+		return "? a use may have been missed"
+	}
+	return "no use seen in " + text.Count(tally.Conversations, "conversation")
 }
 
 // rankingNote says which words matched, and how the first stands to the second or another to the first.
@@ -73,25 +88,52 @@ func (l *skillList) rankingNote(ranked *match.Match) string {
 }
 
 // columns gives the names the room that they need before any to the source, which is left out where there is only one.
-func (l *skillList) columns(width int, name, description, source, marks, cost string) string {
-	const marksWidth, costWidth, describedFrom, roomyName = 6, 6, 70, 30
-	room := width - widget.Gutter - marksWidth - costWidth - 1
+func (l *skillList) columns(width int, name, description, source, marks, use, cost string) string {
+	const marksWidth, costWidth, leastDescription, roomyName = 6, 7, 18, 30
+	room := width - widget.Gutter - marksWidth - text.Width(use) - costWidth - 1
 	labelWidth := min(max(longestLabel(l.from.Snapshot), len("From")), 16, room-min(l.from.longestName, roomyName)-1)
 	if l.from.filledSources < 2 || labelWidth < len("From") {
 		source = ""
 	} else {
 		source, room = " "+text.Fit(source, labelWidth), room-labelWidth-1
 	}
-	if width >= describedFrom {
-		name = text.Fit(name, min(room*3/5, 40, max(l.from.longestName, len("Skill"))+1)) + " " + description
+	if nameWidth := min(max(l.from.longestName, len("Skill"))+1, 36); room-nameWidth > leastDescription {
+		name = text.Fit(name, nameWidth) + " " + description
 	}
-	return text.Fit(name, room) + source + " " + text.Fit(marks, marksWidth) + text.Right(cost, costWidth)
+	return text.Fit(name, room) + source + " " + text.Fit(marks, marksWidth) + use + text.Right(cost, costWidth)
+}
+
+// useWidth is that of the trend, the count of uses and the last use.
+const useWidth = 9 + 1 + report.LastUseWidth
+
+// useColumns are left out where the logs hold nothing.
+func (l *skillList) useColumns(uses, last string) string {
+	if !l.from.tally.IsKnown() {
+		return ""
+	}
+	return text.Right(uses, useWidth-1-report.LastUseWidth) + " " + text.Right(last, report.LastUseWidth)
+}
+
+func (l *skillList) useOf(c *loader.Copy) string {
+	tally := l.from.tally
+	if !tally.IsKnown() {
+		return ""
+	}
+	skill := tally.Of(c.Name)
+	last := report.LastUse(skill, tally.IsNeverUsed(l.from.Snapshot, c), tally.Scope.Now)
+	if skill.Uses() == 0 {
+		return l.useColumns(l.Muted.Render("0"), l.Muted.Render(last))
+	}
+	return l.useColumns(l.Accent.Bold(false).Render(report.Trend(skill))+text.Right(strconv.Itoa(skill.Uses()), 4),
+		last)
 }
 
 func (l *skillList) whyNoRows() string {
 	switch {
 	case !l.final():
 		return "Looking…"
+	case l.query.Has(search.Unused) && !l.from.tally.IsKnown():
+		return "Nothing is known of use: no log of " + l.from.Agent.Title + " has a conversation in this project."
 	case l.field.typed == "":
 		return l.from.Agent.Name +
 			" finds no skill in these sources. Press 2 to see where it looked, or a to try another agent."
@@ -115,7 +157,8 @@ func (l *skillList) drawHit(hit search.Hit, selected bool, width int) string {
 	}
 	description := text.Under(l.Muted, l.highlight(text.Brief(lead.Description, 300), words))
 	label := l.Muted.Render(text.Brief(l.from.Sources[lead.Source].Label, 100))
-	row := l.row(l.columns(width, name, description, label, l.marks(hit.Row), l.Muted.Render(l.tokensOf(lead))),
+	row := l.row(l.columns(width, name, description, label, l.marks(hit.Row), l.useOf(lead),
+		l.Muted.Render(l.tokensOf(lead))),
 		selected, width)
 	if hit.Match != nil {
 		number := l.Muted.Render(text.Right(strconv.Itoa(hit.Match.Line), 7))

@@ -39,6 +39,14 @@ func (x *Index) distinct(skill int32) []term {
 	return slices.Compact(slices.Sorted(slices.Values(x.texts[skill])))[1:] // without nameEnd
 }
 
+// RivalsOf gives the three nearest competitors of a skill, or none if the index lacks it.
+func (x *Index) RivalsOf(c *loader.Copy) []Rival {
+	if position := x.Position(c); position >= 0 {
+		return x.Rivals(position, 3)
+	}
+	return nil
+}
+
 // Rivals gives the nearest competitors of the skill at a place in the listing.
 func (x *Index) Rivals(position, limit int) (rivals []Rival) {
 	self := int32(position)

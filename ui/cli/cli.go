@@ -90,6 +90,8 @@ type app struct {
 	closers  []func()
 	// noticed has the notices that were printed, since profiles share many.
 	noticed map[string]bool
+	// followsLogs lets the logs choose the agent where nothing else does.
+	followsLogs bool
 	// keepsOutput is true once a signal no longer voids the answer: it merely closes the explorer, or ends the tests.
 	keepsOutput bool
 }
@@ -126,7 +128,7 @@ func (a *app) command() *cobra.Command {
 	a.againstFlag(root)
 	a.sharedFlags(root)
 	hideUnusedFlags(root)
-	group(root, "What is in this library?", a.listCommand(), a.showCommand(), a.inventoryCommand())
+	group(root, "What is in this library?", a.listCommand(), a.showCommand(), a.usageCommand(), a.inventoryCommand())
 	group(root, "Why this copy, and why not that one?",
 		a.whyCommand(), a.agentsCommand(), a.checkCommand(), a.fixCommand(), a.rulesCommand())
 	group(root, "What will the model see?",
@@ -147,7 +149,7 @@ func group(root *cobra.Command, title string, commands ...*cobra.Command) {
 
 // explore opens the explorer, or lists the skills where there is no terminal.
 func (a *app) explore(root *cobra.Command, sources []string, mouse bool) error {
-	a.options.Reviews = a.options.Against != ""
+	a.options.Reviews, a.followsLogs = a.options.Against != "", a.terminal != nil
 	w, err := a.open(root.Context(), sources)
 	if err != nil {
 		return err
@@ -202,7 +204,7 @@ func (a *app) sharedFlags(root *cobra.Command) {
 
 func (a *app) againstFlag(cmd *cobra.Command) {
 	cmd.Flags().StringVar(&a.options.Against, "against", "",
-		"compare with `OTHER`: git:REF, a folder, a zip, a capture or a saved list")
+		"compare with `OTHER`: git:REF, log:last, a folder, a zip, a capture or a saved list")
 }
 
 func complete(cmd *cobra.Command, flag string, values ...string) {

@@ -1,9 +1,11 @@
 package cli
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"slices"
+	"time"
 
 	"github.com/spf13/cobra"
 
@@ -11,6 +13,8 @@ import (
 	"github.com/skillscope/skillscope/loader/compare"
 	"github.com/skillscope/skillscope/ui/internal/baseline"
 	"github.com/skillscope/skillscope/ui/internal/config"
+	"github.com/skillscope/skillscope/ui/internal/facts"
+	"github.com/skillscope/skillscope/ui/internal/history"
 	"github.com/skillscope/skillscope/ui/internal/workspace"
 )
 
@@ -20,6 +24,8 @@ type deploy struct {
 	changes    []compare.Change
 	uncompared []string
 	profiles   []profileDiff
+	// sent is set where the other side is what the agents logged.
+	sent []*facts.AsSent
 	// files has the path of each changed file from the repository's root.
 	files map[string]string
 }
@@ -38,9 +44,10 @@ func (a *app) diffCommand() *cobra.Command {
 	var format format
 	var exitCode bool
 	cmd := &cobra.Command{
-		Use:   "diff --against git:REF|FOLDER|ZIP|FILE.json [SOURCE...]",
+		Use:   "diff --against git:REF|log:last|FOLDER|ZIP|FILE.json [SOURCE...]",
 		Short: "Show what a deploy changes",
 		Example: "  skillscope diff --against git:main ./skills\n" +
+			"  skillscope diff --against log:last\n" +
 			"  skillscope diff --against pack-1.0.zip pack-1.1.zip\n" +
 			"  skillscope diff --against deployed.json --exit-code ./skills\n" +
 			"  skillscope diff --against git:origin/main --format markdown > comment.md",
@@ -59,22 +66,41 @@ func (a *app) diff(ctx context.Context, sources []string, format string, exitCod
 	formats := map[string]func(*deploy){"text": a.diffText, "json": a.diffJSON, "markdown": a.diffMarkdown}
 	print := formats[format]
 	if a.options.Against == "" {
-		return errors.New("diff needs --against: git:REF, a folder, a zip, a capture or a file from list --json")
+		return errors.New("diff needs --against: git:REF, log:last, a folder, a zip, a capture or a saved list")
 	}
 	// The last source may be what was deleted.
 	a.options.MayBeEmpty, a.options.Reviews = true, true
+	a.followsLogs = a.options.Against == history.Against
 	all, err := a.openSetups(ctx, sources)
 	if err != nil {
 		return err
 	}
 	d := &deploy{against: config.Redact(a.options.Against), changes: []compare.Change{}, files: map[string]string{}}
+	var unlogged error
 	for _, w := range all {
-		if err := a.addProfile(ctx, d, w, all); err != nil {
+		err := a.addProfile(ctx, d, w, all)
+		if _, isUnlogged := errors.AsType[history.NotLogged](err); isUnlogged {
+			if unlogged = cmp.Or(unlogged, err); history.IsComparable(w) {
+				d.uncompared = append(d.uncompared, w.Library.Agent.Title+", which has logged no listing here")
+			}
+		} else if err != nil {
 			return err
 		}
 	}
+	if d.profiles == nil && unlogged != nil {
+		return unlogged
+	}
 	d.merge()
 	print(d)
+	for _, sent := range d.sent {
+		if w := a.writer(facts.Setup{}); format == "text" {
+			a.print(append(w.Sent(sent, time.Now(), ""), w.Unexplained(sent)...)...)
+			continue
+		}
+		for _, contradiction := range sent.Contradictions {
+			a.notice(contradiction)
+		}
+	}
 	if exitCode && !d.isEmpty() {
 		return errFailed
 	}
@@ -118,6 +144,9 @@ func (a *app) addProfile(ctx context.Context, d *deploy, w *workspace.Workspace,
 			agent: snapshot.Agent.String()})
 		for _, change := range diff.Changes {
 			d.files[change.FilePath()] = w.InRepository(change.FilePath())
+		}
+		if other.AsSent != nil {
+			d.sent = append(d.sent, other.AsSent)
 		}
 		a.noteIncomplete(snapshot)
 	}

@@ -12,6 +12,7 @@ import (
 
 	"github.com/skillscope/skillscope/loader"
 	"github.com/skillscope/skillscope/themes"
+	"github.com/skillscope/skillscope/ui/internal/history"
 	"github.com/skillscope/skillscope/ui/internal/text"
 	"github.com/skillscope/skillscope/ui/internal/workspace"
 )
@@ -25,6 +26,12 @@ func (a *app) open(ctx context.Context, sources []string) (w *workspace.Workspac
 		return nil, err
 	}
 	a.closers = append(a.closers, w.Close)
+	if a.followsLogs {
+		if agent := history.LastAgent(ctx, w); agent != "" {
+			a.agents = []string{agent}
+			return a.open(ctx, sources)
+		}
+	}
 	if w.Settings.Theme != "" && w.Settings.Theme != "auto" {
 		a.theme, err = themes.Named(w.Settings.Theme)
 	}

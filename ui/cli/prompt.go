@@ -5,10 +5,12 @@ import (
 	"context"
 	"fmt"
 	"io"
+	"time"
 
 	"github.com/spf13/cobra"
 
 	"github.com/skillscope/skillscope/prompt/tokens"
+	"github.com/skillscope/skillscope/ui/internal/history"
 	"github.com/skillscope/skillscope/ui/internal/report"
 	"github.com/skillscope/skillscope/ui/internal/text"
 )
@@ -54,9 +56,15 @@ func (a *app) prompt(ctx context.Context, sources []string, stats bool) error {
 			return err
 		}
 		writer := a.writer(w.Setup)
+		tally := history.Tally(ctx, w, snapshot)
+		if tally != nil && tally.Last != nil && history.IsComparable(w) {
+			a.print(writer.Sent(history.Compare(ctx, w, snapshot, tally.Last), time.Now(),
+				"; diff --against log:last gives each cause")...)
+		}
 		a.print(writer.Preview(snapshot)...)
 		a.print(writer.Field("skills", writer.Counts(snapshot.Counts())))
 		a.print(writer.Field("size", text.Count(len(section.Text), "byte")))
+		a.print(writer.Unused(tally, snapshot, breakdown)...)
 		a.print(writer.Cost(breakdown, advice, snapshot, 10, cmp.Or(a.width, 100))...)
 	case a.terminal != nil:
 		fmt.Fprintln(a.out, text.Safe(section.Text))

@@ -7,8 +7,10 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/skillscope/skillscope/loader"
+	"github.com/skillscope/skillscope/loader/match"
 	"github.com/skillscope/skillscope/ui/internal/config"
 	"github.com/skillscope/skillscope/ui/internal/facts"
+	"github.com/skillscope/skillscope/ui/internal/history"
 	"github.com/skillscope/skillscope/ui/internal/survey"
 	"github.com/skillscope/skillscope/ui/internal/text"
 	"github.com/skillscope/skillscope/ui/internal/workspace"
@@ -51,11 +53,14 @@ func (a *app) why(ctx context.Context, name string, sources []string) error {
 	if groups == nil {
 		return a.whyAbsent(ctx, w, snapshot, name)
 	}
+	tally, index := history.Tally(ctx, w, snapshot), match.NewIndex(snapshot)
 	for i, group := range groups[:min(len(groups), mostGroups)] {
 		explanation, err := survey.New(w).Explain(ctx, snapshot, meant(group, name))
 		if err != nil {
 			return err
 		}
+		chosen := explanation.Chosen
+		explanation.Evidence = history.Evidence(w, tally, snapshot, chosen, index.RivalsOf(chosen))
 		if i > 0 {
 			a.print("")
 		}

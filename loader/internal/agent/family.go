@@ -5,6 +5,7 @@ import (
 
 	"github.com/skillscope/skillscope/loader/internal/install"
 	"github.com/skillscope/skillscope/loader/internal/judge"
+	"github.com/skillscope/skillscope/loader/internal/logs"
 	"github.com/skillscope/skillscope/loader/internal/versions"
 )
 
@@ -19,11 +20,14 @@ type Family struct {
 
 // Traits are how an agent is recognised: in a project, on a machine, and in what it sends.
 type Traits struct {
+	// Title is its name in a sentence.
+	Title        string
 	Signs        Signs
 	Distribution install.Distribution
 	Layout       Layout
 	Redirection  Redirection
 	Sharing      Sharing
+	Log          logs.Format
 }
 
 // Signs show that an agent is in use. A folder that several agents read is no sign of any.
@@ -67,6 +71,10 @@ type Layout struct {
 	Find func(role, text string) (start, end int)
 	// Entry matches the start of one, with its name, and End its end, with any path.
 	Entry, End *regexp.Regexp
+	// IsDescribed tells an entry with a description from one without.
+	IsDescribed func(name, entry string) bool
+	// NamesOnly, if set, finds the names that follow the entries.
+	NamesOnly func(text string) []string
 	// Location matches a line that names a source, with its label and path. It is nil for a listing with none.
 	Location *regexp.Regexp
 	// Expand, if set, spells out what a listing abbreviates. Unescape, if set, gives the plain form of a name or path.

@@ -14,7 +14,57 @@ var XMLLayout = Layout{
 	},
 	Entry:    regexp.MustCompile(`<skill>\s*<name>\s*((?s:.*?))\s*</name>`),
 	End:      regexp.MustCompile(`(?s)(?:<location>\s*([^<]*?)\s*</location>\s*)?</skill>`),
-	Unescape: html.UnescapeString,
+	Unescape: html.UnescapeString, NamesOnly: namesAfterElements,
+	IsDescribed: func(_, entry string) bool { return strings.Contains(entry, "<description>") },
+}
+
+var nameList = regexp.MustCompile(`^[^<]*?: ([^<]*?)(?:\s*\.\.\. and \d+ more)?\s*</available_skills>`)
+
+// namesAfterElements reads the line in which an agent names the skills that are past its budget.
+func namesAfterElements(text string) []string {
+	_, rest, _ := strings.Cut(text, "<available_skills>")
+	if end := strings.LastIndex(rest, "</skill>"); end >= 0 {
+		rest = rest[end+len("</skill>"):]
+	}
+	if found := nameList.FindStringSubmatch(rest); found != nil {
+		return strings.Split(found[1], ", ")
+	}
+	return nil
+}
+
+// ListedEntry is one skill in the text of a listing. Path is "" in a layout that has none.
+type ListedEntry struct {
+	Name, Path, Text string
+	IsDescribed      bool
+}
+
+// Entries splits a listing.
+func (l *Layout) Entries(text string) (entries []ListedEntry) {
+	if l.Expand != nil {
+		text = l.Expand(text)
+	}
+	starts := l.Entry.FindAllStringSubmatchIndex(text, -1)
+	for i, at := range starts {
+		lines := text[at[0]:]
+		if i+1 < len(starts) {
+			lines = text[at[0]:starts[i+1][0]]
+		}
+		if end := l.End.FindStringSubmatchIndex(lines); end != nil {
+			entry := ListedEntry{Name: text[at[2]:at[3]], Path: lines[max(end[2], 0):max(end[3], 0)],
+				Text: lines[:end[1]]}
+			entry.IsDescribed = l.IsDescribed == nil || l.IsDescribed(entry.Name, entry.Text)
+			if l.Unescape != nil {
+				entry.Name, entry.Path = l.Unescape(entry.Name), l.Unescape(entry.Path)
+			}
+			entries = append(entries, entry)
+		}
+	}
+	if l.NamesOnly != nil {
+		for _, name := range l.NamesOnly(text) {
+			entries = append(entries, ListedEntry{Name: name, Text: name})
+		}
+	}
+	return entries
 }
 
 // IsProgram reports whether a message with this role was written by the program itself.

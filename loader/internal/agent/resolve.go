@@ -77,6 +77,8 @@ type Budget struct {
 	Unit string
 	// Needed is the size with nothing cut, and Used that of what is sent. Both include the bundled skills.
 	Limit, Needed, Used int
+	// GoesByUse is true if the skills that were used most are the last to lose their descriptions.
+	GoesByUse bool
 	// Basis says where the limit comes from, and Fix how to get within it.
 	Basis, Fix string
 	// Path and Line are those of the setting that decides the limit, if one does.

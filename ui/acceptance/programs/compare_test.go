@@ -33,6 +33,8 @@ type program struct {
 	// is left open, since the program would end and take its sub-agent with it.
 	call             string
 	waitsForSubagent bool
+	script           []step
+	otherwise        string
 	// listing picks the text that holds the skills. It reports false if the program never got as far as a listing,
 	// which is a failure unless skillscope, too, says that the agent stops.
 	listing func(outcome) (string, bool)
@@ -63,6 +65,7 @@ func (p program) observe(t *testing.T, s setup, commands ...[]string) (outcomes 
 	s.files, s.env = files, slices.Concat(p.env, s.env)
 	session := s.layOut(t)
 	session.Until, session.Replies, session.Call, session.Stalls = p.until, p.replies, p.call, p.waitsForSubagent
+	session.Script, session.Otherwise = p.script, p.otherwise
 	for _, args := range s.prepare {
 		session.Commands = append(session.Commands, spellOut(slices.Concat(p.command, args), session.Root))
 	}

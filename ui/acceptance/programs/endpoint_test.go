@@ -8,6 +8,7 @@ import (
 	"io"
 	"net"
 	"net/http"
+	"slices"
 	"strings"
 	"sync"
 )
@@ -55,6 +56,7 @@ type recorder struct {
 	requests []request
 	until    string
 	stop     func()
+	serial   int
 }
 
 func listen(s session) (*recorder, error) {
@@ -97,6 +99,16 @@ func (r *recorder) ServeHTTP(w http.ResponseWriter, received *http.Request) {
 		r.Call = ""
 		return
 	}
+	if reply := r.scripted(string(body)); reply != "" {
+		w.Header().Set("Content-Type", "text/event-stream")
+		if strings.HasSuffix(received.URL.Path, ":generateContent") {
+			w.Header().Set("Content-Type", "application/json")
+			reply = strings.TrimPrefix(reply, "data: ")
+		}
+		r.serial++
+		fmt.Fprint(w, strings.ReplaceAll(reply, serialMark, fmt.Sprint(r.serial)))
+		return
+	}
 	if r.Stalls {
 		r.mutex.Unlock()
 		<-received.Context().Done()
@@ -109,4 +121,20 @@ func (r *recorder) ServeHTTP(w http.ResponseWriter, received *http.Request) {
 		reply = refusal
 	}
 	fmt.Fprint(w, reply)
+}
+
+// serialMark stands in a reply for a number that makes its ids differ from all others.
+const serialMark = "SERIAL"
+
+// step is a reply of the model, which is given once: to the first request that holds Cue.
+type step struct{ Cue, Reply string }
+
+func (r *recorder) scripted(body string) string {
+	for i, s := range r.Script {
+		if strings.Contains(body, s.Cue) {
+			r.Script = slices.Delete(r.Script, i, i+1)
+			return strings.ReplaceAll(s.Reply, rootMark, r.Root)
+		}
+	}
+	return r.Otherwise
 }

@@ -42,6 +42,9 @@ type session struct {
 	// Call and Stalls are as a program has them.
 	Call   string
 	Stalls bool
+	// Script has the replies of a whole conversation, and Otherwise answers each request that it does not.
+	Script    []step
+	Otherwise string
 }
 
 // outcome is what one command did.

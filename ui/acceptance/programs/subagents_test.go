@@ -3,7 +3,6 @@
 package programs
 
 import (
-	"fmt"
 	"slices"
 	"strings"
 	"testing"
@@ -47,22 +46,6 @@ func (d *draft) markdown(files []string, lines ...string) {
 	d.files[d.pick(files...)] = "---\nname: helper\ndescription: Helps.\n" + d.pick(lines...) + "\n---\n" + subagentMark + "\n"
 }
 
-// stream writes server-sent events. Those that have a type are named by it.
-func stream(events ...string) (body string) {
-	for _, event := range events {
-		if kind, isTyped := strings.CutPrefix(event, `{"type":"`); isTyped {
-			body += "event: " + kind[:strings.IndexByte(kind, '"')] + "\n"
-		}
-		body += "data: " + event + "\n\n"
-	}
-	return body
-}
-
-func chatCall(tool, arguments string) string {
-	return stream(fmt.Sprintf(`{"id":"r","choices":[{"index":0,"finish_reason":"tool_calls","delta":{"role":"assistant",`+
-		`"tool_calls":[{"index":0,"id":"c","type":"function","function":{"name":%q,"arguments":%q}}]}}]}`, tool, arguments))
-}
-
 func TestConformanceOfClaudesSubagents(t *testing.T) {
 	const arguments = `{"subagent_type":"helper","description":"x","prompt":"go","run_in_background":false}`
 	claudeProgram(t).compareSubagents(t, delegation{
@@ -73,14 +56,7 @@ func TestConformanceOfClaudesSubagents(t *testing.T) {
 				"skills: "+d.someSkill().name)
 			d.files["work/.claude/settings.json"] = `{"skillListingBudgetFraction":0.0025}`
 		},
-		call: stream(
-			`{"type":"message_start","message":{"id":"m","type":"message","role":"assistant","model":"m","content":[],`+
-				`"usage":{"input_tokens":1,"output_tokens":1}}}`,
-			`{"type":"content_block_start","index":0,"content_block":{"type":"tool_use","id":"t","name":"Agent","input":{}}}`,
-			fmt.Sprintf(`{"type":"content_block_delta","index":0,"delta":{"type":"input_json_delta","partial_json":%q}}`, arguments),
-			`{"type":"content_block_stop","index":0}`,
-			`{"type":"message_delta","delta":{"stop_reason":"tool_use"},"usage":{"output_tokens":1}}`,
-			`{"type":"message_stop"}`),
+		call: messagesCall("Agent", arguments),
 	})
 }
 
@@ -96,9 +72,7 @@ func TestConformanceOfCodexsSubagents(t *testing.T) {
 				"developer_instructions = '" + subagentMark + "'\n" + d.pick("", withDescriptions,
 				"[skills]\ninclude_instructions = false", "[[skills.config]]\nenabled = false\nname = '"+d.someSkill().name+"'")
 		},
-		call: stream(fmt.Sprintf(`{"type":"response.output_item.done","item":{"type":"function_call","call_id":"c",`+
-			`"namespace":"collaboration","name":"spawn_agent","arguments":%q}}`, arguments),
-			`{"type":"response.completed","response":{"id":"r"}}`),
+		call: responsesCall("collaboration", "spawn_agent", arguments),
 	})
 }
 
@@ -134,7 +108,6 @@ func TestConformanceOfGeminisSubagents(t *testing.T) {
 		},
 		// Without a user to ask, it takes away each tool that needs consent.
 		args: []string{"--yolo"},
-		call: stream(`{"candidates":[{"finishReason":"STOP","content":{"role":"model","parts":[{"functionCall":` +
-			`{"name":"invoke_agent","args":{"agent_name":"helper","prompt":"go"}}}]}}]}`),
+		call: geminiCall("invoke_agent", `{"agent_name":"helper","prompt":"go"}`),
 	})
 }

@@ -15,8 +15,11 @@ import (
 	"github.com/skillscope/skillscope/loader/backend/git"
 	"github.com/skillscope/skillscope/loader/compare"
 	"github.com/skillscope/skillscope/loader/hostpath"
+	"github.com/skillscope/skillscope/loader/usage"
 	"github.com/skillscope/skillscope/ui/internal/capture"
 	"github.com/skillscope/skillscope/ui/internal/config"
+	"github.com/skillscope/skillscope/ui/internal/facts"
+	"github.com/skillscope/skillscope/ui/internal/history"
 	"github.com/skillscope/skillscope/ui/internal/host"
 	"github.com/skillscope/skillscope/ui/internal/sources"
 	"github.com/skillscope/skillscope/ui/internal/workspace"
@@ -25,20 +28,28 @@ import (
 // Baseline is the other side of a comparison. Close it.
 type Baseline struct {
 	now *workspace.Workspace
-	// It is one of a saved list, a capture, and a workspace over a commit or a folder.
+	// It is one of a saved list, a capture, a logged listing, and a workspace over a commit or a folder.
 	saved    *compare.List
 	captured *capture.File
+	sent     *usage.Sent
 	then     *workspace.Workspace
+
+	// AsSent is set by Diff, where the other side is a logged listing.
+	AsSent *facts.AsSent
 
 	commit  *git.Commit
 	changes *git.Changes
 }
 
-// Open takes a commit, a folder, an archive, a saved list or a capture. It loads no skill.
+// Open takes a commit, a folder, an archive, a saved list, a capture or log:last. It loads no skill.
 func Open(ctx context.Context, w *workspace.Workspace, against string) (b *Baseline, err error) {
 	b = &Baseline{now: w}
 	ref, isCommit := strings.CutPrefix(against, "git:")
 	switch other := (config.Location{Spec: against, Dir: w.Machine.Dir}); {
+	case against == history.Against:
+		b.sent, err = history.LastSent(ctx, w)
+	case strings.HasPrefix(against, "log:"):
+		err = errors.New("the only listing that can be named in the logs is " + history.Against)
 	case isCommit:
 		err = b.openCommit(ctx, ref)
 	case hostpath.IsFolder(other.Path()) || other.IsPacked():
@@ -46,7 +57,8 @@ func Open(ctx context.Context, w *workspace.Workspace, against string) (b *Basel
 	default:
 		err = b.openSaved(against)
 	}
-	if err == nil && w.Found.None != nil && b.captured == nil && (b.then == nil || b.then.Found.None != nil) {
+	if err == nil && w.Found.None != nil && b.captured == nil && b.sent == nil &&
+		(b.then == nil || b.then.Found.None != nil) {
 		err = w.Found.None
 	}
 	if err != nil {

@@ -14,6 +14,7 @@ import (
 	"github.com/skillscope/skillscope/loader/match"
 	"github.com/skillscope/skillscope/ui/internal/capture"
 	"github.com/skillscope/skillscope/ui/internal/config"
+	"github.com/skillscope/skillscope/ui/internal/history"
 	"github.com/skillscope/skillscope/ui/internal/sources"
 	"github.com/skillscope/skillscope/ui/internal/workspace"
 )
@@ -54,6 +55,10 @@ func (b *Baseline) IsSavedList() bool { return b.saved != nil }
 
 // Diff compares the other side with a snapshot of this one.
 func (b *Baseline) Diff(ctx context.Context, now *loader.Snapshot) (*compare.Diff, error) {
+	if b.sent != nil {
+		b.AsSent = history.Compare(ctx, b.now, now, b.sent)
+		return b.AsSent.Diff, nil
+	}
 	if b.captured != nil {
 		return b.captured.Against(b.now.Preview(now), b.now.Settings.ProfileNames()), nil
 	}

@@ -54,31 +54,11 @@ func findSections(role, text string, most int) []Section {
 	return nil
 }
 
-// Entry is one skill in a listing. Path is "" in a format that has none.
-type Entry struct{ Name, Path, Text string }
+// Entry is one skill in a listing.
+type Entry = loader.ListedEntry
 
 // Entries splits a listing.
-func (f Format) Entries(text string) (entries []Entry) {
-	l := f.layout()
-	if l.Expand != nil {
-		text = l.Expand(text)
-	}
-	starts := l.Entry.FindAllStringSubmatchIndex(text, -1)
-	for i, at := range starts {
-		lines := text[at[0]:]
-		if i+1 < len(starts) {
-			lines = text[at[0]:starts[i+1][0]]
-		}
-		if end := l.End.FindStringSubmatchIndex(lines); end != nil {
-			entry := Entry{Name: text[at[2]:at[3]], Path: lines[max(end[2], 0):max(end[3], 0)], Text: lines[:end[1]]}
-			if l.Unescape != nil {
-				entry.Name, entry.Path = l.Unescape(entry.Name), l.Unescape(entry.Path)
-			}
-			entries = append(entries, entry)
-		}
-	}
-	return entries
-}
+func (f Format) Entries(text string) []Entry { return f.layout().Entries(text) }
 
 // Location is a source as an agent names it to the model.
 type Location struct{ Label, Path string }

@@ -34,8 +34,10 @@ type Explanation struct {
 	Overrides bool
 	// Stale says how a thread's cached list differs, or is "".
 	Stale string
-	Fates []Fate
-	Diffs []CopyDiff
+	// Evidence is nil where no logs apply.
+	Evidence *Evidence
+	Fates    []Fate
+	Diffs    []CopyDiff
 }
 
 // CopyDiff holds a copy's files against those of the winner, which counts as the earlier side.

@@ -29,6 +29,7 @@ func (w Writer) Explanation(e *facts.Explanation) []string {
 			lines = append(lines, w.Finding(f, Position(f.Path, f))...)
 		}
 	}
+	lines = append(lines, w.Evidence(e.Evidence)...)
 	lines = append(lines, w.Heading("Copies, lowest priority first")...)
 	if len(e.Copies) < len(e.Group.Copies) {
 		lines = append(lines, w.Muted.Render(fmt.Sprintf("The last %d of %d.", len(e.Copies), len(e.Group.Copies))))

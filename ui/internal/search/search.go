@@ -3,6 +3,7 @@ package search
 
 import (
 	"context"
+	"maps"
 	"slices"
 	"strings"
 	"sync"
@@ -28,10 +29,11 @@ const (
 	Warning
 	Hidden
 	Changed
+	Unused
 )
 
 var traitNames = map[string]Trait{"active": Active, "shadowed": Shadowed, "dropped": Dropped, "ignored": Ignored,
-	"error": Error, "warning": Warning, "hidden": Hidden, "changed": Changed}
+	"error": Error, "warning": Warning, "hidden": Hidden, "changed": Changed, "unused": Unused}
 
 // Row is one name.
 type Row struct {
@@ -108,6 +110,9 @@ type Query struct {
 	sources []string
 }
 
+// Has reports whether the query filters by a trait, and by no other with the same start.
+func (q Query) Has(trait Trait) bool { return slices.Contains(q.traits, trait) }
+
 // ReadsFiles reports whether there is something to look for within the files.
 func (q Query) ReadsFiles() bool { return q.InBodies && len(q.Words) > 0 }
 
@@ -141,7 +146,7 @@ func (q *Query) addTrait(prefix string) {
 		}
 	}
 	if q.traits = append(q.traits, traits); traits == 0 {
-		q.Problem = "is: takes active, shadowed, dropped, ignored, error, warning, hidden or changed"
+		q.Problem = "is: takes one of " + strings.Join(slices.Sorted(maps.Keys(traitNames)), ", ")
 	}
 }
 

@@ -18,13 +18,10 @@ func (s *Surveyor) Overview(
 	ctx context.Context, snapshot *loader.Snapshot, section prompt.Section, index *match.Index,
 	c *loader.Copy, document string,
 ) (facts.Overview, error) {
-	const mostRivals = 3
 	cost := s.skillCost(ctx, section, c, document)
 	fates, err := s.Fates(ctx, snapshot, c)
 	overview := facts.Overview{Cost: cost, Fates: fates, Tests: evals.Of(ctx, s.w.Library.Backend, c)}
-	if position := index.Position(c); position >= 0 {
-		overview.Rivals = index.Rivals(position, mostRivals)
-	}
+	overview.Rivals = index.RivalsOf(c)
 	if overview.Tests != nil && err == nil {
 		err = (&evals.Runner{Judge: evals.Estimate(index), Runs: 1, Workers: 1}).Run(ctx,
 			[]*evals.Suite{overview.Tests})

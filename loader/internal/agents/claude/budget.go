@@ -33,7 +33,7 @@ func (s *settings) number(variable string) int {
 }
 
 func (s *settings) budget(givenWindow int) *agent.Budget {
-	budget := &agent.Budget{Unit: "characters"}
+	budget := &agent.Budget{Unit: "characters", GoesByUse: true}
 	if fixed := s.number(budgetVariable); fixed > 0 {
 		budget.Limit, budget.Basis = fixed, "set by "+budgetVariable
 		budget.Path, budget.Line = s.env[budgetVariable].Path, s.env[budgetVariable].Line

@@ -9,6 +9,7 @@ import (
 )
 
 var traits = agent.Traits{
+	Title: "Claude Code", Log: logFormat,
 	Signs: agent.Signs{
 		Python:  []string{"claude-agent-sdk"},
 		Node:    []string{"@anthropic-ai/claude-agent-sdk", "@anthropic-ai/claude-code"},
@@ -23,7 +24,8 @@ var traits = agent.Traits{
 	},
 	Layout: agent.Layout{
 		Format: "claude", Find: findListing,
-		Entry: regexp.MustCompile(`(?m)^- (.+?)(?:: | \(.*?\): |:?$)`), End: regexp.MustCompile(`()(?s:.*\S)`),
+		IsDescribed: func(_, entry string) bool { return strings.Contains(entry, ": ") },
+		Entry:       regexp.MustCompile(`(?m)^- (.+?)(?:: | \(.*?\): |:?$)`), End: regexp.MustCompile(`()(?s:.*\S)`),
 	},
 	Redirection: agent.Redirection{
 		Variables: func(func(string) string, agent.Endpoint) []string {

@@ -10,6 +10,7 @@ import (
 )
 
 var traits = agent.Traits{
+	Title: "Codex", Log: logFormat,
 	Signs: agent.Signs{
 		Node: []string{"@openai/codex-sdk", "@openai/codex"}, Skills: []string{".codex/skills", ".codex-plugin"},
 		Project: []string{".codex"}, Home: []string{".codex"}, Variable: "CODEX_HOME",
@@ -28,7 +29,8 @@ var traits = agent.Traits{
 	},
 	Layout: agent.Layout{
 		Format: "codex", Find: findListing, Expand: expandAliases,
-		Entry: regexp.MustCompile("(?m)^- ([^`\n]+?): .*\\(file: "), End: filePath,
+		IsDescribed: func(name, entry string) bool { return !strings.HasPrefix(entry, "- "+name+": (file: ") },
+		Entry:       regexp.MustCompile("(?m)^- ([^`\n]+?): .*\\(file: "), End: filePath,
 	},
 	Redirection: agent.Redirection{Arguments: redirect, Errands: []string{"chatgpt.com", "github.com"}},
 }

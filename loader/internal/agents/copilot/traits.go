@@ -9,6 +9,7 @@ import (
 )
 
 var traits = agent.Traits{
+	Title: "Copilot", Log: logFormat,
 	Signs: agent.Signs{
 		Python: []string{"github-copilot-sdk"}, Node: []string{"@github/copilot", "@github/copilot-sdk"},
 		Skills: []string{".github/skills"}, Project: []string{".github/copilot-instructions.md"},

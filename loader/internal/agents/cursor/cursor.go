@@ -101,6 +101,7 @@ func (cursor) Judge(source agent.Source, r *judge.Reading) {
 }
 
 var traits = agent.Traits{
+	Title:   "Cursor",
 	Signs:   agent.Signs{Skills: []string{".cursor/skills"}, Project: []string{".cursor"}, Home: []string{".cursor"}},
 	Sharing: agent.Sharing{Folder: agent.SharedFolder, Hide: agent.HideByKey},
 	Distribution: install.Distribution{

@@ -9,6 +9,7 @@ import (
 )
 
 var traits = agent.Traits{
+	Title: "Gemini CLI", Log: logFormat,
 	Signs: agent.Signs{
 		Node:    []string{"@google/gemini-cli", "@google/gemini-cli-core"},
 		Skills:  []string{".gemini/skills", extensionManifest},

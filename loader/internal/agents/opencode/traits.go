@@ -10,6 +10,7 @@ import (
 )
 
 var traits = agent.Traits{
+	Title: "OpenCode", Log: logFormat,
 	Signs: agent.Signs{
 		Node: []string{"opencode-ai", "@opencode-ai/sdk"}, Skills: []string{".opencode/skills", ".opencode/skill"},
 		Project: []string{".opencode", "opencode.json", "opencode.jsonc"},

@@ -1,0 +1,86 @@
+package copilot
+
+import (
+	"cmp"
+	"path/filepath"
+	"strings"
+	"time"
+
+	"github.com/skillscope/skillscope/loader/internal/agent"
+	"github.com/skillscope/skillscope/loader/internal/install"
+	"github.com/skillscope/skillscope/loader/internal/logs"
+)
+
+var logFormat = logs.Format{Find: findLogs, Read: readLog, HasListing: true}
+
+func findLogs(env install.Environment) (files []logs.File) {
+	home := cmp.Or(env.Getenv("COPILOT_HOME"), filepath.Join(env.Home, ".copilot"))
+	for _, pattern := range []string{"session-state/*/events.jsonl*", "session-state/*.jsonl*"} {
+		for _, path := range logs.Glob(home, pattern) {
+			files = append(files, logs.File{Path: path})
+		}
+	}
+	return files
+}
+
+type logRecord struct {
+	Type, ID string
+	// AgentID is set in a sub-agent's records, which stand among the others.
+	AgentID   string
+	Timestamp time.Time
+	Data      struct {
+		SessionID, CopilotVersion, SelectedModel, Content logs.Text
+		Name, Path, Trigger, ToolName                     logs.Text
+		Context                                           struct{ Cwd string }
+		Arguments                                         logs.Arguments
+	}
+}
+
+// bulk marks the records that repeat others, or that hold what a tool returned.
+var bulk = []string{`{"type":"tool.execution_complete"`, `{"type":"model.`, `{"type":"skill.context_`}
+
+func readLog(lines *logs.Lines, log *logs.Log) {
+	for lines.Next(bulk) {
+		log.IsAnswered = log.IsAnswered || lines.Has(`"assistant.message"`)
+		if log.Dir != "" && !lines.Has(`kill.`, "<available_skills>", logs.SkillFileMark, `"user.message"`) {
+			continue
+		}
+		if r, ok := logs.Decode[logRecord](lines); ok {
+			log.See(r.Timestamp)
+			r.addTo(log)
+		}
+	}
+}
+
+func (r *logRecord) addTo(log *logs.Log) {
+	switch d := &r.Data; r.Type {
+	case "session.start":
+		log.ID, log.Dir = string(d.SessionID), d.Context.Cwd
+		log.Release, log.Model = string(d.CopilotVersion), string(d.SelectedModel)
+	case "system.message":
+		text := string(d.Content)
+		if start, end := agent.XMLLayout.Find("system", text); start < end {
+			log.List(text[start:end], r.Timestamp, r.AgentID != "")
+		}
+	case "user.message":
+		if r.AgentID == "" {
+			log.AddRequest(r.ID, string(d.Content), r.Timestamp)
+		}
+	case "skill.invoked", "skill.invoked_ref":
+		if d.Trigger != "context-load" { // that is a skill which an agent starts with
+			log.Add(logs.Use{
+				ID: r.ID, Name: string(d.Name), Path: string(d.Path), Time: r.Timestamp,
+				ByUser: d.Trigger == "user-invoked",
+			})
+		}
+	case "tool.execution_start":
+		if d.ToolName != "skill" { // which has a record of its own
+			log.AddCall(logs.Call{ID: r.ID, Tool: string(d.ToolName), Time: r.Timestamp, Arguments: d.Arguments},
+				"skill")
+		}
+	default:
+		if strings.HasPrefix(r.Type, "skill.") && d.Name != "" {
+			log.Fail(logs.UnknownShape)
+		}
+	}
+}

@@ -1,0 +1,152 @@
+package logs
+
+import (
+	"bufio"
+	"bytes"
+	"context"
+	"encoding/json"
+	"errors"
+	"io"
+	"os"
+	"path/filepath"
+	"regexp"
+	"time"
+)
+
+const (
+	bufferSize  = 256 << 10
+	longestLine = 16 << 20
+	// headSize is how much of a line it takes to tell its kind.
+	headSize = 400
+)
+
+// Lines goes through a file of JSON lines, and decodes only those that a reader asks for.
+type Lines struct {
+	ctx    context.Context
+	reader *bufio.Reader
+	log    *Log
+	// wants reports whether the log of a working folder is to be read to its end.
+	wants func(dir string) bool
+	// line is the current one, and long has room for one that the buffer does not.
+	line, long []byte
+}
+
+// NewLines makes a scanner that can be used for one file after another.
+func NewLines(ctx context.Context, wants func(dir string) bool) *Lines {
+	return &Lines{ctx: ctx, reader: bufio.NewReaderSize(nil, bufferSize), wants: wants}
+}
+
+// Read reads one file. It neither locks nor changes it.
+func (l *Lines) Read(file File, read func(*Lines, *Log)) *Log {
+	log := &Log{Dir: file.Dir, Parent: file.Parent, IsSubagent: file.Parent != ""}
+	switch filepath.Ext(file.Path) {
+	case ".jsonl":
+	case ".json":
+		log.Fail(UnknownShape)
+		return log
+	default:
+		log.Fail(Compressed)
+		return log
+	}
+	opened, err := os.Open(file.Path)
+	if err != nil {
+		log.Fail(Unreadable)
+		return log
+	}
+	defer opened.Close()
+	l.reader.Reset(opened)
+	l.log = log
+	read(l, log)
+	if l.wants(log.Dir) {
+		log.See(lastTime(opened))
+	}
+	if log.Dir == "" || log.Start.IsZero() {
+		log.Fail(UnknownShape)
+	}
+	return log
+}
+
+var timestamp = regexp.MustCompile(`^"timestamp": ?"([^"]{20,40})"`)
+
+// lastTime finds when a conversation ended, without decoding its last records.
+func lastTime(file *os.File) (last time.Time) {
+	tail := make([]byte, 16<<10)
+	size, _ := file.Seek(0, io.SeekEnd)
+	count, _ := file.ReadAt(tail, max(size-int64(len(tail)), 0)) // what was read will do
+	at := bytes.LastIndex(tail[:count], []byte(`"timestamp"`))
+	if found := timestamp.FindSubmatch(tail[max(at, 0):count]); found != nil {
+		last, _ = time.Parse(time.RFC3339, string(found[1]))
+	}
+	return last
+}
+
+// Next goes to the next line whose head has none of the marks. Those are for the bulk of a log, such as the results
+// of tools. A line of any other kind is looked at whole, so that a changed layout costs time and not the answer.
+func (l *Lines) Next(passesOver []string) bool {
+	isWanted := l.log.Dir == "" || l.wants(l.log.Dir)
+	for isWanted && l.ctx.Err() == nil {
+		piece, err := l.reader.ReadSlice('\n')
+		isKept := !holds(piece[:min(len(piece), headSize)], passesOver)
+		l.line = piece
+		if errors.Is(err, bufio.ErrBufferFull) {
+			piece, isKept, err = l.readLong(piece, isKept)
+		}
+		l.line = bytes.TrimPrefix(bytes.TrimSpace(l.line), []byte("\ufeff"))
+		switch isLast := err != nil; {
+		case isLast && !errors.Is(err, io.EOF):
+			l.log.Fail(Unreadable)
+			return false
+		case isLast && len(piece) == 0 && len(l.line) == 0:
+			return false
+		case len(l.line) == 0:
+		case isLast && isKept && !json.Valid(l.line), !bytes.HasSuffix(bytes.TrimSpace(piece), []byte("}")) &&
+			(!isKept || !bytes.HasSuffix(l.line, []byte("}"))) && len(bytes.TrimSpace(piece)) > 0:
+			l.log.Fail(CutShort)
+		case isKept:
+			return true
+		}
+	}
+	return false
+}
+
+// readLong reads the rest of a line, and returns its last piece. A line that is passed over is not held in memory.
+func (l *Lines) readLong(piece []byte, keep bool) (last []byte, isKept bool, err error) {
+	l.long, err = append(l.long[:0], piece...), bufio.ErrBufferFull
+	for errors.Is(err, bufio.ErrBufferFull) {
+		piece, err = l.reader.ReadSlice('\n')
+		if keep && len(l.long)+len(piece) > longestLine {
+			keep = false
+			l.log.Fail(Overlong)
+		} else if keep {
+			l.long = append(l.long, piece...)
+		}
+	}
+	l.line = l.long
+	return piece, keep, err
+}
+
+func holds(data []byte, marks []string) bool {
+	for _, mark := range marks {
+		if bytes.Contains(data, []byte(mark)) {
+			return true
+		}
+	}
+	return false
+}
+
+// Has reports whether the line holds any of the marks. One that starts with a rare character is found sooner.
+func (l *Lines) Has(marks ...string) bool { return holds(l.line, marks) }
+
+// Opens reports whether the head of the line holds a mark.
+func (l *Lines) Opens(mark string) bool {
+	return bytes.Contains(l.line[:min(len(l.line), headSize)], []byte(mark))
+}
+
+// Decode reads the line. One that does not fit the type leaves the log unread in part.
+func Decode[T any](l *Lines) (record T, ok bool) {
+	if json.Unmarshal(l.line, &record) != nil {
+		l.log.Fail(UnknownShape)
+		return record, false
+	}
+	return record, true
+}

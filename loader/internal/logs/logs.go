@@ -1,0 +1,149 @@
+// Package logs is the contract for reading an agent's own logs, and the parts that the readers share.
+// Logs hold private conversations, so a Log has room only for names, listings, times, folders, releases and models.
+package logs
+
+import (
+	"cmp"
+	"io/fs"
+	"os"
+	"path/filepath"
+	"slices"
+	"time"
+
+	"github.com/skillscope/skillscope/loader/internal/install"
+)
+
+// Format says where an agent keeps its logs, and how to read them. It has either Find and Read, or the two for a
+// database.
+type Format struct {
+	// Find lists the files, old ones too.
+	Find func(install.Environment) []File
+	Read func(*Lines, *Log)
+
+	Database     func(install.Environment) string
+	ReadDatabase func(query Query, since time.Time, wants func(dir string) bool) ([]*Log, error)
+
+	// HasListing is true if the agent logs the listing that it sends.
+	HasListing bool
+	// ModelVariable, if set, chooses the model that the agent's budget goes by.
+	ModelVariable string
+}
+
+// Query runs SQL that only reads, and gives the columns of each row as text.
+type Query func(statement string, visit func(columns []string)) error
+
+// File is one log on disk.
+type File struct {
+	Path string
+	// MayBeOf, if set, tells from the file's place whether it can be of a folder or of one below that.
+	MayBeOf func(dir string) bool
+	// Dir is the working folder, and Parent is as in a Log, where the file's place tells them.
+	Dir, Parent string
+}
+
+// Log is what is kept of one conversation, or of a sub-agent's part in one.
+type Log struct {
+	// ID is the agent's own. Parent is that of the log which this one was forked from, or is a sub-agent of.
+	ID, Parent string
+	// Opening identifies the first message, which a fork shares with its original.
+	Opening             string
+	IsSubagent          bool
+	Dir, Release, Model string
+	// Window is the model's context window, or 0 if it is not logged.
+	Window     int
+	Start, End time.Time
+	// IsAnswered is true if a reply of the model was seen, in a shape that is known.
+	IsAnswered bool
+	// IsEmpty marks a file that was read whole, and holds no conversation.
+	IsEmpty bool
+	// Unread says why a part of the log was not read, or is "".
+	Unread   string
+	Listings []Listing
+	Uses     []Use
+	// Turn names the user's request that is being answered, where the reader can tell.
+	Turn string
+}
+
+// Listing is a list of skills that was sent.
+type Listing struct {
+	Text string
+	Time time.Time
+	// IsPart marks one that is not the main agent's whole listing: it adds to that, or is a sub-agent's.
+	IsPart bool
+	// These are the ones in force.
+	Release, Model string
+	Window         int
+}
+
+// Use is one use of a skill, which has a name, the path of its SKILL.md, or both.
+type Use struct {
+	// ID is the same in each record that repeats the use.
+	ID, Name, Path string
+	Time           time.Time
+	ByUser         bool
+
+	turn string
+}
+
+// The reasons for Log.Unread.
+const (
+	CutShort     = "cut short, or being written"
+	UnknownShape = "of a shape that is not known"
+	Compressed   = "compressed"
+	Unreadable   = "cannot be opened"
+	Overlong     = "with a line over 16 MB"
+)
+
+// Fail notes that a part of the log was not read.
+func (l *Log) Fail(reason string) { l.Unread = cmp.Or(l.Unread, reason) }
+
+// See notes the time of a record.
+func (l *Log) See(at time.Time) {
+	if !at.IsZero() && (l.Start.IsZero() || at.Before(l.Start)) {
+		l.Start = at
+	}
+	if at.After(l.End) {
+		l.End = at
+	}
+}
+
+// List notes a listing.
+func (l *Log) List(text string, at time.Time, isPart bool) {
+	l.See(at)
+	l.Listings = append(l.Listings, Listing{
+		Text: text, Time: at, IsPart: isPart || l.IsSubagent, Release: l.Release, Model: l.Model, Window: l.Window,
+	})
+}
+
+// Add notes a use, unless it only carries out one of the same turn: the model calls the skill that the user has
+// named, or reads on in a file that it has begun.
+func (l *Log) Add(use Use) {
+	if use.Name == "" && use.Path == "" || use.Time.IsZero() {
+		l.Fail(UnknownShape)
+		return
+	}
+	l.See(use.Time)
+	use.turn = l.Turn
+	for _, earlier := range slices.Backward(l.Uses) {
+		if l.Turn == "" || earlier.turn != l.Turn {
+			break
+		}
+		isSame := earlier.Name == use.Name
+		if use.Name == "" {
+			isSame = earlier.Path == use.Path || earlier.Name == filepath.Base(filepath.Dir(use.Path))
+		}
+		if isSame && (earlier.ByUser || use.Name == "") {
+			return
+		}
+	}
+	l.Uses = append(l.Uses, use)
+}
+
+// Glob finds the files that match a pattern below a folder, whose own name may have any character.
+func Glob(dir, pattern string) (paths []string) {
+	found, _ := fs.Glob(os.DirFS(dir), pattern) // the patterns are our own
+	for _, name := range found {
+		paths = append(paths, filepath.Join(dir, name))
+	}
+	return paths
+}

@@ -1,0 +1,286 @@
+package usage
+
+import (
+	"cmp"
+	"hash/maphash"
+	"path/filepath"
+	"slices"
+	"strconv"
+	"strings"
+	"sync"
+	"time"
+	"unicode/utf8"
+	"unique"
+
+	"github.com/skillscope/skillscope/loader"
+	"github.com/skillscope/skillscope/loader/internal/logs"
+)
+
+// History is what one agent's logs say of a project. It must not be modified.
+type History struct {
+	Agent loader.Agent
+	Scope Scope
+	// Conversations counts one once, with its forks and sub-agents. From and To span them.
+	Conversations int
+	From, To      time.Time
+	// Unread has a reason for each log that was not read whole, and UnreadElsewhere counts those of other projects.
+	Unread          []string
+	UnreadElsewhere int
+	// Unproven are the releases whose logs may record a use in a way that we do not know: they are not verified, and
+	// no use at all was seen in them.
+	Unproven []string
+	// Last is nil if no listing was logged.
+	Last *Sent
+	// IsMadeUp marks the history of a demonstration.
+	IsMadeUp bool
+
+	listed map[string]*Listings
+	uses   []placedUse
+}
+
+// Sent is the listing that an agent sent at the start of a conversation.
+type Sent struct {
+	Entries             []loader.ListedEntry
+	Time                time.Time
+	Dir, Release, Model string
+	// Window is the model's context window, or 0 if it is not logged.
+	Window int
+	// Characters is the size of the whole listing.
+	Characters int
+	// IsFollowedByUse is true if a skill was used in that conversation, later.
+	IsFollowedByUse bool
+	// MayBeStale is true if a later log could not be read.
+	MayBeStale bool
+}
+
+// Listings counts the conversations in which the model was shown a skill.
+type Listings struct {
+	Listed, Described int
+	// Sure counts those that would show a use: the model answered, and the shape of the log is proven.
+	Sure int
+}
+
+type placedUse struct {
+	Use
+	isHere bool
+}
+
+// readLog is a log whose listings have been cut down to their names.
+type readLog struct {
+	*Log
+	isHere   bool
+	listings []*[]listedName
+}
+
+type listedName struct {
+	name        unique.Handle[string]
+	isDescribed bool
+}
+
+// gatherer takes in logs from several goroutines.
+type gatherer struct {
+	scope Scope
+	home  string
+
+	mutex   sync.Mutex
+	history *History
+	logs    []readLog
+	// names has each listing once, by its hash, since most conversations have the same one.
+	names map[uint64]*[]listedName
+	last  Listing
+}
+
+var seed = maphash.MakeSeed()
+
+func newGatherer(agent loader.Agent, home string, scope Scope) *gatherer {
+	return &gatherer{
+		scope: scope, home: home, names: map[uint64]*[]listedName{},
+		history: &History{Agent: agent, Scope: scope, listed: map[string]*Listings{}},
+	}
+}
+
+// hasLastBy reports whether a file that last changed at that time can be left unread.
+func (g *gatherer) hasLastBy(changed time.Time) bool {
+	g.mutex.Lock()
+	defer g.mutex.Unlock()
+	return g.scope.LastOnly && g.last.Time.After(changed)
+}
+
+func (g *gatherer) add(log *Log, isHere bool) {
+	isOld := !log.End.IsZero() && log.End.Before(g.scope.Since)
+	if log.IsEmpty || isOld || !isHere && !g.scope.Elsewhere {
+		return
+	}
+	g.mutex.Lock()
+	defer g.mutex.Unlock()
+	read := readLog{Log: log, isHere: isHere}
+	for _, listing := range log.Listings {
+		if !isHere {
+			break
+		}
+		names := g.namesIn(listing.Text)
+		if len(*names) == 0 {
+			log.Fail(logs.UnknownShape)
+			continue
+		}
+		read.listings = append(read.listings, names)
+		if !listing.IsPart && listing.Time.After(g.last.Time) {
+			g.last, g.history.Last = listing, &Sent{
+				Time: listing.Time, Dir: log.Dir, Release: listing.Release, Model: cmp.Or(listing.Model, log.Model),
+				Window: listing.Window, Characters: utf8.RuneCountInString(listing.Text),
+				IsFollowedByUse: slices.ContainsFunc(log.Uses, func(u Use) bool { return u.Time.After(listing.Time) }),
+			}
+		}
+	}
+	log.Listings = nil
+	g.logs = append(g.logs, read)
+}
+
+func (g *gatherer) namesIn(text string) *[]listedName {
+	key := maphash.String(seed, text)
+	if g.names[key] == nil {
+		var names []listedName
+		for _, entry := range g.history.Agent.Layout.Entries(text) {
+			names = append(names, listedName{unique.Make(entry.Name), entry.IsDescribed})
+		}
+		g.names[key] = &names
+	}
+	return g.names[key]
+}
+
+func (g *gatherer) finish() *History {
+	h := g.history
+	if h.Last != nil {
+		h.Last.Entries = h.Agent.Layout.Entries(g.last.Text)
+		h.Last.MayBeStale = slices.ContainsFunc(g.logs, func(log readLog) bool {
+			return log.isHere && log.Unread != "" && log.listings == nil && log.End.After(h.Last.Time)
+		})
+	}
+	// The original comes before a fork, which may give its copies a later time.
+	slices.SortStableFunc(g.logs, func(a, b readLog) int {
+		return cmp.Or(a.Start.Compare(b.Start),
+			cmp.Compare(a.ID, b.ID))
+	})
+	conversations, isProven := g.conversations(), g.provenReleases()
+	seen := map[useKey]bool{}
+	for i, parts := range conversations {
+		g.addUses(i, parts, seen)
+		g.addConversation(parts, isProven)
+	}
+	return h
+}
+
+// conversations puts each log with the one that it was forked from, or is a sub-agent of.
+func (g *gatherer) conversations() (all [][]readLog) {
+	byID, places := map[string]readLog{}, map[string]int{}
+	for _, log := range g.logs {
+		byID[log.ID] = log
+	}
+	for i, log := range g.logs {
+		first := log
+		for steps := 0; first.Parent != "" && byID[first.Parent].Log != nil && steps < len(g.logs); steps++ {
+			first = byID[first.Parent]
+		}
+		key := cmp.Or(first.Parent, first.Opening, first.ID, strconv.Itoa(i))
+		if _, isKnown := places[key]; !isKnown {
+			places[key], all = len(all), append(all, nil)
+		}
+		all[places[key]] = append(all[places[key]], log)
+	}
+	return all
+}
+
+func (g *gatherer) provenReleases() map[string]bool {
+	isProven := map[string]bool{}
+	for _, log := range g.logs {
+		if _, isKnown := isProven[log.Release]; !isKnown {
+			agent, err := loader.ParseAgent(g.history.Agent.Name + "@" + log.Release)
+			isProven[log.Release] = err == nil && agent.Trust == loader.Verified
+		}
+		if slices.ContainsFunc(log.Uses, func(u Use) bool { return !u.ByUser }) {
+			isProven[log.Release] = true
+		}
+	}
+	return isProven
+}
+
+// useKey tells a repeated use by its id, within one conversation or at one time.
+type useKey struct {
+	id           string
+	conversation int
+	time         int64
+}
+
+func (g *gatherer) addUses(conversation int, parts []readLog, seen map[useKey]bool) {
+	for _, log := range parts {
+		for _, use := range log.Uses {
+			id := cmp.Or(use.ID, use.Time.String()) + " " + use.Name
+			within, atOnce := useKey{id: id, conversation: conversation}, useKey{id, -1, use.Time.UnixNano()}
+			if rest, ok := strings.CutPrefix(use.Path, "~/"); ok {
+				use.Path = filepath.Join(g.home, rest)
+			}
+			if !seen[within] && !seen[atOnce] && !use.Time.Before(g.scope.Since) {
+				g.history.uses = append(g.history.uses, placedUse{use, log.isHere})
+			}
+			seen[within], seen[atOnce] = true, true
+		}
+	}
+}
+
+func (g *gatherer) addConversation(parts []readLog, isProven map[string]bool) {
+	h, isSure, isHere := g.history, false, false
+	var listings []*[]listedName
+	for _, log := range parts {
+		if log.Unread != "" && log.isHere {
+			h.Unread = append(h.Unread, log.Unread)
+		} else if log.Unread != "" {
+			h.UnreadElsewhere++
+		}
+		if !log.isHere || log.Dir == "" || log.Start.IsZero() {
+			continue
+		}
+		isHere, isSure = true, isSure || log.IsAnswered && isProven[log.Release]
+		if !isProven[log.Release] && log.Release != "" && !slices.Contains(h.Unproven, log.Release) {
+			h.Unproven = append(h.Unproven, log.Release)
+		}
+		if h.From.IsZero() || log.Start.Before(h.From) {
+			h.From = log.Start
+		}
+		if log.End.After(h.To) {
+			h.To = log.End
+		}
+		for _, names := range log.listings {
+			if !slices.Contains(listings, names) {
+				listings = append(listings, names)
+			}
+		}
+	}
+	if isHere {
+		h.Conversations++
+		h.addListings(listings, isSure)
+	}
+}
+
+// addListings counts each name once for the listings of one conversation.
+func (h *History) addListings(listings []*[]listedName, isSure bool) {
+	described := map[unique.Handle[string]]bool{}
+	for _, names := range listings {
+		for _, n := range *names {
+			described[n.name] = described[n.name] || n.isDescribed
+		}
+	}
+	for name, isDescribed := range described {
+		counts := h.listed[name.Value()]
+		if counts == nil {
+			counts = &Listings{}
+			h.listed[name.Value()] = counts
+		}
+		counts.Listed++
+		if isDescribed {
+			counts.Described++
+		}
+		if isSure {
+			counts.Sure++
+		}
+	}
+}

@@ -1,0 +1,233 @@
+package cli
+
+import (
+	"cmp"
+	"context"
+	"fmt"
+	"slices"
+	"strings"
+	"time"
+
+	"github.com/spf13/cobra"
+
+	"github.com/skillscope/skillscope/loader"
+	"github.com/skillscope/skillscope/loader/compare"
+	"github.com/skillscope/skillscope/loader/usage"
+	"github.com/skillscope/skillscope/prompt/tokens"
+	"github.com/skillscope/skillscope/ui/internal/config"
+	"github.com/skillscope/skillscope/ui/internal/history"
+	"github.com/skillscope/skillscope/ui/internal/report"
+	"github.com/skillscope/skillscope/ui/internal/text"
+	"github.com/skillscope/skillscope/ui/internal/workspace"
+)
+
+type usageFlags struct {
+	format      format
+	days        int
+	allProjects bool
+}
+
+func (a *app) usageCommand() *cobra.Command {
+	flags := usageFlags{days: history.Days}
+	cmd := &cobra.Command{
+		Use:   "usage [SOURCE...]",
+		Short: "Show which skills were listed and used, from the agents' own logs",
+		Long: "Show how often each skill was listed to the model, and used by the model or by you.\n" +
+			"It reads the logs of every agent that has any of this project, its worktrees and its sub-folders.\n" +
+			"No message is shown or saved, and no log is changed.",
+		Example:           "  skillscope usage\n  skillscope usage --agent claude --days 90\n  skillscope usage --demo",
+		ValidArgsFunction: completeFolders,
+		RunE: func(cmd *cobra.Command, sources []string) error {
+			return a.usage(cmd.Context(), sources, flags)
+		},
+	}
+	flags.format.addTo(cmd, "print JSON")
+	cmd.Flags().Var(positive{&flags.days}, "days", "go back `N` days")
+	cmd.Flags().BoolVar(&flags.allProjects, "all-projects", false, "count the conversations of every project")
+	return cmd
+}
+
+// agentUsage is one agent's logs, joined to its library.
+type agentUsage struct {
+	*usage.Tally
+	snapshot *loader.Snapshot
+	rows     []usageRow
+}
+
+type usageRow struct {
+	Agent     string     `json:"agent"`
+	Name      string     `json:"name"`
+	Path      string     `json:"path"`
+	Listed    int        `json:"listed"`
+	Described int        `json:"described"`
+	ByModel   int        `json:"by_model"`
+	ByUser    int        `json:"by_user"`
+	Elsewhere int        `json:"elsewhere"`
+	LastUsed  *time.Time `json:"last_used"`
+	NeverUsed bool       `json:"never_used"`
+	Tokens    int        `json:"tokens"`
+}
+
+func (a *app) usage(ctx context.Context, sources []string, flags usageFlags) error {
+	a.options.MayBeEmpty, a.options.VerdictsOnly = true, true
+	first, err := a.open(ctx, sources)
+	if err != nil {
+		return err
+	}
+	names, isNamed := first.Choice.Project, a.agents != nil || a.options.Demo
+	if !isNamed {
+		names = nil
+		for _, agent := range slices.DeleteFunc(loader.Agents(),
+			func(a loader.Agent) bool { return !usage.HasLogs(a) }) {
+			names = append(names, agent.Name)
+		}
+	}
+	var all []agentUsage
+	for _, name := range names {
+		w, err := first.Reopen(ctx, func(o *config.Options) { o.Shown, o.IsPeer = name, true })
+		if err != nil {
+			return err
+		}
+		a.closers = append(a.closers, w.Close)
+		if !history.Applies(w) && isNamed {
+			return fmt.Errorf("%s keeps no log of these skills; usage reads those of Claude Code, Codex, Copilot, "+
+				"Gemini CLI and OpenCode", w.Library.Agent.Title)
+		}
+		found, err := a.readUsage(ctx, w, flags)
+		if err != nil {
+			return err
+		}
+		if found.Tally != nil && (isNamed || found.Conversations+len(found.Unread) > 0) {
+			all = append(all, found)
+		}
+	}
+	if flags.format.isJSON() {
+		a.usageJSON(all)
+		return nil
+	}
+	a.usageText(a.writer(first.Setup), all, flags)
+	return nil
+}
+
+func (a *app) readUsage(ctx context.Context, w *workspace.Workspace, flags usageFlags) (found agentUsage, err error) {
+	found.snapshot = loader.Load(ctx, w.Library)
+	scope := history.Scope(w, found.snapshot, min(flags.days, 36_500))
+	if flags.allProjects {
+		scope.Folders = nil
+	}
+	a.whileWorking("the logs", func() { found.Tally = history.Read(ctx, w, scope).Tally(found.snapshot) })
+	if !found.IsKnown() {
+		return found, ctx.Err()
+	}
+	cost, err := new(tokens.Counter).Breakdown(ctx, found.snapshot, w.Section(found.snapshot))
+	if err != nil {
+		return found, err
+	}
+	add := func(name string, c *loader.Copy) {
+		s := found.Of(name)
+		row := usageRow{
+			Agent: found.Agent.Name, Name: name, Listed: s.Listed, Described: s.Described,
+			ByModel: s.ByModel, ByUser: s.ByUser, Elsewhere: s.Elsewhere, LastUsed: timeOrNull(s.LastUsed),
+		}
+		if c != nil {
+			row.Path, row.Tokens, row.NeverUsed = c.Path, cost.BySkill[c.Skill], found.IsNeverUsed(found.snapshot, c)
+		}
+		found.rows = append(found.rows, row)
+	}
+	for _, group := range found.snapshot.Groups {
+		add(group.Name, group.Lead())
+	}
+	for name := range found.Skills {
+		if found.snapshot.Group(name) == nil {
+			add(name, nil)
+		}
+	}
+	slices.SortFunc(found.rows, func(a, b usageRow) int {
+		return cmp.Or(b.ByModel+b.ByUser-a.ByModel-a.ByUser, b.Elsewhere-a.Elsewhere, b.Tokens-a.Tokens,
+			strings.Compare(a.Name, b.Name))
+	})
+	return found, nil
+}
+
+func timeOrNull(at time.Time) *time.Time {
+	if at.IsZero() {
+		return nil
+	}
+	return new(at.UTC())
+}
+
+func (a *app) usageJSON(all []agentUsage) {
+	type agent struct {
+		Name          string     `json:"name"`
+		Conversations int        `json:"conversations"`
+		From          *time.Time `json:"from"`
+		To            *time.Time `json:"to"`
+		Unread        int        `json:"unread"`
+		MadeUp        bool       `json:"made_up,omitempty"`
+	}
+	skills, agents := []usageRow{}, []agent{}
+	for _, u := range all {
+		skills = append(skills, u.rows...)
+		agents = append(agents, agent{
+			u.Agent.Name, u.Conversations, timeOrNull(u.From), timeOrNull(u.To), len(u.Unread) + u.UnreadElsewhere,
+			u.IsMadeUp,
+		})
+	}
+	printJSON(a, struct {
+		Schema int        `json:"schema"`
+		Skills []usageRow `json:"skills"`
+		Agents []agent    `json:"agents"`
+	}{compare.Schema, skills, agents})
+}
+
+func (a *app) usageText(w report.Writer, all []agentUsage, flags usageFlags) {
+	if all == nil {
+		a.print("No agent has logged a conversation in this project in the last "+text.Count(flags.days, "day")+".",
+			w.Muted.Render("--days goes further back, and --all-projects looks everywhere."))
+	}
+	for i, u := range all {
+		if i > 0 {
+			a.print("")
+		}
+		a.print(w.Title.Render(u.Agent.Title) + "  " + report.Period(u.History))
+		if doubt := report.Doubt(u.History); doubt != "" {
+			a.print(w.Warning.Render("? " + doubt))
+		}
+		if u.rows != nil {
+			a.usageTable(w, u)
+		}
+	}
+}
+
+func (a *app) usageTable(w report.Writer, u agentUsage) {
+	const widestName = 40
+	nameWidth := len("NAME")
+	for _, row := range u.rows {
+		nameWidth = max(nameWidth, min(text.Width(report.Name(row.Name)), widestName))
+	}
+	columns := func(name, listed, described, trend, model, user, elsewhere, last, cost string) string {
+		line := name + strings.Repeat(" ", max(nameWidth-text.Width(name), 0))
+		if u.Agent.Log.HasListing || u.IsMadeUp {
+			line += text.Right(listed, 8) + text.Right(described, 11)
+		}
+		line += "  " + text.Fit(trend, 4) + text.Right(model, 6) + text.Right(user, 5)
+		if u.Scope.Elsewhere && u.Scope.Folders != nil {
+			line += text.Right(elsewhere, 11)
+		}
+		return line + text.Right(last, 7) + text.Right(cost, 8)
+	}
+	a.printRow(w.Muted.Render(columns("NAME", "LISTED", "DESCRIBED", "", "MODEL", "YOU", "ELSEWHERE", "LAST",
+		"TOKENS")))
+	for _, row := range u.rows {
+		s, n, remark := u.Of(row.Name), text.Number, ""
+		if row.Path == "" {
+			remark = w.Muted.Render("  not in this library")
+		}
+		a.printRow(columns(report.Name(row.Name), n(row.Listed), n(row.Described), w.Accent.Render(report.Trend(s)),
+			n(row.ByModel), n(row.ByUser), n(row.Elsewhere), report.LastUse(s, row.NeverUsed,
+				u.Scope.Now), n(row.Tokens)) + remark)
+	}
+	if slices.ContainsFunc(u.rows, func(row usageRow) bool { return !u.Of(row.Name).IsUsed() && !row.NeverUsed }) {
+		a.print(w.Muted.Render("? no use was seen, but too little is known to say never; why NAME says more"))
+	}
+}
