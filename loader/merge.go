@@ -138,10 +138,14 @@ func (s *Snapshot) group() *agent.Catalog {
 }
 
 func (s *Snapshot) apply(catalog *agent.Catalog, resolution agent.Resolution) {
+	s.uncut = map[*Skill]string{}
 	for i := range catalog.Candidates {
 		candidate := &catalog.Candidates[i]
 		c := &s.Copies[candidate.Index]
 		c.restriction, c.entry, c.race = candidate.Restriction, candidate.Entry, candidate.Race
+		if candidate.Uncut != "" {
+			s.uncut[c.Skill] = candidate.Uncut
+		}
 		if winner := candidate.ShadowedBy; winner != nil {
 			c.Status, c.ShadowedBy = Shadowed, &s.Copies[winner.Index]
 			continue

@@ -60,6 +60,9 @@ func (c *Copy) Entry() (text string, runsOn bool) {
 	return c.entry.Text, c.entry.RunsOn
 }
 
+// Uncut is the entry that a copy would have if the budget took nothing from it. It is "" where the budget does not.
+func (s *Snapshot) Uncut(c *Copy) string { return s.uncut[c.Skill] }
+
 // ListedDescription is the part of a listed copy's description that reaches the model.
 func (c *Copy) ListedDescription() string {
 	if c.entry == nil {

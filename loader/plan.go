@@ -27,6 +27,8 @@ type Plan struct {
 	OffersPlugins bool
 	// Subagents are those that files define.
 	Subagents []Subagent
+	// Switches is nil for an agent whose settings cannot switch a skill off.
+	Switches *Switches
 
 	// agent is the release that made it, and configured that release with the settings that it read.
 	agent       string
@@ -61,7 +63,7 @@ func (a Agent) discover(ctx context.Context, files Backend, env Environment, ext
 	found := discoverer.Discover(host)
 	plan := Plan{
 		Sources: found.Sources, Consulted: host.Consulted, Assumed: host.Assumed, Plugins: host.Plugins,
-		OffersPlugins: host.OffersPlugins, Subagents: host.Subagents,
+		OffersPlugins: host.OffersPlugins, Subagents: host.Subagents, Switches: host.Switches,
 		agent: a.String(), configured: found.Configured,
 		unexamined: host.Unexamined, contextWindow: env.ContextWindow, failure: host.Failure,
 	}

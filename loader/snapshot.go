@@ -43,6 +43,7 @@ type Snapshot struct {
 	library *Library
 	layers  []*layer
 	byName  map[string]int
+	uncut   map[*Skill]string
 	// overall are the findings about the settings and the whole listing.
 	overall []lint.Diagnostic
 }

@@ -51,6 +51,8 @@ func BenchmarkKeyPress(b *testing.B) {
 	small, large := generated(b, 665), generated(b, 100_000)
 	cases := []struct{ name, before, key string }{
 		{"Skills", "1 h", "j"},
+		{"Mark", "1 h", "space"},
+		{"MarkAll", "1 h", "*"},
 		{"Layers", "2 l", "j"},
 		{"Prompt", "3 h", "j"},
 		{"Problems", "4 h", "j"},

@@ -30,10 +30,10 @@ func TestTheThreeJobsAtSeveralSizes(t *testing.T) {
 		if d.copied() != d.lib.shown.section.Text {
 			t.Error("the prompt was not copied")
 		}
-		d.keys("tab").sees("By source", "built-in wording").keys("tab enter").sees("translator +Read")
+		d.keys("tab").sees("Where the tokens go", "built-in wording").keys("tab enter").sees("translator +Read")
 
 		d.keys("4").sees("broken-override").keys("j enter").sees("Project/pdf", `✗ +3 +description`)
-		d.keys("?").sees("Try another order").keys("esc").sees("!Try another order")
+		d.keys("?").sees("Try first").keys("esc").sees("!Try another order")
 	}
 }
 

@@ -1,6 +1,7 @@
 package ui
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 	"slices"
@@ -51,6 +52,8 @@ func (s *session) proposeFix(c *loader.Copy) {
 // fixQuestion is the overlay that shows an edit, and writes it only on a yes. Suggestions are only shown.
 type fixQuestion struct {
 	*session
+	// title is set for a change that is no fix.
+	title string
 	// write is nil where there are only suggestions, about file.
 	write func()
 	file  fileLine
@@ -107,7 +110,7 @@ func (q *fixQuestion) keys() []binding {
 func (q *fixQuestion) place(body widget.Rect) widget.Rect { return placeLines(body, q.lines) }
 
 func (q *fixQuestion) pane() widget.Pane {
-	title := "Write this fix?"
+	title := cmp.Or(q.title, "Write this fix?")
 	if q.write == nil {
 		title = "Only you can decide this fix"
 	}
@@ -120,8 +123,7 @@ func (q *fixQuestion) accept() {
 }
 
 func (s *session) writeRepair(repair *fix.Repair) {
-	if err := mend.Change(s.lib.workspace, repair).Apply(); err != nil {
-		s.fail(fmt.Errorf("the file is not fixed: %w", err))
+	if !s.write("the fix of "+report.Name(repair.Copy.Name), mend.Change(s.lib.workspace, repair)) {
 		return
 	}
 	s.lib.noteEdit(repair.Copy.Path)

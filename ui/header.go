@@ -169,12 +169,16 @@ func (m *model) totals(brief bool) string {
 	if brief {
 		counts.Shadowed, counts.Ignored = 0, 0
 	}
+	counts.Active -= shown.off
 	lead := m.Counts(counts) + m.Muted.Render(" · ")
+	if shown.off > 0 {
+		lead += m.Muted.Render(text.Number(shown.off) + " off · ")
+	}
 	switch {
 	case cost == nil:
 		return lead + m.Muted.Render("counting…")
-	case m.Setup.Budget > 0 && cost.Total > m.Setup.Budget:
-		return lead + m.Bad.Render("✗ "+report.Tokens(cost.Total))
+	case m.Setup.Budget > 0 && cost.Total > m.Setup.Budget, shown.Budget.IsExceeded():
+		return lead + m.Bad.Render("✗ over budget")
 	}
 	return lead + report.Tokens(cost.Total)
 }

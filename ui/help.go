@@ -88,6 +88,7 @@ func (h *help) markLines() []string {
 		helpLine(h.Warning.Render("◐")+" "+h.Note.Render("◷"),
 			"its description is cut or not sent; it is listed later"),
 		helpLine(h.Second.Render("▲2 ▽"), "overrides two copies; is shadowed"),
+		helpLine(h.Accent.Render("● →"), "marked; set to another state, and not written yet"),
 		helpLine(h.Note.Render("+ ~"), "added or changed, with --against"),
 		helpLine(h.Accent.Render("▁▃▇▂"), "uses over the last 30 days, from the agent's logs"),
 		helpLine("never ? other",
@@ -98,7 +99,9 @@ func (h *help) searchLines() []string {
 	return append(h.Heading("Search"),
 		helpLine(h.Accent.Render("plain words"), "a request: ranks the skills, as "+report.Estimate),
 		helpLine(h.Accent.Render("is:dropped"),
-			"also active, shadowed, ignored, error, warning, hidden, changed and unused"),
+			"also active, shadowed, ignored, error, warning, hidden, off and changed"),
+		helpLine(h.Accent.Render("is:unused"),
+			"no use is on record; is:rival groups copies and rivals; is:planned is what you are trying"),
 		helpLine(h.Accent.Render("source:LABEL"), "names with a copy in that source"),
 		helpLine(h.Accent.Render("in:body WORDS"), "search within the files"))
 }

@@ -28,7 +28,7 @@ const (
 
 func (t topic) title() string {
 	return [...]string{
-		"Move", "Find", "Try another order", "Open", "Change the view", "Mend", "Take it with you", "Choose",
+		"Move", "Find", "Try first, then write", "Open", "Change the view", "Mend", "Take it with you", "Choose",
 		"The program",
 	}[t]
 }
@@ -45,6 +45,8 @@ type binding struct {
 	everywhere bool
 	// when, if set, limits the binding to some states.
 	when func() bool
+	// why says what is lacking in the others.
+	why string
 	// do gets the index of the key that was pressed.
 	do func(key int)
 
@@ -62,7 +64,7 @@ func byDirection(action func(direction int)) func(int) {
 
 // keyTable has the root's bindings and those of every screen, by topic.
 func (m *model) keyTable() []binding {
-	table := slices.Concat(m.movingKeys(), m.paneKeys(), m.programKeys())
+	table := slices.Concat(m.movingKeys(), m.paneKeys(), m.trialKeys(), m.programKeys())
 	for _, s := range m.screens {
 		for _, b := range s.keys() {
 			b.owner = s
@@ -102,6 +104,20 @@ func (m *model) press(key tea.KeyPressMsg) {
 			b.do(at)
 			return
 		}
+	}
+	if m.screenHasKeys() {
+		m.explainKey(key.String())
+	}
+}
+
+// explainKey says why a key does nothing here.
+func (m *model) explainKey(key string) {
+	table := slices.DeleteFunc(m.keyTable(), func(b binding) bool { return !slices.Contains(b.keys, key) })
+	isInReach := func(b binding) bool { return b.owner == nil || b.owner == m.front || b.everywhere }
+	if at := slices.IndexFunc(table, isInReach); at >= 0 {
+		m.remark(cmp.Or(table[at].why, "there is nothing here for "+key+" to do"))
+	} else if len(table) > 0 {
+		m.remark("on " + table[0].owner.tab().name + ", " + key + " is to " + table[0].help)
 	}
 }
 

@@ -54,13 +54,7 @@ func (s *layersScreen) keys() []binding {
 			do:   anyKey(s.toggleSource),
 		},
 		{
-			topic: ordering, keys: []string{"0"}, label: "0", hint: "reset", help: "reset the trial order",
-			everywhere: true,
-			when:       func() bool { return s.lib.order.custom() != nil },
-			do:         func(int) { s.lib.reorder(sourceOrder{}) },
-		},
-		{
-			topic: ordering, keys: []string{"w"}, label: "w",
+			topic: ordering, keys: []string{"W"}, label: "W",
 			help:       "add the pattern that reaches the skills that lie too deep",
 			everywhere: true,
 			when:       func() bool { return s.lib.shown.patterns != nil },

@@ -14,6 +14,7 @@ import (
 	"github.com/skillscope/skillscope/ui/internal/config"
 	"github.com/skillscope/skillscope/ui/internal/lane"
 	"github.com/skillscope/skillscope/ui/internal/survey"
+	"github.com/skillscope/skillscope/ui/internal/tidy"
 	"github.com/skillscope/skillscope/ui/internal/workspace"
 )
 
@@ -24,6 +25,7 @@ const (
 	newRowsAfter = time.Second
 	// Rows are prepared again at this multiple of the time that it took, to leave the processor to the load.
 	pollSpacing = 4
+	sayingLasts = 3 * time.Second
 )
 
 // library is what has been loaded, and the work that keeps it current. It knows nothing of the screens,
@@ -41,6 +43,11 @@ type library struct {
 	// base has the sources in their real order.
 	base  *loader.Snapshot
 	order sourceOrder
+	// wishes are the states that are being tried.
+	wishes tidy.Wishes
+	// rivals are those of the snapshot rivalsOf, and follow a load like the cost.
+	rivals   *tidy.Rivals
+	rivalsOf *loader.Snapshot
 	// shown is nil until the first rows arrive. cost follows it, later.
 	shown  *prepared
 	cost   *tokens.Breakdown
@@ -55,6 +62,10 @@ type library struct {
 	previous *loader.Snapshot
 	// asked is true if the user asked for that reload, and so is told even if nothing changed.
 	asked bool
+	// saidAt is when the user was last told of something that was written.
+	saidAt time.Time
+	// whenPrepared, if set, runs once the trial has caught up with the wishes.
+	whenPrepared func()
 	// chosen is what the workspace was opened with, and wanted the same unless another is being opened.
 	chosen, wanted choices
 	// fatal is why the explorer had to quit.
@@ -62,7 +73,7 @@ type library struct {
 
 	watching watching
 
-	opening, preparing, counting, comparing, finding, fixing, reading lane.Lane
+	opening, preparing, counting, comparing, finding, fixing, reading, pairing lane.Lane
 }
 
 // choices are what the user has picked in the explorer, over the flags.
@@ -125,7 +136,10 @@ func (l *library) prepare(patience time.Duration) {
 	loading, base := l.loading, l.base
 	input := prepareInput{
 		workspace: l.workspace, order: l.order.custom(), compared: l.compared, previous: l.previous, asked: l.asked,
-		history: l.history,
+		history: l.history, wishes: l.wishes, rivals: l.rivals,
+	}
+	if l.shown != nil {
+		input.earlier = l.shown.trial
 	}
 	l.runner.Run(&l.preparing, func(ctx context.Context) func() {
 		complete := loading == nil || loading.endsWithin(ctx, patience)
@@ -178,13 +192,21 @@ func (l *library) show(next *prepared) {
 		l.cost = nil
 		return
 	}
-	if next.news != "" {
+	// The watcher sees what was written too, and its news would hide the message.
+	if next.news != "" && time.Since(l.saidAt) > sayingLasts {
 		l.listener.announce(next.news)
 	}
 	l.previous, l.asked = nil, false
 	l.countTokens(next)
 	l.compareAgain(next)
 	l.readLogs(next)
+	if next.trialError != nil {
+		l.listener.fail(next.trialError)
+		l.wishes = tidy.Wishes{}
+	} else if waiting := l.whenPrepared; waiting != nil && next.trial != nil {
+		defer waiting()
+	}
+	l.whenPrepared = nil
 }
 
 func (l *library) countTokens(of *prepared) {
@@ -204,7 +226,16 @@ func (l *library) agent() string {
 	return cmp.Or(config.AgentName(l.wanted.agent), l.workspace.Library.Agent.Name)
 }
 
-func (l *library) reload() { l.reopen(l.wanted, true) }
+func (l *library) reload() {
+	l.saidAt = time.Time{}
+	l.reopen(l.wanted, true)
+}
+
+func (l *library) reopenAndSay(news string) {
+	l.saidAt = time.Now()
+	l.listener.announce(news)
+	l.reopen(l.wanted, false)
+}
 
 // reopen reads everything again: the configuration, a state file or ref, the wording and the skills.
 func (l *library) reopen(wanted choices, asked bool) {
@@ -264,4 +295,20 @@ func (l *library) sourcesSettled() bool {
 func (l *library) reorder(order sourceOrder) {
 	l.order = order
 	l.prepare(0)
+}
+
+// findRivals does so once for each load, and only when they are asked for.
+func (l *library) findRivals() {
+	base := l.base
+	if l.rivalsOf == base || !l.shown.complete {
+		return
+	}
+	l.rivalsOf = base
+	l.runner.Run(&l.pairing, func(ctx context.Context) func() {
+		rivals := tidy.FindRivals(ctx, base)
+		return func() {
+			l.rivals = rivals
+			l.prepare(0)
+		}
+	})
 }

@@ -29,6 +29,9 @@ func (s *session) noticeRows() []string {
 		}
 		rows = append(rows, wrapped...)
 	}
+	if bar := s.budgetBar(); bar != "" && room > 0 {
+		rows = append([]string{bar}, rows...)
+	}
 	for i, row := range rows {
 		rows[i] = text.Fit(" "+row, s.width)
 	}
@@ -38,7 +41,8 @@ func (s *session) noticeRows() []string {
 // notices are the things to know about the whole view, gravest first.
 func (s *session) notices() (lines []string) {
 	if s.loaded() {
-		lines = slices.Concat(s.doubtNotice(), s.orderNotice(), s.diffNotices(), s.patternNotice(), s.staleNotice())
+		lines = slices.Concat(s.doubtNotice(), s.trialNotice(), s.orderNotice(), s.diffNotices(), s.patternNotice(),
+			s.staleNotice())
 	}
 	if err := s.lib.watching.trouble(); err != nil {
 		lines = append(lines, s.Warning.Render("! "+err.Error()))
@@ -70,7 +74,7 @@ func (s *session) orderNotice() []string {
 		changed += ", though " + s.lib.shown.Agent.Name + "'s order is fixed"
 	}
 	return []string{s.Warning.Bold(true).Render("⇅ trial order") + s.Warning.Render(": "+changed) +
-		s.Muted.Render(" · press 0 to reset, Y to copy the command")}
+		s.Muted.Render(" · w writes it, 0 resets, Y copies the command")}
 }
 
 func (s *session) diffNotices() []string {
@@ -100,7 +104,7 @@ func (s *session) patternNotice() []string {
 		return nil
 	}
 	return []string{s.Warning.Render("○ skills lie deeper than the agent looks") +
-		s.Muted.Render(" · w adds "+text.Brief(strings.Join(patterns, " "), 300)+" as sources")}
+		s.Muted.Render(" · W adds "+text.Brief(strings.Join(patterns, " "), 300)+" as sources")}
 }
 
 func (s *session) staleNotice() []string {

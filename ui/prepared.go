@@ -9,6 +9,7 @@ import (
 	"github.com/skillscope/skillscope/loader"
 	"github.com/skillscope/skillscope/loader/compare"
 	"github.com/skillscope/skillscope/loader/inventory"
+	"github.com/skillscope/skillscope/loader/match"
 	"github.com/skillscope/skillscope/loader/usage"
 	"github.com/skillscope/skillscope/prompt"
 	"github.com/skillscope/skillscope/ui/internal/facts"
@@ -16,6 +17,7 @@ import (
 	"github.com/skillscope/skillscope/ui/internal/search"
 	"github.com/skillscope/skillscope/ui/internal/share"
 	"github.com/skillscope/skillscope/ui/internal/text"
+	"github.com/skillscope/skillscope/ui/internal/tidy"
 	"github.com/skillscope/skillscope/ui/internal/workspace"
 )
 
@@ -56,6 +58,13 @@ type prepared struct {
 	// tally is nil until the logs have been read, and sent unless they hold a listing.
 	tally *usage.Tally
 	sent  *facts.AsSent
+	// trial is nil unless some states are being tried, or if trialError says why they cannot be.
+	trial      *tidy.Trial
+	trialError error
+	// off counts the active copies that someone has switched off.
+	off int
+	// rivalGroups has the number, from 1, of each rival's group. It is nil until they are asked for.
+	rivalGroups map[string]int
 	// news is a line on what a reload changed, or "".
 	news string
 }
@@ -66,16 +75,29 @@ type prepareInput struct {
 	order    []int
 	compared *comparison
 	history  *usage.History
+	wishes   tidy.Wishes
+	earlier  *tidy.Trial
+	rivals   *tidy.Rivals
 	previous *loader.Snapshot
 	asked    bool
 }
 
 func newPrepared(ctx context.Context, base *loader.Snapshot, in prepareInput, complete bool) *prepared {
 	p := &prepared{Snapshot: base, complete: complete, order: in.order}
+	if complete && in.wishes.Len() > 0 {
+		if p.trial, p.trialError = tidy.Try(ctx, in.workspace, base, in.wishes, "", in.earlier); p.trialError != nil {
+			p.trial = nil
+		} else {
+			p.Snapshot = p.trial.Snapshot
+		}
+	}
+	if len(p.Sources) != len(base.Sources) {
+		in.order = nil
+	}
 	if in.order != nil {
-		p.Snapshot = base.Reorder(in.order)
+		p.Snapshot = p.Reorder(in.order)
 	} else {
-		p.order = sourceOrder{}.all(len(base.Sources))
+		p.order = sourceOrder{}.all(len(p.Sources))
 	}
 	own := p.Snapshot
 	awaitIndex := inBackground(func() *search.Index { return search.NewIndex(own, in.workspace.Reports) })
@@ -112,6 +134,9 @@ func newPrepared(ctx context.Context, base *loader.Snapshot, in prepareInput, co
 			p.news = report.Reloaded(in.previous, base, changes)
 		}
 	}
+	if complete && in.rivals != nil {
+		p.addRivals(in.rivals)
+	}
 	p.adopt(awaitIndex())
 	return p
 }
@@ -138,6 +163,17 @@ func (p *prepared) adopt(index *search.Index) {
 		if p.tally.IsKnown() && row.Winner != nil && !p.tally.Of(row.Name).IsUsed() {
 			row.Traits |= search.Unused
 		}
+		if p.rivalGroups[row.Name] > 0 {
+			row.Traits |= search.Rival
+		}
+		if p.isPlanned(row.Lead()) {
+			row.Traits |= search.Planned
+		}
+		for _, c := range row.Copies {
+			if isOff(c) {
+				row.Traits, p.off = row.Traits|search.Off, p.off+1
+			}
+		}
 		p.longestName = max(p.longestName, len(row.Name))
 		if contested(row) {
 			p.contestedFirst = append(p.contestedFirst, row)
@@ -146,6 +182,25 @@ func (p *prepared) adopt(index *search.Index) {
 	for i := range index.Rows {
 		if row := &index.Rows[i]; !contested(row) {
 			p.contestedFirst = append(p.contestedFirst, row)
+		}
+	}
+}
+
+func isOff(c *loader.Copy) bool { return c.Status == loader.Active && c.State() == loader.StateOff }
+
+func (p *prepared) isPlanned(c *loader.Copy) bool {
+	if p.trial == nil {
+		return false
+	}
+	_, isPlanned := p.trial.ChangeTo(c)
+	return isPlanned
+}
+
+func (p *prepared) addRivals(rivals *tidy.Rivals) {
+	p.rivalGroups = map[string]int{}
+	for i, group := range match.Groups(rivals.In(p.Snapshot)) {
+		for _, member := range group.Members {
+			p.rivalGroups[member.Skill.Name] = i + 1
 		}
 	}
 }

@@ -1,6 +1,7 @@
 package ui
 
 import (
+	"cmp"
 	"context"
 	"slices"
 	"strings"
@@ -36,7 +37,9 @@ func newProblemsScreen(shared *session) *problemsScreen {
 func (s *problemsScreen) tab() tab {
 	t := tab{name: "Problems"}
 	if s.loaded() && len(s.lib.shown.problems) > 0 {
-		t.problems, t.worst = countProblems(s.lib.shown.problems), s.lib.shown.problems[0].severity
+		t.problems = countProblems(s.lib.shown.problems)
+		t.worst = slices.MaxFunc(s.lib.shown.problems,
+			func(a, b ruleGroup) int { return a.severity.Rank() - b.severity.Rank() }).severity
 	}
 	return t
 }
@@ -232,6 +235,9 @@ func (s *problemsScreen) drawHeading(group *ruleGroup) string {
 	if !s.isOpen(group.groupKey) {
 		fold = "▸"
 	}
+	if group.isOff {
+		return s.Muted.Render(fold + " " + text.Count(group.total, "finding") + " about skills that are off")
+	}
 	if group.cause != "" {
 		return "  " + s.Muted.Render(fold) + " " + text.Count(group.total, "place") + "  " +
 			s.Muted.Render(text.Brief(group.cause, 300))
@@ -247,6 +253,9 @@ func (s *problemsScreen) findingPane() widget.Pane {
 		return widget.Static("")
 	}
 	rule := group.rule
+	if group.isOff {
+		rule = cmp.Or(p, &group.items[0]).Rule
+	}
 	pane := s.pager.Pane(s.Title.Render(string(rule)), func(width int) widget.Content {
 		lines := []string{rule.Summary(), "", s.Good.Render("fix") + " " + text.Hang + rule.Remedy()}
 		if p != nil {

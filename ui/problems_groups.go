@@ -26,6 +26,8 @@ type groupKey struct {
 	rule     rules.Rule
 	// cause is the message that the items share, or "".
 	cause string
+	// isOff marks the one group for all findings about skills that are switched off. It has no rule.
+	isOff bool
 }
 
 type problem struct {
@@ -61,6 +63,9 @@ func groupProblems(snapshot *loader.Snapshot, w *workspace.Workspace, query stri
 			continue
 		}
 		key := groupKey{severity: f.Severity, rule: f.Rule}
+		if about != nil && isOff(about) && (f.Severity != rules.Error || about.Restriction().Path != about.Path) {
+			key = groupKey{severity: rules.Note, isOff: true}
+		}
 		if _, known := at[key]; !known {
 			at[key] = len(groups)
 			groups = append(groups, ruleGroup{groupKey: key})
@@ -73,13 +78,25 @@ func groupProblems(snapshot *loader.Snapshot, w *workspace.Workspace, query stri
 	}
 	all := rules.All()
 	slices.SortFunc(groups, func(a, b ruleGroup) int {
-		return cmp.Or(b.severity.Rank()-a.severity.Rank(), slices.Index(all, a.rule)-slices.Index(all, b.rule))
+		return cmp.Or(a.precedence()-b.precedence(), b.severity.Rank()-a.severity.Rank(),
+			slices.Index(all, a.rule)-slices.Index(all, b.rule))
 	})
 	var nested []ruleGroup
 	for _, group := range groups {
 		nested = append(nested, group.byCause()...)
 	}
 	return nested
+}
+
+// precedence puts the budget first, since it takes from every skill, and the skills that are off last.
+func (k groupKey) precedence() int {
+	switch {
+	case k.rule == rules.OverBudget:
+		return -1
+	case k.isOff:
+		return 1
+	}
+	return 0
 }
 
 func (p problem) holds(snapshot *loader.Snapshot, words []string) bool {
@@ -100,7 +117,7 @@ func (g ruleGroup) byCause() []ruleGroup {
 	g.items, g.total = nil, len(items)
 	groups := []ruleGroup{g}
 	for _, p := range items {
-		if at[p.Message] == 0 && files[p.Message] >= sharedFrom && len(at) < mostCauses {
+		if at[p.Message] == 0 && !g.isOff && files[p.Message] >= sharedFrom && len(at) < mostCauses {
 			at[p.Message], g.cause, g.total = len(groups), p.Message, files[p.Message]
 			groups = append(groups, g)
 		}

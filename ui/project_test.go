@@ -20,8 +20,8 @@ func TestProfilesAndPatterns(t *testing.T) {
 	})
 	d := open(t, dir, config.Options{}, 120, 30).sees("main · deepagents", "!nda")
 	d.keys("5 P").sees("Profiles", `Skill +main +legal`, `nda +· +✓`)
-	d.keys("1 p j enter").sees("legal · deepagents", "2 active", "w adds law/a")
-	d.keys("w").sees("3 active", "!w adds").keys("r").sees("legal · deepagents", "3 active")
+	d.keys("1 p j enter").sees("legal · deepagents", "2 active", "W adds law/a")
+	d.keys("W").sees("3 active", "!W adds").keys("r").sees("legal · deepagents", "3 active")
 }
 
 func TestAFixIsWrittenOnlyOnAYes(t *testing.T) {
@@ -103,4 +103,9 @@ func TestTheExplorerCoversEveryAgentOfTheProject(t *testing.T) {
 	d.keys("4").sees(`byte order mark.*\(codex`, "not-shared")
 	d.keys("j j f").sees("Write this fix", `\.claude/skills/pdf +→ \.\./\.\./\.agents/skills/pdf`, `\.agents/skills/review`)
 	d.keys("y").sees("2 active", "!not-shared")
+}
+
+func TestTheAgentsOfAProjectGoRound(t *testing.T) {
+	dir := fixture.Dir(t, map[string]string{".skillscope.yaml": "version: 1\nagents: [claude, codex]", ".agents/skills/a/SKILL.md": fixture.Skill("a", "One.")})
+	open(t, dir, config.Options{MayBeEmpty: true}, 120, 24).keys("<").sees("▸(?i:codex)").keys(">").sees("▸(?i:claude)")
 }

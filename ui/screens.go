@@ -44,6 +44,8 @@ type tab struct {
 	worst    rules.Severity
 	// stressFidelity keeps the word on how exact the prompt is, where the header is short of room.
 	stressFidelity bool
+	// showsBudget puts the bar of the budget under the header.
+	showsBudget bool
 }
 
 // screenBase has the state that all screens have, and their default behaviour.

@@ -27,6 +27,8 @@ type session struct {
 	// message replaces the footer until the next key.
 	message string
 
+	// undoable has what u takes back, the latest last.
+	undoable []step
 	// selected is the name of the skill that the user is at. It carries over from one screen to the next.
 	selected string
 	// openSkill shows one copy in full, at a line of its source if that is not 0. The Skills screen provides it.
@@ -74,7 +76,13 @@ func (s *session) highlight(plain string, words []string) string {
 	return widget.Highlight(s.Theme, plain, words)
 }
 
-func (s *session) opened(w *workspace.Workspace) { s.Setup = w.Setup }
-func (s *session) announce(news string)          { s.message = s.Second.Render("↻ ") + news }
-func (s *session) fail(err error)                { s.message = s.Bad.Render("✗ " + text.Line(err.Error())) }
-func (s *session) remark(line string)            { s.message = s.Muted.Render(line) }
+func (s *session) opened(w *workspace.Workspace) {
+	if w.Library.Agent.Name != s.Setup.Fidelity.Agent.Name { // a trial is of one agent's settings
+		s.dropTrial()
+	}
+	s.Setup = w.Setup
+}
+
+func (s *session) announce(news string) { s.message = s.Second.Render("↻ ") + news }
+func (s *session) fail(err error)       { s.message = s.Bad.Render("✗ " + text.Line(err.Error())) }
+func (s *session) remark(line string)   { s.message = s.Muted.Render(line) }

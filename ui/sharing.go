@@ -2,7 +2,6 @@ package ui
 
 import (
 	"context"
-	"fmt"
 	"strings"
 
 	"github.com/skillscope/skillscope/loader/fix"
@@ -41,11 +40,7 @@ func (s *session) proposeSharing(gaps []*share.Gap) {
 }
 
 func (s *session) writeSharing(changes []edit.Change) {
-	defer s.lib.reload()
-	for _, change := range changes {
-		if err := change.Apply(); err != nil {
-			s.fail(fmt.Errorf("%s is not written: %w", s.lib.workspace.Machine.Abbreviate(change.Path), err))
-			return
-		}
+	if s.write("the links", changes...) {
+		s.lib.reload()
 	}
 }

@@ -16,7 +16,7 @@ func newSkillsScreen(shared *session) *skillsScreen {
 	s := &skillsScreen{screenBase: screenBase{session: shared}}
 	s.list = skillList{session: shared, field: &s.query}
 	s.detail = skillDetail{session: shared, list: &s.list}
-	s.query.advice = "a name, a request, is:dropped, source:LABEL, in:body"
+	s.query.advice = "a name, a request, is:unused, is:rival, source:LABEL, in:body"
 	s.query.changed = func() {
 		if s.query.typed != "" {
 			s.selected = "" // the best match, whichever it is
@@ -27,10 +27,10 @@ func newSkillsScreen(shared *session) *skillsScreen {
 	return s
 }
 
-func (s *skillsScreen) tab() tab { return tab{name: "Skills"} }
+func (s *skillsScreen) tab() tab { return tab{name: "Skills", showsBudget: true} }
 
 func (s *skillsScreen) layout() []widget.Rect {
-	if s.lib.shown.tally.IsKnown() {
+	if s.lib.shown.tally.IsKnown() && s.width >= 116 {
 		return s.sideBySide(min(s.width/2, 64+useWidth))
 	}
 	return s.sideBySide(min(s.width*2/5, 64))
@@ -48,7 +48,7 @@ func (s *skillsScreen) keys() []binding {
 	if s.focus == 1 && s.detail.find.typed != "" {
 		step.when, step.do = nil, byDirection(s.detail.nextMatch)
 	}
-	return []binding{
+	return append(s.tidyKeys(), []binding{
 		search,
 		{
 			topic: viewing, keys: []string{"]", "["}, label: "[ ]", hint: "view",
@@ -76,7 +76,7 @@ func (s *skillsScreen) keys() []binding {
 			topic: choosing, keys: []string{"s"}, label: "s", hint: "sort", help: "sort by name, cost or use",
 			do: anyKey(s.list.toggleSort),
 		},
-	}
+	}...)
 }
 
 func (s *skillsScreen) refresh(inFront bool) {
@@ -95,6 +95,10 @@ func (s *skillsScreen) back() bool {
 	}
 	if s.detail.file != nil {
 		s.detail.file = nil
+		return true
+	}
+	if s.focus == 0 && len(s.list.marked) > 0 {
+		s.list.marked = nil
 		return true
 	}
 	return s.screenBase.back()

@@ -20,6 +20,8 @@ type skillList struct {
 	field  *searchField
 	order  sortOrder
 	cursor widget.Cursor
+	// marked has the names that the next change of state is for.
+	marked map[string]bool
 	// The results trail the request while a search runs.
 	searchResults
 	requested searchRequest
@@ -133,6 +135,9 @@ func (l *skillList) refresh() {
 	}
 	l.requested = wanted
 	results := searchResults{from: wanted.from, query: search.Parse(wanted.typed)}
+	if results.query.Has(search.Rival) {
+		l.lib.findRivals()
+	}
 	l.runner.Run(&l.searching, func(ctx context.Context) func() {
 		index := results.from.index
 		if results.query.ReadsFiles() {
@@ -140,6 +145,9 @@ func (l *skillList) refresh() {
 		}
 		results.hits = index.Search(ctx, results.query)
 		wanted.sort(results.hits)
+		if groups := results.from.rivalGroups; results.query.Has(search.Rival) {
+			slices.SortStableFunc(results.hits, func(a, b search.Hit) int { return groups[a.Name] - groups[b.Name] })
+		}
 		return func() { l.fill(results) }
 	})
 }
@@ -149,7 +157,7 @@ func (r searchRequest) sort(hits []search.Hit) {
 	var weight func(search.Hit) int
 	switch {
 	case r.cost != nil:
-		weight = func(h search.Hit) int { return r.cost.BySkill[h.Lead().Skill] }
+		weight = func(h search.Hit) int { return r.cost.Need(h.Lead().Skill) }
 	case r.order == byUse:
 		weight = func(h search.Hit) int {
 			skill := r.from.tally.Of(h.Name)

@@ -1,6 +1,7 @@
 package ui
 
 import (
+	"cmp"
 	"context"
 	"path"
 	"slices"
@@ -59,6 +60,11 @@ func (b pageBuilder) preview() page {
 
 func (b pageBuilder) top() []string {
 	lines := b.Problems(b.from.Snapshot, b.copy)
+	if b.from.isPlanned(b.copy) {
+		wish, _ := b.from.trial.ChangeTo(b.copy)
+		lines = []string{b.Accent.Render("→ "+report.State(wish.State)) + " " + text.Hang +
+			text.Brief(cmp.Or(wish.Reason, "as you chose"), 500) + b.Muted.Render(" · not written yet")}
+	}
 	if stale := b.from.stale[b.copy.Name]; stale != "" {
 		lines = append(lines, b.Stale(stale))
 	}

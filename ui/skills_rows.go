@@ -17,6 +17,9 @@ import (
 
 func (l *skillList) pane(open func()) widget.Pane {
 	title := l.Title.Render("Skills")
+	if count := len(l.marked); count > 0 {
+		title += l.Accent.Render(" · " + text.Number(count) + " marked")
+	}
 	if l.order != byName {
 		title += l.Muted.Render([...]string{byCost: " by cost", byUse: " by use"}[l.order])
 	}
@@ -47,7 +50,7 @@ func (l *skillList) draw(in widget.Size) (rows []string, note string) {
 		return text.Wrap(l.Muted.Render(l.whyNoRows()), in.Width), l.progress
 	}
 	drawn := l.cursor.Window(len(l.hits), max((in.Height-1)/l.linesPerHit(), 1), func(i int, selected bool) string {
-		return l.drawHit(l.hits[i], selected, in.Width)
+		return l.drawHit(l.hits[i], l.sign(i), selected, in.Width)
 	})
 	note = l.cursor.Position(len(l.hits))
 	if l.progress != "" {
@@ -59,8 +62,9 @@ func (l *skillList) draw(in widget.Size) (rows []string, note string) {
 	if tally := l.from.tally; tally.IsKnown() && (tally.IsMadeUp || l.query.Has(search.Unused)) {
 		note = useNote(tally) + " · " + note
 	}
-	heading := "  " + l.Muted.Render(l.columns(in.Width, "Skill", "Description", "From", "",
-		l.useColumns("Used", "Last"), "Tokens"))
+	heading := "  " + l.Muted.Render(l.columns(in.Width, strings.Repeat(" ", l.signWidth())+"Skill", "Description",
+		"From", "",
+		l.useColumns(in.Width, "", "Used", "Last"), "Tokens"))
 	return strings.Split(heading+"\n"+strings.Join(drawn, "\n"), "\n"), note
 }
 
@@ -89,7 +93,11 @@ func (l *skillList) rankingNote(ranked *match.Match) string {
 
 // columns gives the names the room that they need before any to the source, which is left out where there is only one.
 func (l *skillList) columns(width int, name, description, source, marks, use, cost string) string {
-	const marksWidth, costWidth, leastDescription, roomyName = 6, 7, 18, 30
+	const costWidth, leastDescription, roomyName = 7, 18, 30
+	marksWidth := 6
+	if l.lib.wishes.Len() > 0 {
+		marksWidth = len("> name only")
+	}
 	room := width - widget.Gutter - marksWidth - text.Width(use) - costWidth - 1
 	labelWidth := min(max(longestLabel(l.from.Snapshot), len("From")), 16, room-min(l.from.longestName, roomyName)-1)
 	if l.from.filledSources < 2 || labelWidth < len("From") {
@@ -97,7 +105,8 @@ func (l *skillList) columns(width int, name, description, source, marks, use, co
 	} else {
 		source, room = " "+text.Fit(source, labelWidth), room-labelWidth-1
 	}
-	if nameWidth := min(max(l.from.longestName, len("Skill"))+1, 36); room-nameWidth > leastDescription {
+	if nameWidth := min(max(l.from.longestName, len("Skill"))+1, 36) +
+		l.signWidth(); room-nameWidth > leastDescription {
 		name = text.Fit(name, nameWidth) + " " + description
 	}
 	return text.Fit(name, room) + source + " " + text.Fit(marks, marksWidth) + use + text.Right(cost, costWidth)
@@ -106,15 +115,18 @@ func (l *skillList) columns(width int, name, description, source, marks, use, co
 // useWidth is that of the trend, the count of uses and the last use.
 const useWidth = 9 + 1 + report.LastUseWidth
 
-// useColumns are left out where the logs hold nothing.
-func (l *skillList) useColumns(uses, last string) string {
-	if !l.from.tally.IsKnown() {
+// useColumns are left out where the logs hold nothing. A narrow pane has only the count.
+func (l *skillList) useColumns(width int, trend, uses, last string) string {
+	switch {
+	case !l.from.tally.IsKnown():
 		return ""
+	case width < 50:
+		return text.Right(uses, len("Used"))
 	}
-	return text.Right(uses, useWidth-1-report.LastUseWidth) + " " + text.Right(last, report.LastUseWidth)
+	return text.Fit(trend, 5) + text.Right(uses, len("Used")) + " " + text.Right(last, report.LastUseWidth)
 }
 
-func (l *skillList) useOf(c *loader.Copy) string {
+func (l *skillList) useOf(c *loader.Copy, width int) string {
 	tally := l.from.tally
 	if !tally.IsKnown() {
 		return ""
@@ -122,16 +134,17 @@ func (l *skillList) useOf(c *loader.Copy) string {
 	skill := tally.Of(c.Name)
 	last := report.LastUse(skill, tally.IsNeverUsed(l.from.Snapshot, c), tally.Scope.Now)
 	if skill.Uses() == 0 {
-		return l.useColumns(l.Muted.Render("0"), l.Muted.Render(last))
+		return l.useColumns(width, "", l.Muted.Render("0"), l.Muted.Render(last))
 	}
-	return l.useColumns(l.Accent.Bold(false).Render(report.Trend(skill))+text.Right(strconv.Itoa(skill.Uses()), 4),
-		last)
+	return l.useColumns(width, l.Accent.Bold(false).Render(report.Trend(skill)), strconv.Itoa(skill.Uses()), last)
 }
 
 func (l *skillList) whyNoRows() string {
 	switch {
-	case !l.final():
+	case !l.final(), l.query.Has(search.Rival) && l.from.rivalGroups == nil:
 		return "Looking…"
+	case l.field.typed == "is:rival":
+		return "No two skills are copies or close rivals."
 	case l.query.Has(search.Unused) && !l.from.tally.IsKnown():
 		return "Nothing is known of use: no log of " + l.from.Agent.Title + " has a conversation in this project."
 	case l.field.typed == "":
@@ -143,8 +156,41 @@ func (l *skillList) whyNoRows() string {
 	return cmp.Or(l.query.Problem, "No name or description matches. Add in:body to search within the files.")
 }
 
+// signWidth is the room before the names: for the brackets around rivals, and for marks.
+func (l *skillList) signWidth() (width int) {
+	if l.query.Has(search.Rival) {
+		width += 2
+	}
+	if len(l.marked) > 0 {
+		width += 2
+	}
+	return width
+}
+
+func (l *skillList) sign(row int) (sign string) {
+	if l.query.Has(search.Rival) {
+		isInGroup := func(other int) bool {
+			groups := l.from.rivalGroups
+			return other >= 0 && other < len(l.hits) && groups[l.hits[other].Name] == groups[l.hits[row].Name]
+		}
+		switch above, below := isInGroup(row-1), isInGroup(row+1); {
+		case above && below:
+			sign = "│ "
+		case above:
+			sign = "╰ "
+		case below:
+			sign = "╭ "
+		}
+		sign = l.Second.Render(text.Fit(sign, 2))
+	}
+	if l.marked[l.hits[row].Name] {
+		sign += l.Accent.Render("● ")
+	}
+	return text.Fit(sign, l.signWidth())
+}
+
 // drawHit gives a second line to a match in the body.
-func (l *skillList) drawHit(hit search.Hit, selected bool, width int) string {
+func (l *skillList) drawHit(hit search.Hit, sign string, selected bool, width int) string {
 	lead, words := hit.Lead(), l.query.Words
 	if hit.Ranked != nil {
 		words = hit.Ranked.Words
@@ -157,7 +203,7 @@ func (l *skillList) drawHit(hit search.Hit, selected bool, width int) string {
 	}
 	description := text.Under(l.Muted, l.highlight(text.Brief(lead.Description, 300), words))
 	label := l.Muted.Render(text.Brief(l.from.Sources[lead.Source].Label, 100))
-	row := l.row(l.columns(width, name, description, label, l.marks(hit.Row), l.useOf(lead),
+	row := l.row(l.columns(width, sign+name, description, label, l.marks(hit.Row), l.useOf(lead, width),
 		l.Muted.Render(l.tokensOf(lead))),
 		selected, width)
 	if hit.Match != nil {
@@ -169,10 +215,10 @@ func (l *skillList) drawHit(hit search.Hit, selected bool, width int) string {
 
 func (l *skillList) tokensOf(c *loader.Copy) string {
 	cost := l.lib.cost
-	if cost == nil || cost.BySkill[c.Skill] == 0 {
+	if cost == nil || cost.Need(c.Skill) == 0 {
 		return ""
 	}
-	return strconv.Itoa(cost.BySkill[c.Skill])
+	return strconv.Itoa(cost.Need(c.Skill))
 }
 
 // isRestricted leaves out what the agent does to every skill, which would mark every row.
@@ -183,8 +229,13 @@ func isRestricted(c *loader.Copy) bool {
 
 func (l *skillList) marks(row *search.Row) string {
 	has := func(trait search.Trait) bool { return row.Traits&trait != 0 }
+	if state, isTried := l.triedState(row.Lead()); isTried {
+		return l.Accent.Render("→ " + report.State(state))
+	}
 	var marks []string
 	switch {
+	case row.Winner != nil && isOff(row.Winner):
+		marks = append(marks, l.Muted.Render("off"))
 	case has(search.Error), row.Winner == nil && has(search.Dropped):
 		marks = append(marks, l.Bad.Render("✗"))
 	case row.Winner != nil && isRestricted(row.Winner):

@@ -13,7 +13,7 @@ import (
 )
 
 // generated has descriptions of 40 words, as unevenly common as those of a language, and a request of 15.
-func generated(b *testing.B, count int) (index *match.Index, skills int, request string) {
+func generated(b *testing.B, count int) (index *match.Index, request string) {
 	if testing.Short() {
 		count /= 100
 	}
@@ -31,7 +31,7 @@ func generated(b *testing.B, count int) (index *match.Index, skills int, request
 			fmt.Sprintf("---\nname: s%d\ndescription: %s\n---\n", i, words(40)))
 	}
 	library := loader.Library{Backend: files, Sources: []loader.Source{{Path: "/"}}, VerdictsOnly: true}
-	return match.NewIndex(loader.Load(b.Context(), library)), count, words(15)
+	return match.NewIndex(loader.Load(b.Context(), library)), words(15)
 }
 
 func timed(times int, work func(int)) float64 {
@@ -44,8 +44,8 @@ func timed(times int, work func(int)) float64 {
 
 // BenchmarkAtAHundredThousand times a query, and the rivals of all skills, beside the same at 10,000.
 func BenchmarkAtAHundredThousand(b *testing.B) {
-	small, few, _ := generated(b, 10_000)
-	large, many, request := generated(b, 100_000)
+	small, _ := generated(b, 10_000)
+	large, request := generated(b, 100_000)
 	b.Run("Query", func(b *testing.B) {
 		for b.Loop() {
 			took := timed(50, func(int) { large.Rank(request, 10) })
@@ -55,9 +55,9 @@ func BenchmarkAtAHundredThousand(b *testing.B) {
 	})
 	b.Run("AllRivals", func(b *testing.B) {
 		for b.Loop() {
-			took := timed(many, func(i int) { large.Rivals(i, 3) })
+			took := timed(1, func(int) { large.Pairs(b.Context()) })
 			b.ReportMetric(took, "ns/op")
-			b.ReportMetric(took/timed(few, func(i int) { small.Rivals(i, 3) }), "x-10k")
+			b.ReportMetric(took/timed(1, func(int) { small.Pairs(b.Context()) }), "x-10k")
 		}
 	})
 }

@@ -27,10 +27,13 @@ type term int32
 type Index struct {
 	skills []*loader.Copy
 	// texts has each skill's terms in order: those of its name, nameEnd, and those of its description.
-	texts    [][]term
-	terms    map[string]term
-	stems    []string
-	postings [][]posting
+	texts       [][]term
+	terms       map[string]term
+	stems       []string
+	postings    [][]posting
+	description func(*loader.Copy) string
+	// vectors are for the search for rivals, and are made on first use.
+	vectors func() *vectors
 	// alphabetical has the terms by stem, made on first use.
 	alphabetical func() []term
 }
@@ -70,7 +73,12 @@ func (v *vocabulary) append(terms []term, text string) []term {
 
 // NewIndex takes of each skill only what the model is sent: a description that is cut, or not sent, cannot match.
 func NewIndex(snapshot *loader.Snapshot) *Index {
-	x := &Index{skills: snapshot.Listed, texts: make([][]term, len(snapshot.Listed)), terms: map[string]term{}}
+	return newIndex(snapshot.Listed, (*loader.Copy).ListedDescription)
+}
+
+func newIndex(skills []*loader.Copy, description func(*loader.Copy) string) *Index {
+	x := &Index{skills: skills, description: description, texts: make([][]term, len(skills)), terms: map[string]term{}}
+	x.vectors = sync.OnceValue(x.newVectors)
 	parts := make([]vocabulary, min(runtime.GOMAXPROCS(0), len(x.skills)/500+1))
 	bounds := func(part int) (int, int) {
 		return part * len(x.skills) / len(parts), (part + 1) * len(x.skills) / len(parts)
@@ -83,7 +91,7 @@ func NewIndex(snapshot *loader.Snapshot) *Index {
 			var terms []term
 			for i, end := bounds(part); i < end; i++ {
 				terms = append(v.append(terms[:0], x.skills[i].Name), nameEnd)
-				terms = v.append(terms, withoutExclusions(x.skills[i].ListedDescription()))
+				terms = v.append(terms, withoutExclusions(description(x.skills[i])))
 				x.texts[i] = slices.Clone(terms)
 			}
 		})

@@ -1,6 +1,7 @@
 package tokens
 
 import (
+	"cmp"
 	"context"
 	"slices"
 
@@ -19,12 +20,19 @@ type Breakdown struct {
 	Total int
 	// Sources has a share for each source, one for any bundled skills, and one for the text that no skill wrote.
 	Sources []Share
-	// Largest has the 40 biggest skills, the biggest first.
+	// Largest has the 40 skills that need most, the biggest first.
 	Largest []Share
+	// BySkill has the tokens that each entry takes as it is sent.
 	BySkill map[*loader.Skill]int
 	// Preloaded has the bodies that a sub-agent starts with. They come on top of the total.
 	Preloaded []Share
+
+	// uncut has the tokens of the entries that the agent's budget cuts, as they would be whole.
+	uncut map[*loader.Skill]int
 }
+
+// Need is the tokens of a skill's entry before the agent's budget takes anything from it.
+func (b *Breakdown) Need(skill *loader.Skill) int { return cmp.Or(b.uncut[skill], b.BySkill[skill]) }
 
 // Bundled is the tokens of the agent's own skills, which its listing has and a section lacks.
 func Bundled(snapshot *loader.Snapshot) (total int) {
@@ -48,11 +56,9 @@ func (c *Counter) Breakdown(
 		b.Sources = append(b.Sources, Share{Name: source.Label})
 	}
 	fixed := cost.Total
-	skills := make([]Share, len(section.Entries))
 	for i, entry := range section.Entries {
 		n := cost.Entries[i]
 		fixed -= n
-		skills[i] = Share{Name: entry.Skill.Name, Tokens: n}
 		b.BySkill[entry.Skill.Skill] = n
 		b.Sources[entry.Skill.Source].Tokens += n
 	}
@@ -66,7 +72,27 @@ func (c *Counter) Breakdown(
 			loader.MaxFileBytes) // it has just loaded
 		b.Preloaded = append(b.Preloaded, Share{Name: skill.Name, Tokens: Count(loader.Read(data).Body)})
 	}
+	b.uncut = c.countUncut(snapshot)
+	skills := make([]Share, 0, len(section.Entries))
+	for i := range snapshot.Copies {
+		if skill := snapshot.Copies[i].Skill; b.Need(skill) > 0 {
+			skills = append(skills, Share{Name: skill.Name, Tokens: b.Need(skill)})
+		}
+	}
 	slices.SortStableFunc(skills, func(a, b Share) int { return b.Tokens - a.Tokens })
 	b.Largest = slices.Clone(skills[:min(len(skills), mostLargest)])
 	return b, nil
+}
+
+func (c *Counter) countUncut(snapshot *loader.Snapshot) map[*loader.Skill]int {
+	c.mutex.Lock()
+	defer c.mutex.Unlock()
+	counts := map[*loader.Skill]int{}
+	for i := range snapshot.Copies {
+		skill := &snapshot.Copies[i]
+		if entry := snapshot.Uncut(skill); entry != "" {
+			counts[skill.Skill] = c.entry(entry+"\n", skill.Description)
+		}
+	}
+	return counts
 }

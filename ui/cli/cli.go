@@ -132,7 +132,8 @@ func (a *app) command() *cobra.Command {
 	group(root, "Why this copy, and why not that one?",
 		a.whyCommand(), a.agentsCommand(), a.checkCommand(), a.fixCommand(), a.rulesCommand())
 	group(root, "What will the model see?",
-		a.promptCommand(), a.diffCommand(), a.captureCommand(), a.matchCommand(), a.tryCommand(), a.initCommand())
+		a.promptCommand(), a.setCommand(), a.diffCommand(),
+		a.captureCommand(), a.matchCommand(), a.tryCommand(), a.initCommand())
 	root.InitDefaultCompletionCmd()
 	completion, _, _ := root.Find([]string{"completion"}) // it has just been added
 	completion.RunE = func(cmd *cobra.Command, _ []string) error { return cmd.Help() }

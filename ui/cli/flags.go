@@ -69,6 +69,8 @@ func unusedFlags(command string) []string {
 		return []string{"context-window", "template", "system", "disable"}
 	case "why", "fix":
 		return []string{"template", "system"}
+	case "set":
+		return []string{"root", "paths", "mount", "disable", "demo"}
 	case "usage":
 		return []string{"disable", "template", "system"}
 	case "agents", "match", "try", "prompt":

@@ -17,7 +17,7 @@ import (
 
 type matchFlags struct {
 	format             format
-	evals              bool
+	evals, rivals      bool
 	limit, concurrency int
 	client             chat.Client
 }
@@ -26,16 +26,20 @@ func (a *app) matchCommand() *cobra.Command {
 	flags := matchFlags{limit: 10, concurrency: 4}
 	cmd := &cobra.Command{
 		Use:   "match REQUEST [SOURCE...]",
-		Short: "Estimate which skill the model picks, or run the skills' trigger tests",
+		Short: "Estimate which skill the model picks, list rivals, or run trigger tests",
 		Long: "Rank the skills for a request, by the text that the agent lists. It is an estimate, and " +
 			"needs no model.\n" +
 			"With --evals, run each skill's evals/eval_queries.json and evals/evals.json; the status is 1 " +
 			"after a failure.\n" +
 			"With an endpoint and a model too, that model decides: it is sent the prompt and each query, three times.",
-		Example: "  skillscope match 'fill in this form' --demo\n  skillscope match --evals ./skills\n" +
+		Example: "  skillscope match 'fill in this form' --demo\n  skillscope match --rivals\n" +
+			"  skillscope match --evals ./skills\n" +
 			"  skillscope match --evals --base-url http://localhost:11434/v1 --model llama3.2 ./skills",
 		RunE: func(cmd *cobra.Command, args []string) error {
 			a.options.VerdictsOnly = true
+			if flags.rivals {
+				return a.rivals(cmd.Context(), args, flags.format.isJSON())
+			}
 			if flags.evals {
 				return a.evals(cmd.Context(), args, flags)
 			}
@@ -50,6 +54,9 @@ func (a *app) matchCommand() *cobra.Command {
 	}
 	flags.format.addTo(cmd, "print JSON")
 	cmd.Flags().BoolVar(&flags.evals, "evals", false, "run the trigger tests, in place of a REQUEST")
+	cmd.Flags().BoolVar(&flags.rivals, "rivals", false,
+		"list the groups of copies and close rivals, in place of a REQUEST")
+	cmd.MarkFlagsMutuallyExclusive("evals", "rivals")
 	cmd.Flags().Var(positive{&flags.limit}, "limit", "show at most `N` skills")
 	cmd.Flags().Var(positive{&flags.concurrency}, "concurrency", "make at most `N` calls to the model at once")
 	modelFlags(cmd, &flags.client)

@@ -46,6 +46,8 @@ type Host struct {
 	// OffersPlugins is true if the repository has plugins of its own for the agent.
 	OffersPlugins bool
 	Subagents     []Subagent
+	// Switches is nil for an agent whose settings cannot switch a skill off.
+	Switches *Switches
 	// Failure is the first failure of our own access, after which the plan may lack something.
 	Failure error
 

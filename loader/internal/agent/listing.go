@@ -27,6 +27,12 @@ func (c *Catalog) Has(name string) bool {
 	return slices.ContainsFunc(c.Candidates, func(candidate Candidate) bool { return candidate.Name == name })
 }
 
+// FitAdvice opens the fix for a listing that is over its budget.
+const FitAdvice = "Run skillscope set --fit (F in the explorer) for a plan that fits, "
+
+// IsExceeded is false of a nil Budget.
+func (b *Budget) IsExceeded() bool { return b != nil && b.Needed > b.Limit }
+
 // Cut is the restriction of a skill that loses something to the budget.
 func (b *Budget) Cut(outcome fault.Outcome, loss string) *fault.Restriction {
 	return &fault.Restriction{

@@ -39,6 +39,8 @@ type Candidate struct {
 	Restriction *fault.Restriction
 	// Entry is set by an agent that writes each entry itself, in place of filling in Listing.Entry.
 	Entry *Entry
+	// Uncut is the entry that it would have, where the budget takes something from it.
+	Uncut string
 }
 
 // IsUnread reports whether the agent does not open the candidate's source.

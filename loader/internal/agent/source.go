@@ -18,6 +18,8 @@ type Source struct {
 	Label string
 	// Optional marks a conventional folder, whose absence is no problem.
 	Optional bool
+	// Plugin is the id by which the agent's settings switch the source's plugin, or "".
+	Plugin string
 	// Role is nil for a source that the user named, and may be another agent's.
 	Role Role
 }
@@ -45,6 +47,14 @@ func Conventional(label string, parts ...string) Source {
 func WithRole(role Role, sources ...Source) []Source {
 	for i := range sources {
 		sources[i].Role = role
+	}
+	return sources
+}
+
+// OfPlugin gives sources the id of their plugin.
+func OfPlugin(id string, sources []Source) []Source {
+	for i := range sources {
+		sources[i].Plugin = id
 	}
 	return sources
 }

@@ -29,7 +29,9 @@ type Kind struct {
 type Plugin struct {
 	// Name is the manifest's, or else the one that it is known by.
 	Name, Root string
-	Manifest   *agent.File
+	// ID is the name under which settings switch it, or "" if it is not installed.
+	ID       string
+	Manifest *agent.File
 	// Entry is its place in a marketplace, or nil.
 	Entry *Entry
 	// Off is set for one that is installed and not enabled.
@@ -136,7 +138,9 @@ func Missing(host *agent.Host, at agent.Place, id, why, fix string) {
 
 // SwitchedOff is the restriction of a plugin that a setting disables, or that none enables.
 func SwitchedOff(at agent.Place, id, fix string) fault.Restriction {
-	return at.Hides("the plugin "+chars.Quoted(id)+" is not enabled", fix)
+	off := at.Hides("the plugin "+chars.Quoted(id)+" is not enabled", fix)
+	off.OfPlugin = true
+	return off
 }
 
 // SplitID parts NAME@MARKETPLACE.

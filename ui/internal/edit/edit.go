@@ -3,6 +3,7 @@ package edit
 
 import (
 	"bytes"
+	"cmp"
 	"errors"
 	"fmt"
 	"io"
@@ -22,6 +23,11 @@ type Change struct {
 	// IsNew makes the file, and LinkTo a link in its place. Neither replaces anything.
 	IsNew  bool
 	LinkTo string
+	// Deletes removes the file, or the link, that Before or LinkTo describes.
+	Deletes bool
+
+	// mode is that of a deleted file, for when it is made again.
+	mode os.FileMode
 }
 
 var errChanged = errors.New("it has changed since it was read")
@@ -29,6 +35,9 @@ var errChanged = errors.New("it has changed since it was read")
 // Apply makes the change, or says why it may not be made. It writes into the file that is there, since a new file
 // would not have its owner, its access list or its attributes.
 func (c Change) Apply() error {
+	if c.Deletes {
+		return c.remove()
+	}
 	if c.IsNew || c.LinkTo != "" {
 		return c.create()
 	}
@@ -72,7 +81,7 @@ func (c Change) create() error {
 	if c.LinkTo != "" {
 		return os.Symlink(filepath.FromSlash(c.LinkTo), c.Path)
 	}
-	file, err := os.OpenFile(c.Path, os.O_WRONLY|os.O_CREATE|os.O_EXCL, 0o666)
+	file, err := os.OpenFile(c.Path, os.O_WRONLY|os.O_CREATE|os.O_EXCL, cmp.Or(c.mode, 0o666))
 	if err != nil {
 		return err
 	}

@@ -78,8 +78,12 @@ func (w Writer) Cost(b *tokens.Breakdown, advice *tokens.Advice, snapshot *loade
 	}
 	lines = append(lines, w.Heading("By source")...)
 	lines = append(lines, w.Bars(largestSources(b.Sources), b.Total, width)...)
+	title := "Largest skills"
+	if snapshot.Budget.IsExceeded() {
+		title += ", before the budget cuts them"
+	}
 	if len(b.Largest) > 0 {
-		lines = append(lines, w.Heading("Largest skills")...)
+		lines = append(lines, w.Heading(title)...)
 		lines = append(lines, w.Bars(b.Largest[:min(len(b.Largest), largest)], b.Total, width)...)
 	}
 	return lines

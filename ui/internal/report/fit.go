@@ -51,13 +51,7 @@ func toFitAgent(snapshot *loader.Snapshot) string {
 		return saved < excess
 	})
 	if tooLong <= shortestOfUse {
-		slices.Sort(lengths)
-		for i, length := range slices.Backward(lengths) {
-			if excess -= min(length, longestListed); excess <= 0 {
-				return fmt.Sprintf("%s, or switch off the largest %s", raise, text.Count(len(lengths)-i, "skill"))
-			}
-		}
-		return raise
+		return "skillscope set --fit (F in the explorer) names the skills to switch; or " + raise
 	}
 	return fmt.Sprintf("keep every description within %d characters, or %s", tooLong-1, raise)
 }

@@ -30,7 +30,7 @@ func Lead(matches []match.Match) string {
 
 // Matches shows so many of a ranking.
 func (w Writer) Matches(matches []match.Match, limit int) (lines []string) {
-	const barWidth, longestValidName = 12, 64
+	const barWidth = 12
 	if len(matches) == 0 {
 		return []string{w.Warning.Render("○") + " no listed skill has a word of this request"}
 	}

@@ -32,6 +32,8 @@ func (w Writer) In(room int) Writer {
 const (
 	longestName  = 300
 	longestValue = 8000
+	// longestValidName bounds a column of names.
+	longestValidName = 64
 )
 
 // Name is a skill's name on one line.

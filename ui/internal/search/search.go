@@ -30,10 +30,14 @@ const (
 	Hidden
 	Changed
 	Unused
+	Rival
+	Planned
+	Off
 )
 
 var traitNames = map[string]Trait{"active": Active, "shadowed": Shadowed, "dropped": Dropped, "ignored": Ignored,
-	"error": Error, "warning": Warning, "hidden": Hidden, "changed": Changed, "unused": Unused}
+	"error": Error, "warning": Warning, "hidden": Hidden, "changed": Changed, "unused": Unused, "rival": Rival,
+	"planned": Planned, "off": Off}
 
 // Row is one name.
 type Row struct {

@@ -37,7 +37,7 @@ func (s *settings) budget(givenWindow int) *agent.Budget {
 	if fixed := s.number(budgetVariable); fixed > 0 {
 		budget.Limit, budget.Basis = fixed, "set by "+budgetVariable
 		budget.Path, budget.Line = s.env[budgetVariable].Path, s.env[budgetVariable].Line
-		budget.Fix = "Shorten descriptions, switch skills off with skillOverrides, or raise " + budgetVariable + "."
+		budget.Fix = agent.FitAdvice + "or raise " + budgetVariable + "."
 		return budget
 	}
 	window, perToken := s.window()
@@ -45,7 +45,7 @@ func (s *settings) budget(givenWindow int) *agent.Budget {
 	budget.Limit = max(int(float64(window)*float64(perToken)*share), 1)
 	budget.Basis = fmt.Sprintf("%.4g%% of a context window of %s tokens", share*100, agent.Number(window))
 	budget.Path, budget.Line = s.share.Path, s.share.Line
-	budget.Fix = "Shorten descriptions, switch skills off with skillOverrides, " +
+	budget.Fix = agent.FitAdvice +
 		"or raise skillListingBudgetFraction in settings.json."
 	return budget
 }
@@ -92,9 +92,10 @@ func (s *settings) window() (tokens, perToken int) {
 // readUsage scores each skill by its uses, which count half after each week, and never less than a tenth.
 func (s *settings) readUsage(state *agent.File) {
 	const week = 7 * 24 * time.Hour
-	s.usage = map[string]float64{}
+	s.usage, s.lastUsed = map[string]float64{}, map[string]time.Time{}
 	for _, skill := range state.Get("skillUsage").Object() {
-		age := time.Since(time.UnixMilli(int64(skill.Get("lastUsedAt").Number())))
+		s.lastUsed[skill.Key] = time.UnixMilli(int64(skill.Get("lastUsedAt").Number()))
+		age := time.Since(s.lastUsed[skill.Key])
 		s.usage[skill.Key] = skill.Get("usageCount").Number() * max(math.Pow(0.5, float64(age)/float64(week)), 0.1)
 	}
 	s.usageFile = state.Path

@@ -24,7 +24,7 @@ func (c claude) Discover(host *agent.Host) agent.Plan {
 	f.settings = readSettings(host, f.personal, f.root)
 	f.state = host.ReadState(filepath.Join(cmp.Or(moved, host.Home), ".claude.json"), agent.Fatal(jsonfile.Strict))
 	f.settings.readUsage(f.state)
-	c.settings = f.settings
+	c.settings, host.Switches = f.settings, f.switches()
 	if host.Extent == agent.SettingsOnly {
 		return agent.Plan{Configured: c}
 	}

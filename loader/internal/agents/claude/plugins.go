@@ -33,8 +33,8 @@ func (f finder) pluginSources(plugins []*plugin.Plugin) []agent.Source {
 	for _, p := range plugins {
 		r := role{scope: "plugin", plugin: p.Name,
 			restriction: cmp.Or(p.Off, f.settings.unset("CLAUDE_CODE_SAFE_MODE"))}
-		commands = append(commands, f.commandsOf(p, r)...)
-		skills = append(skills, f.skillsOf(p, r)...)
+		commands = append(commands, agent.OfPlugin(p.ID, f.commandsOf(p, r))...)
+		skills = append(skills, agent.OfPlugin(p.ID, f.skillsOf(p, r))...)
 	}
 	return append(commands, skills...)
 }
@@ -120,7 +120,7 @@ func (r registry) open(id string) (p *plugin.Plugin, obstacle string) {
 		return nil, "it is not installed"
 	}
 	p = pluginKind.Open(r.Host, root, name)
-	p.Entry = entry
+	p.Entry, p.ID = entry, id
 	return p, ""
 }
 

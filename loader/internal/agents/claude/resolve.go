@@ -173,7 +173,7 @@ func (c claude) fit(entries []entry, budget *agent.Budget) {
 		if e.bare = budget.Used+e.extra > budget.Limit; !e.bare {
 			budget.Used += e.extra
 		} else if e.candidate != nil {
-			e.candidate.Restriction = cut
+			e.candidate.Restriction, e.candidate.Uncut = cut, e.head+": "+e.candidate.Description
 		}
 	}
 }

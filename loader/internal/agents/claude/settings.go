@@ -7,6 +7,7 @@ import (
 	"path/filepath"
 	"slices"
 	"strings"
+	"time"
 
 	"github.com/skillscope/skillscope/loader/internal/agent"
 	"github.com/skillscope/skillscope/loader/internal/chars"
@@ -36,6 +37,7 @@ type settings struct {
 	marketplaces map[string]string
 
 	usage     map[string]float64
+	lastUsed  map[string]time.Time
 	usageFile string
 }
 

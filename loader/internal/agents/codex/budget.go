@@ -31,7 +31,7 @@ func windows(model string) (usual, largest int) {
 }
 
 func (s *settings) budget(givenWindow int) *agent.Budget {
-	fix := "Switch skills off with [[skills.config]], or raise skills.max_context_tokens in config.toml " +
+	fix := agent.FitAdvice + "or raise skills.max_context_tokens in config.toml " +
 		"(to 10,000 at most)."
 	if set := s.maxTokens; set.Value > 0 {
 		return &agent.Budget{

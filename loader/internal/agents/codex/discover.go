@@ -31,7 +31,7 @@ func (c codex) Discover(host *agent.Host) agent.Plan {
 	f.system = host.SystemFolder("/etc/codex", "/etc/codex", `C:\ProgramData\OpenAI\Codex`)
 	levels := f.readLevels()
 	host.SkipManagedProfile("com.openai.codex")
-	c.settings = f.settings
+	c.settings, host.Switches = f.settings, f.switches()
 	system := agent.Conventional("Bundled", f.home, "skills", ".system")
 	if host.Extent == agent.SettingsOnly || !host.IsDir(system.Path) {
 		f.unwritten = system.Path
@@ -137,7 +137,8 @@ func (f *finder) pluginSources() (sources []agent.Source) {
 			folders = slices.Sorted(slices.Values(p.Folders(declared)))
 		}
 		for _, folder := range folders {
-			sources = append(sources, agent.WithRole(r, f.Existing(agent.Conventional(p.Label(), folder))...)...)
+			sources = append(sources, agent.OfPlugin(p.ID,
+				agent.WithRole(r, f.Existing(agent.Conventional(p.Label(), folder))...))...)
 		}
 	}
 	return sources
@@ -149,6 +150,7 @@ func (f *finder) installed() (plugins []*plugin.Plugin) {
 		name, marketplace := plugin.SplitID(s.Key)
 		cache := filepath.Join(f.home, "plugins", "cache", marketplace, name)
 		p := pluginKind.Open(f.Host, filepath.Join(cache, f.activeVersion(cache)), name)
+		p.ID = s.Key
 		switch {
 		case p.Manifest.Exists && !s.Value:
 			p.Off = plugin.SwitchedOff(s.Place, s.Key, "Set enabled = true there.")

@@ -55,7 +55,11 @@ func (c codex) Resolve(catalog *agent.Catalog) agent.Resolution {
 	for _, l := range chosen.lines {
 		switch {
 		case l.candidate != nil:
-			l.candidate.Restriction = causes.of(l)
+			if l.candidate.Restriction = causes.of(l); l.omitted || l.kept < len(l.description) {
+				whole := *l
+				whole.kept = len(l.description)
+				l.candidate.Uncut = whole.text()
+			}
 		case !l.omitted:
 			size := l.bundled
 			tokens := size.bareTokens + (size.tokens-size.bareTokens)*l.kept/size.length

@@ -22,6 +22,8 @@ import (
 type settings struct {
 	omitsDescriptions agent.Setting[bool]
 	rules             []rule
+	// lastRule has the number, from 1, of the last rule for each target.
+	lastRule          map[target]int
 	model             string
 	window, maxTokens agent.Setting[int]
 	noBundled         bool
@@ -35,23 +37,28 @@ type settings struct {
 
 // rule is an entry of [[skills.config]]. It has a name or a path, with its links resolved.
 type rule struct {
-	name, path string
-	enabled    bool
+	target
+	enabled bool
 	agent.Place
 }
 
+type target struct{ name, path string }
+
 // switchedOff is the restriction of the last rule for a skill, if that disables it.
 func (s *settings) switchedOff(name, realPath string) fault.Restriction {
-	for _, r := range slices.Backward(s.rules) {
-		switch {
-		case r.name != name && r.path != realPath:
-		case r.enabled:
-			return fault.Restriction{}
-		default:
-			return r.Hides("[[skills.config]] switches it off", "Delete that entry, or set enabled = true.")
-		}
+	last := max(s.lastRule[target{name: name}], s.lastRule[target{path: realPath}])
+	if last == 0 || s.rules[last-1].enabled {
+		return fault.Restriction{}
 	}
-	return fault.Restriction{}
+	return s.rules[last-1].Hides("[[skills.config]] switches it off", "Delete that entry, or set enabled = true.")
+}
+
+func (s *settings) addRule(r rule) {
+	if s.rules == nil {
+		s.lastRule = map[target]int{}
+	}
+	s.rules = append(s.rules, r)
+	s.lastRule[r.target] = len(s.rules)
 }
 
 // config is one config.toml.
@@ -83,12 +90,20 @@ type config struct {
 
 	path  string
 	lines []string
+	// entries has the line of each entry of [[skills.config]].
+	entries []int
 	// declared has the file of each sub-agent that it declares.
 	declared map[string]string
 }
 
 func newConfig(path, text string) *config {
-	return &config{path: path, lines: strings.Split(text, "\n")}
+	c := &config{path: path, lines: strings.Split(text, "\n")}
+	for i, line := range c.lines {
+		if strings.HasPrefix(strings.ReplaceAll(line, " ", ""), "[[skills.config]]") {
+			c.entries = append(c.entries, i+1)
+		}
+	}
+	return c
 }
 
 // at finds a setting by its words, since the library keeps no lines.
@@ -102,13 +117,8 @@ func (c *config) at(words ...string) agent.Place {
 
 // entryAt is the place of an entry of [[skills.config]], by its number from 0.
 func (c *config) entryAt(entry int) agent.Place {
-	for i, line := range c.lines {
-		if strings.HasPrefix(strings.ReplaceAll(line, " ", ""), "[[skills.config]]") {
-			if entry == 0 {
-				return agent.Place{Path: c.path, Line: i + 1}
-			}
-			entry--
-		}
+	if entry < len(c.entries) {
+		return agent.Place{Path: c.path, Line: c.entries[entry]}
 	}
 	return c.at("config", "=")
 }
@@ -187,8 +197,7 @@ func (s *settings) take(c *config) {
 // takeRules reads [[skills.config]], which counts only in the user's own file.
 func (s *settings) takeRules(host *agent.Host, c *config) {
 	for i, entry := range c.Skills.Config {
-		r := rule{name: strings.TrimSpace(entry.Name), enabled: entry.Enabled == nil ||
-			*entry.Enabled, Place: c.entryAt(i)}
+		r := rule{target{name: strings.TrimSpace(entry.Name)}, entry.Enabled == nil || *entry.Enabled, c.entryAt(i)}
 		file := hostpath.From(filepath.Dir(c.path), host.ExpandHome(entry.Path))
 		ignore := func(why, fix string) {
 			host.Report(agent.Problem{
@@ -202,12 +211,12 @@ func (s *settings) takeRules(host *agent.Host, c *config) {
 		case (r.name == "") == (entry.Path == ""):
 			ignore("it needs a name or a path, and not both", "Keep one of the two.")
 		case entry.Path == "":
-			s.rules = append(s.rules, r)
+			s.addRule(r)
 		case host.IsDir(file):
 			ignore("its path is a folder", "Write:\npath = "+strconv.Quote(filepath.Join(file, walk.SkillFile)))
 		default:
 			r.path = host.Real(file)
-			s.rules = append(s.rules, r)
+			s.addRule(r)
 		}
 	}
 }

@@ -18,7 +18,7 @@ func Family() agent.Family {
 }
 
 type copilot struct {
-	disabled []agent.Setting[string]
+	disabled map[string]agent.Place
 	// limit is that of the budget, if a variable sets it.
 	limit int
 }

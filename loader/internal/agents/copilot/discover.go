@@ -38,7 +38,8 @@ func (c copilot) Discover(host *agent.Host) agent.Plan {
 	f.home = cmp.Or(host.Getenv("COPILOT_HOME"), filepath.Join(host.Home, ".copilot"))
 	f.settings = f.readSettings(filepath.Join(f.home, "settings.json"))
 	f.state = host.ReadJSON(filepath.Join(f.home, "config.json"), agent.Optional(jsonfile.Relaxed))
-	c.disabled = f.settings.Names(f.settings.Get("disabledSkills"))
+	c.disabled, host.Switches = agent.ByKey(nil, f.settings.Names(f.settings.Get("disabledSkills")),
+		strings.Clone), f.switches()
 	c.limit, _ = strconv.Atoi(host.Getenv(budgetVariable)) // the agent ignores anything else
 	c.limit = max(c.limit, 0)
 	if host.Extent == agent.SettingsOnly {
@@ -157,14 +158,14 @@ func (f finder) pluginSources() (skills, commands []agent.Source) {
 			if dir == p.Root && f.IsFile(filepath.Join(dir, walk.SkillFile)) {
 				r.only = walk.SkillFile // the rest of the plugin is not out of place
 			}
-			skills = append(skills, agent.WithRole(r, agent.Conventional(p.Label(), dir))...)
+			skills = append(skills, agent.OfPlugin(p.ID, agent.WithRole(r, agent.Conventional(p.Label(), dir)))...)
 		}
 		if p.Off.Outcome == "" {
 			f.addSubagents(filepath.Join(p.Root, "agents"), p.Name+":")
 		}
 		r.commands, r.only = true, ""
 		for _, dir := range f.foldersOf(p, "commands") {
-			commands = append(commands, agent.WithRole(r, agent.Conventional(p.Label(), dir))...)
+			commands = append(commands, agent.OfPlugin(p.ID, agent.WithRole(r, agent.Conventional(p.Label(), dir)))...)
 		}
 	}
 	return skills, commands
@@ -205,7 +206,7 @@ func (f finder) installed() (plugins []*plugin.Plugin) {
 			state = switches[at].Setting
 			switches = slices.Delete(switches, at, at+1)
 		}
-		if !state.Value {
+		if p.ID = id; !state.Value {
 			p.Off = plugin.SwitchedOff(state.Place, id, agent.Run("copilot plugin enable", id))
 		}
 		if filepath.IsAbs(p.Root) {
@@ -227,7 +228,7 @@ func (f finder) installed() (plugins []*plugin.Plugin) {
 			continue
 		}
 		p := pluginKind.Open(f.Host, entry.Root, name)
-		if !s.Value {
+		if p.ID = s.Key; !s.Value {
 			p.Off = plugin.SwitchedOff(s.Place, s.Key, agent.Run("copilot plugin enable", s.Key))
 		}
 		plugins = append(plugins, p)

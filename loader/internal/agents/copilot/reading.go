@@ -75,10 +75,8 @@ func parse(r *judge.Reading) bool {
 }
 
 func (c copilot) switchedOff(name string) fault.Restriction {
-	for _, disabled := range c.disabled {
-		if disabled.Value == name {
-			return disabled.Hides("disabledSkills has it", agent.Run("copilot skill enable", name))
-		}
+	if at, isOff := c.disabled[name]; isOff {
+		return at.Hides("disabledSkills has it", agent.Run("copilot skill enable", name))
 	}
 	return fault.Restriction{}
 }

@@ -34,7 +34,7 @@ type entry struct {
 func (c copilot) Resolve(catalog *agent.Catalog) agent.Resolution {
 	budget := &agent.Budget{
 		Unit: "characters", Limit: cmp.Or(c.limit, defaultLimit), Basis: "the default",
-		Fix: "Shorten descriptions, switch skills off with copilot skill disable, or raise " + budgetVariable + ".",
+		Fix: agent.FitAdvice + "or raise " + budgetVariable + ".",
 	}
 	if c.limit > 0 {
 		budget.Basis = "set by " + budgetVariable
@@ -66,6 +66,9 @@ func listByName(resolution *agent.Resolution, entries []entry) {
 	length, named, left := -len(", "), 0, 0
 	for _, e := range entries {
 		length += len(", ") + len(e.size.Name)
+		if e.candidate != nil {
+			e.candidate.Uncut = e.text
+		}
 		switch {
 		case length > namesLimit:
 			left++

@@ -52,7 +52,7 @@ func (g gemini) Discover(host *agent.Host) agent.Plan {
 	for _, file := range []*agent.File{defaults, user, workspace, system} {
 		g.take(file)
 	}
-	if host.Extent == agent.SettingsOnly {
+	if host.Switches = f.switches(); host.Extent == agent.SettingsOnly {
 		return agent.Plan{Configured: g}
 	}
 	project := agent.WithRole(role{"project", distrust},
@@ -91,7 +91,7 @@ func (f finder) readSubagents(dir string) {
 // take adds to the disabled skills, which all levels share.
 func (g *gemini) take(file *agent.File) {
 	skills := file.Get("skills").Object()
-	g.disabled = append(slices.Clip(g.disabled), file.Names(skills.Get("disabled"))...)
+	g.disabled = agent.ByKey(g.disabled, file.Names(skills.Get("disabled")), strings.ToLower)
 	if enabled := skills.Get("enabled"); enabled.IsFalse() {
 		g.noSkills = file.At(enabled).Hides("skills.enabled is false, so no skill is listed", "Delete that line.")
 	} else if enabled.IsTrue() {
@@ -100,10 +100,8 @@ func (g *gemini) take(file *agent.File) {
 }
 
 func (g gemini) switchedOff(name string) fault.Restriction {
-	for _, disabled := range g.disabled {
-		if strings.EqualFold(disabled.Value, name) {
-			return disabled.Hides("skills.disabled has it", "Delete it from that list.")
-		}
+	if at, isOff := g.disabled[strings.ToLower(name)]; isOff {
+		return at.Hides("skills.disabled has it", "Delete it from that list.")
 	}
 	return g.noSkills
 }
@@ -167,7 +165,7 @@ func (f finder) extensions() (sources []agent.Source) {
 			root = hostpath.From(root, install.Get("source").Text())
 		}
 		p := extensionKind.Open(f.Host, root, entry.Name)
-		p.Off = f.disabledHere(enablement, p.Name)
+		p.ID, p.Off = p.Name, f.disabledHere(enablement, p.Name)
 		installed = append(installed, p)
 	}
 	for _, p := range plugin.Besides(extensionKind.InRepository(f.Host), installed) {
@@ -183,6 +181,7 @@ func (f finder) extensions() (sources []agent.Source) {
 				f.readSubagents(p.Root)
 			}
 			source := agent.Conventional("Extension "+p.Name, p.Root, "skills")
+			source.Plugin = p.ID
 			sources = append(sources, agent.WithRole(role{"plugin", p.Off}, f.Existing(source)...)...)
 		}
 	}
@@ -201,7 +200,7 @@ func (f finder) disabledHere(enablement *agent.File, name string) (restriction f
 		case disables:
 			restriction = rule.Hides("the extension "+chars.Quoted(name)+" is disabled here",
 				agent.Run("gemini extensions enable", name))
-			restriction.Unread = true
+			restriction.Unread, restriction.OfPlugin = true, true
 		default:
 			restriction = fault.Restriction{}
 		}

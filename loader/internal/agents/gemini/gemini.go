@@ -23,7 +23,8 @@ func Family() agent.Family {
 }
 
 type gemini struct {
-	disabled []agent.Setting[string]
+	// disabled has each name in lower case.
+	disabled map[string]agent.Place
 	noSkills fault.Restriction
 }
 

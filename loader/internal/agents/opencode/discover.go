@@ -25,7 +25,7 @@ func (o opencode) Discover(host *agent.Host) agent.Plan {
 	f := finder{Host: host, dirs: host.UpTo(host.RepositoryRoot())}
 	f.global = filepath.Join(cmp.Or(host.Getenv("XDG_CONFIG_HOME"), filepath.Join(host.Home, ".config")), "opencode")
 	files := f.readConfigs()
-	o.permissions = f.readAgents(files)
+	o.permissions, host.Switches = f.readAgents(files), f.switches()
 	host.SkipManagedProfile("ai.opencode.managed")
 	sources := slices.Concat(f.borrowed(), f.own(), f.configured(files))
 	return agent.Plan{Sources: agent.Reversed(agent.Distinct(agent.Reversed(sources))), Configured: o}

@@ -15,6 +15,7 @@ import (
 type permissions []permission
 
 type permission struct {
+	// pattern is nil for a plain name.
 	pattern *regexp.Regexp
 	written string
 	agent.Setting[string]
@@ -23,7 +24,7 @@ type permission struct {
 func (p permissions) denial(name string) fault.Restriction {
 	for _, rule := range slices.Backward(p) {
 		switch {
-		case !rule.pattern.MatchString(name):
+		case rule.written != name && (rule.pattern == nil || !rule.pattern.MatchString(name)):
 		case rule.Value == "deny":
 			return rule.Hides("the permission for the skill tool denies "+chars.Quoted(rule.written),
 				`Delete that rule, or add a later one that sets the skill to "allow".`)
@@ -52,6 +53,9 @@ func (t table) with(tool string, actions []agent.Keyed[string], replaces bool) t
 	}); at >= 0 && !replaces {
 		merged = t[at].Value
 	}
+	if merged == nil {
+		merged, actions = actions, nil
+	}
 	for _, action := range actions {
 		merged = agent.Override(merged, action.Key, action.Setting)
 	}
@@ -70,7 +74,7 @@ func (t table) merge(file *agent.File, permission jsonfile.Value) table {
 		var actions []agent.Keyed[string]
 		for _, name := range all(tool.Value) {
 			setting := agent.Setting[string]{Value: name.Text(), Place: file.At(name.Value)}
-			actions = agent.Override(actions, name.Key, setting)
+			actions = append(actions, agent.Keyed[string]{Key: name.Key, Setting: setting})
 		}
 		t = t.with(tool.Key, actions, tool.Kind() == jsonfile.String)
 	}
@@ -80,7 +84,11 @@ func (t table) merge(file *agent.File, permission jsonfile.Value) table {
 func (t table) rules() (all permissions) {
 	for _, tool := range t {
 		for _, action := range tool.Value {
-			all = append(all, permission{wildcard(action.Key), action.Key, action.Setting})
+			rule := permission{written: action.Key, Setting: action.Setting}
+			if strings.ContainsAny(action.Key, "*?") {
+				rule.pattern = wildcard(action.Key)
+			}
+			all = append(all, rule)
 		}
 	}
 	return all

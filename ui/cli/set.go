@@ -1,0 +1,156 @@
+package cli
+
+import (
+	"context"
+	"errors"
+	"slices"
+	"strings"
+
+	"github.com/spf13/cobra"
+
+	"github.com/skillscope/skillscope/loader"
+	"github.com/skillscope/skillscope/ui/internal/edit"
+	"github.com/skillscope/skillscope/ui/internal/history"
+	"github.com/skillscope/skillscope/ui/internal/report"
+	"github.com/skillscope/skillscope/ui/internal/tidy"
+	"github.com/skillscope/skillscope/ui/internal/workspace"
+)
+
+type setFlags struct {
+	scope      string
+	fit, write bool
+}
+
+func (a *app) setCommand() *cobra.Command {
+	var flags setFlags
+	states := []string{string(loader.StateOn), string(loader.StateNameOnly), string(loader.StateOff)}
+	cmd := &cobra.Command{
+		Use:   "set on|name-only|off NAME... | set --fit",
+		Short: "Switch skills on or off in the agent's own settings",
+		Long: "Show the change to the agent's settings that switches skills, or whole plugins, on or off.\n" +
+			"With --fit, propose one that brings the listing under its budget. With --write, make it.\n" +
+			"Only the keys that must change do, and no skill is deleted.",
+		Example: "  skillscope set off pdf release-notes\n  skillscope set name-only pdf --scope project --write\n" +
+			"  skillscope set off kit@shop --write\n  skillscope set --fit",
+		ValidArgsFunction: func(cmd *cobra.Command, args []string, typed string) ([]string, cobra.ShellCompDirective) {
+			if len(args) == 0 {
+				return states, cobra.ShellCompDirectiveNoFileComp
+			}
+			return a.completeNames(cmd, nil, typed)
+		},
+		RunE: func(cmd *cobra.Command, args []string) error {
+			if (len(args) > 0 || !flags.fit) && (len(args) < 2 || !slices.Contains(states, args[0])) {
+				return errors.New("set needs a state and a NAME, or --fit, as in:\n" + cmd.Example)
+			}
+			return a.set(cmd.Context(), args, flags)
+		},
+	}
+	cmd.Flags().StringVar(&flags.scope, "scope", "",
+		"the settings to change: `user|project|local` (default: the narrowest that is your own)")
+	cmd.Flags().BoolVar(&flags.fit, "fit", false, "propose what to switch so that the listing fits its budget")
+	cmd.Flags().BoolVar(&flags.write, "write", false, "change the file")
+	complete(cmd, "scope", "user", "project", "local")
+	return cmd
+}
+
+// set covers each agent that --agent names, or else the project's first. It writes for all of them, or for none.
+func (a *app) set(ctx context.Context, args []string, flags setFlags) error {
+	a.options.VerdictsOnly = true
+	first, err := a.open(ctx, nil)
+	if err != nil {
+		return err
+	}
+	all := []*workspace.Workspace{first}
+	if len(a.agents) > 1 {
+		peers, err := first.Peers(ctx)
+		for _, peer := range peers {
+			a.closers = append(a.closers, peer.Close)
+		}
+		if all = append(all, peers...); err != nil {
+			return err
+		}
+	}
+	var changes []edit.Change
+	var failure error
+	for _, w := range all {
+		trial, isReached, err := a.propose(ctx, w, args, flags)
+		if err != nil {
+			return err
+		} else if !isReached {
+			failure = errFailed
+		}
+		changes = append(changes, trial.Changes()...)
+	}
+	switch writer := a.writer(first.Setup); {
+	case changes == nil:
+		a.print("Nothing needs to change.")
+	case !flags.write:
+		a.print("", "Nothing is written. Add --write to make this change.")
+	default:
+		if _, err := edit.ApplyAll(changes); err != nil {
+			return err
+		}
+		a.keepsOutput = true
+		a.print("", writer.Good.Render("Written.")+" A conversation that is open keeps the list that it has.")
+	}
+	return failure
+}
+
+// propose prints one agent's change, and reports whether that does all that was asked.
+func (a *app) propose(ctx context.Context, w *workspace.Workspace, args []string, flags setFlags) (*tidy.Trial, bool,
+	error) {
+	switches, err := tidy.Switches(w)
+	if err != nil {
+		return nil, false, err
+	}
+	snapshot := loader.Load(ctx, w.Library)
+	if errors.Is(snapshot.Err(), loader.ErrIncomplete) {
+		return nil, false, snapshot.Err()
+	}
+	var wishes []tidy.Wish
+	for _, name := range args[min(len(args), 1):] {
+		wish, err := a.wishFor(ctx, w, switches, snapshot, name, loader.State(args[0]))
+		if err != nil {
+			return nil, false, err
+		}
+		wishes = append(wishes, wish)
+	}
+	request, plan := tidy.Request{Base: snapshot, Wishes: tidy.Wishes{}.With(wishes...),
+		Scope: flags.scope}, &tidy.Plan{}
+	if flags.fit {
+		request.Tally, request.Rivals = history.Tally(ctx, w, snapshot), tidy.FindRivals(ctx, snapshot)
+		plan, err = tidy.Fit(ctx, w, request)
+	} else {
+		plan.Trial, err = tidy.Try(ctx, w, snapshot, request.Wishes, flags.scope, nil)
+	}
+	if err != nil {
+		return nil, false, err
+	}
+	writer, summary := a.writer(w.Setup), report.Tried(plan.Trial)
+	if flags.fit {
+		summary = report.Plan(plan)
+	}
+	a.print(writer.Trial(plan.Trial, w.Machine.Abbreviate)...)
+	a.print(writer.Title.Render(snapshot.Agent.Title) + ": " + summary)
+	a.print(writer.Obstacles(plan.Trial)...)
+	return plan.Trial, plan.After.Excess() <= 0 && (plan.Obstacles == nil || len(plan.Files) > 0), nil
+}
+
+// wishFor takes a skill's name, or else a plugin's.
+func (a *app) wishFor(
+	ctx context.Context, w *workspace.Workspace, switches *loader.Switches, snapshot *loader.Snapshot, name string,
+	state loader.State,
+) (tidy.Wish, error) {
+	if group := snapshot.Group(name); group != nil {
+		return tidy.ForName(snapshot, group, state), tidy.Refusal(switches, snapshot, group, state)
+	}
+	for _, source := range snapshot.Sources {
+		if id := source.Plugin; id != name && !strings.HasPrefix(id, name+"@") || id == "" {
+			continue
+		} else if state == loader.StateNameOnly {
+			return tidy.Wish{}, errors.New("a whole plugin is on or off")
+		}
+		return tidy.ForPlugin(source.Plugin, state), nil
+	}
+	return tidy.Wish{}, a.unknownName(ctx, w, snapshot, name)
+}

@@ -1,0 +1,136 @@
+package cli
+
+import (
+	"fmt"
+	"os"
+	"path/filepath"
+	"strings"
+	"testing"
+	"time"
+
+	"github.com/skillscope/skillscope/ui/internal/fixture"
+)
+
+func (s shell) read(name string) string {
+	data, _ := os.ReadFile(filepath.Join(s.dir, name))
+	return string(data)
+}
+
+func TestSetOffAndOnForEachAgent(t *testing.T) {
+	for agent, c := range map[string]struct{ folder, file, content, shown string }{
+		"claude":   {".claude", "work/.claude/settings.local.json", `{"env":{"KEY":"` + private + `"}}`, `\+ skillOverrides.pdf = "off"`},
+		"codex":    {".agents", "home/.codex/config.toml", "# mine\r\nkey = '" + private + "'", `\+ \[\[skills.config\]\] path = ".*/pdf/SKILL.md"`},
+		"copilot":  {".agents", "home/.copilot/settings.json", "{\n  // mine\n  \"key\": \"" + private + "\",\n}", `\+ disabledSkills\[\] = "pdf"`},
+		"gemini":   {".agents", "home/.gemini/settings.json", `{"key": "` + private + `", "skills": {}}`, `\+ skills.disabled\[\] = "pdf"`},
+		"opencode": {".agents", "home/.config/opencode/opencode.jsonc", `{"key": "` + private + `", "permission": "ask"} // mine`, `\+ permission.skill.pdf = "deny"`},
+	} {
+		for _, content := range []string{c.content, ""} {
+			files := map[string]string{
+				"work/" + c.folder + "/skills/pdf/SKILL.md": fixture.Skill("pdf", "Forms."), "work/.git/HEAD": "",
+				"work/" + c.folder + "/skills/sql/SKILL.md": fixture.Skill("sql", "Queries."),
+			}
+			if content != "" {
+				files[c.file] = content
+			}
+			top := in(t, files)
+			s, flag := top.cd("work"), "--agent="+agent
+			if s.run("set off pdf", flag).want(0, c.shown, "!"+private, "Nothing is written"); top.read(c.file) != content {
+				t.Errorf("%s: written unasked", agent)
+			}
+			s.run("set off pdf --write", flag).want(0, "!"+private, "!stays")
+			s.run("prompt", flag).want(0, "sql", "!pdf")
+			s.run("set off pdf --write", flag).want(0, "Nothing needs to change")
+			s.run("set on pdf --write", flag).want(0, "!stays")
+			if _, err := os.Stat(top.dir + "/" + c.file); top.read(c.file) != content || (err == nil) != (content != "") {
+				t.Errorf("%s: %q came back as %q", agent, content, top.read(c.file))
+			}
+		}
+	}
+}
+
+func TestSetSaysWhatItCannotDo(t *testing.T) {
+	s := in(t, map[string]string{
+		".claude/skills/pdf/SKILL.md": fixture.Skill("pdf", "Forms."), ".agents/skills/pdf/SKILL.md": fixture.Skill("pdf", "Forms."),
+		".claude/skills/ship/SKILL.md": "---\nname: ship\ndescription: Ships.\ndisable-model-invocation: true\n---\n",
+		".claude/settings.local.json":  `{"skillOverrides": {"pdf": "on"}}`, "home/.codex/config.toml": "key = '" + private,
+	})
+	s.run("set off pdf --scope project --agent claude").want(0, "pdf stays on: a file with a higher priority")
+	s.run("set on ship --agent claude").want(1, "ship stays off: disable-model-invocation")
+	s.run("set name-only pdf --agent gemini").want(2, "has no state name-only")
+	s.run("set off pdf --scope local --agent copilot").want(2, "it has user")
+	s.run("set off pdf --agent codex --write").want(2, "not valid TOML", "!"+private)
+	s.run("set off pdf --agent deepagents").want(2, "has no switch")
+	s.run("set off pfd --agent claude").want(1, "nearest names are pdf")
+	s.run("set maybe pdf").want(2, "needs a state")
+	fixture.Write(t, s.dir, map[string]string{".claude/settings.local.json": "{} // Claude Code takes no comments\n"})
+	s.run("set off pdf --agent claude --write").want(2, "damaged")
+
+	fixture.Write(t, s.dir, map[string]string{".claude/settings.local.json": "{}", "home/.claude/settings.json": `{"skillOverrides": {"pdf": "off"}}`})
+	s.run("set on pdf --agent claude --write").want(0, `\+ skillOverrides.pdf = "on"`, "!stays")
+}
+
+func TestSetAWholePlugin(t *testing.T) {
+	const enabling = `{"extraKnownMarketplaces":{"shop":{"source":{"source":"directory","path":"shop"}}},"enabledPlugins":{"kit@shop":true}}`
+	for agent, files := range map[string]map[string]string{
+		"claude":  {"home/.claude/settings.json": enabling},
+		"copilot": {"home/.copilot/settings.json": enabling},
+		"codex": {
+			"home/.codex/config.toml": "[plugins.\"kit@shop\"]\nenabled = true\n", "home/.codex/plugins/cache/shop/kit/1/.codex-plugin/plugin.json": `{"name":"kit"}`,
+			"home/.codex/plugins/cache/shop/kit/1/skills/hooks/SKILL.md": fixture.Skill("hooks", "Hooks."),
+		},
+		"gemini": {
+			"home/.gemini/extensions/kit/gemini-extension.json": `{"name":"kit","version":"1"}`,
+			"home/.gemini/extensions/kit/skills/hooks/SKILL.md": fixture.Skill("hooks", "Hooks."),
+		},
+	} {
+		files["shop/.claude-plugin/marketplace.json"] = `{"name":"shop","owner":{"name":"o"},"plugins":[{"name":"kit","source":"./kit"}]}`
+		files["shop/kit/skills/hooks/SKILL.md"] = fixture.Skill("hooks", "Hooks.")
+		s, flag := in(t, files), "--agent="+agent
+		s.run("prompt", flag).want(0, "hooks")
+		s.run("set off kit --write", flag).want(0, "1 plugin", "!stays")
+		s.run("prompt", flag).want(0, "!hooks")
+		s.run("set on kit --write", flag).want(0, "!stays")
+		s.run("prompt", flag).want(0, "hooks")
+		for name, content := range files {
+			if s.read(name) != content {
+				t.Errorf("%s: %s came back as %q", agent, name, s.read(name))
+			}
+		}
+		if agent == "claude" {
+			s.run("set off kit:hooks", flag).want(2, "only a whole plugin.*kit@shop")
+		}
+	}
+}
+
+func TestFit(t *testing.T) {
+	files := map[string]string{
+		".claude/agents/helper.md":     "---\nname: helper\ndescription: Helps.\nskills: s1\n---\n",
+		".claude/skills/lead/SKILL.md": fixture.Skill("lead", "Leads.") + "Then use the `s2` skill. An s3 bucket is no mention.",
+		"home/.claude.json":            fmt.Sprintf(`{"skillUsage":{"s0":{"usageCount":1,"lastUsedAt":%d}}}`, time.Now().UnixMilli()),
+	}
+	for i := range 12 {
+		files[fmt.Sprintf(".claude/skills/s%d/SKILL.md", i)] = fixture.Skill(fmt.Sprint("s", i), strings.Repeat(fmt.Sprintf("word%d ", i), 140-i*9))
+	}
+	files["home/.claude/skills/twin/SKILL.md"] = strings.Replace(files[".claude/skills/s0/SKILL.md"], "s0", "twin", 1)
+	s := in(t, files)
+	s.env["SLASH_COMMAND_TOOL_CHAR_BUDGET"] = "11500"
+	s.run("match --rivals").want(0, `s0 .*100%`, `twin .*100%`, "!s1")
+	s.run("set --fit --write").want(0, `twin = "off" +# a copy of Project Claude/s0`, `s3 = "name-only" +# no recent use seen; saves`,
+		`!s[012] =`, "!s11 =", "!lead", "!size alone")
+	s.run("check --notes").want(0, "!over-budget")
+	s.run("match --rivals --json").want(0, `"groups": \[\]`)
+	s.run("set --fit").want(0, "fits already")
+	s.env["SLASH_COMMAND_TOOL_CHAR_BUDGET"] = "100"
+	s.run("set --fit").want(1, "does not fit yet", `!s[01] =`)
+
+	s = in(t, map[string]string{".gemini/skills/a/SKILL.md": fixture.Skill("a", strings.Repeat("Long text. ", 90)), ".gemini/skills/b/SKILL.md": fixture.Skill("b", "Short.")})
+	s.run("set --fit").want(2, "no budget of its own")
+	fixture.Write(t, s.dir, map[string]string{".skillscope.yaml": "version: 1\nbudget: 400"})
+	s.run("set --fit").want(0, `"a" +# saves \d+ tokens`, `!"b"`, "size alone")
+}
+
+func TestLargestGoesByWhatASkillNeeds(t *testing.T) {
+	s := in(t, map[string]string{".claude/skills/a/SKILL.md": fixture.Skill("a", "Short one."), ".claude/skills/z/SKILL.md": fixture.Skill("z", strings.Repeat("Huge. ", 150))})
+	s.env["SLASH_COMMAND_TOOL_CHAR_BUDGET"] = "6800"
+	s.run("prompt --stats").want(0, `before the budget cuts them\nz .* 3\d\d`)
+}

@@ -1,0 +1,245 @@
+package tidy
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"io"
+	"io/fs"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"github.com/skillscope/skillscope/loader"
+	"github.com/skillscope/skillscope/loader/hostpath"
+	"github.com/skillscope/skillscope/loader/rules"
+	"github.com/skillscope/skillscope/ui/internal/edit"
+	"github.com/skillscope/skillscope/ui/internal/sources"
+	"github.com/skillscope/skillscope/ui/internal/text"
+	"github.com/skillscope/skillscope/ui/internal/workspace"
+)
+
+// Trial is a library as it would be once some wishes are written to the agent's settings. It must not be modified.
+type Trial struct {
+	*loader.Snapshot
+	Base  *loader.Snapshot
+	Scope loader.Scope
+	// Changed are the wishes that differ from what is so, by name.
+	Changed []Wish
+	// Files are those that change.
+	Files []*loader.SettingsFile
+	// Obstacles say, for each wish that the change does not bring about, what wins over it.
+	Obstacles []string
+
+	wishes, changes Wishes
+}
+
+// ChangeTo is the wish that changes a copy, if any.
+func (t *Trial) ChangeTo(c *loader.Copy) (Wish, bool) { return t.changes.For(t.Snapshot, c) }
+
+// Try edits the settings in memory, and has the agent read them as it would from disk. So the trial is what writing
+// them gives. An empty scope is the default one. An earlier trial, which may be nil, saves reading skills again.
+func Try(
+	ctx context.Context, w *workspace.Workspace, base *loader.Snapshot, wishes Wishes, scope string, earlier *Trial,
+) (*Trial, error) {
+	switches, err := Switches(w)
+	if err != nil {
+		return nil, err
+	}
+	t := &Trial{Snapshot: base, Base: base, wishes: wishes}
+	if t.Scope, err = findScope(w, switches, scope); err != nil {
+		return nil, err
+	}
+	// A scope that the user has named gets the setting even where another file already has that effect.
+	t.Changed = changing(base, wishes, scope != "" && len(switches.Scopes) > 1)
+	t.changes = Wishes{}.With(t.Changed...)
+	isAffected := func(c *loader.Copy) bool {
+		_, isWished := wishes.For(base, c)
+		return isWished
+	}
+	if earlier != nil && earlier.Base == base && earlier.Scope == t.Scope && len(earlier.Sources) == len(base.Sources) {
+		t.Snapshot, isAffected = earlier.Snapshot, func(c *loader.Copy) bool {
+			now, _ := wishes.For(base, c)
+			then, _ := earlier.wishes.For(base, c)
+			return now.State != then.State
+		}
+	}
+	if err := t.apply(ctx, w, switches, isAffected); err != nil {
+		return nil, err
+	}
+	// Where taking a setting out is not enough, another file has it too, and is overruled.
+	unmet, insists := t.unmet(), false
+	for i := range t.Changed {
+		wish := &t.Changed[i]
+		if c := unmet[wish.key()]; wish.IsPlugin {
+			// Some plugins are known to the agent only while a setting names them.
+			isIts := func(source loader.SourceState) bool { return source.Plugin == wish.Name }
+			wish.Insists = wish.State == loader.StateOn && (c != nil || !slices.ContainsFunc(t.Sources, isIts))
+		} else if c != nil {
+			r := c.Restriction()
+			wish.Insists = wish.State == loader.StateOn && r.Path != c.Path && !r.Placeless
+		}
+		insists = insists || wish.Insists
+	}
+	if insists {
+		err = t.apply(ctx, w, switches, func(c *loader.Copy) bool { return c.State() != loader.StateOn })
+	}
+	return t, cmp.Or(err, t.findObstacles(w), ctx.Err())
+}
+
+func findScope(w *workspace.Workspace, switches *loader.Switches, name string) (loader.Scope, error) {
+	var names []string
+	for _, scope := range switches.Scopes {
+		if names = append(names, scope.Name); scope.Name == name || name == "" {
+			return scope, nil
+		}
+	}
+	return loader.Scope{}, fmt.Errorf("%s reads no such setting in the scope %s; it has %s", w.Library.Agent.Title,
+		name,
+		text.List(names))
+}
+
+func changing(base *loader.Snapshot, wishes Wishes, all bool) (changed []Wish) {
+	seen := map[string]bool{}
+	for i := range base.Copies {
+		c := &base.Copies[i]
+		wish, ok := wishes.For(base, c)
+		isNew := wish.State != c.State() && (!wish.IsPlugin || wish.State == loader.StateOff || !isOffByItself(c))
+		if ok && c.Status == loader.Active && !seen[wish.key()] && (all || isNew) {
+			seen[wish.key()], changed = true, append(changed, wish)
+		}
+	}
+	slices.SortStableFunc(changed, func(a, b Wish) int { return strings.Compare(a.Name, b.Name) })
+	return changed
+}
+
+// isOffByItself is true of a skill that its own file, or a setting for its name, keeps back while its plugin is on.
+func isOffByItself(c *loader.Copy) bool { return !c.Restriction().OfPlugin }
+
+func (t *Trial) apply(
+	ctx context.Context, w *workspace.Workspace, switches *loader.Switches, isAffected func(*loader.Copy) bool,
+) error {
+	var files []*loader.SettingsFile
+	open := func(path string) *loader.SettingsFile {
+		if at := slices.IndexFunc(files, func(f *loader.SettingsFile) bool { return f.Path == path }); at >= 0 {
+			return files[at]
+		}
+		files = append(files, readSettings(w, path))
+		return files[len(files)-1]
+	}
+	wishes := make([]loader.Wish, len(t.Changed))
+	for i, wish := range t.Changed {
+		wishes[i] = wish.Wish
+	}
+	switches.Write(t.Scope, wishes, open)
+	for _, file := range files {
+		if file.Err != nil {
+			return fmt.Errorf("%s is not changed: %w", w.Machine.Abbreviate(file.Path), file.Err)
+		}
+	}
+	t.Files = slices.DeleteFunc(files, func(f *loader.SettingsFile) bool { return f.Before == f.After })
+	t.Snapshot = t.Replan(ctx, discover(ctx, w, t.Files), isAffected)
+	return nil
+}
+
+func readSettings(w *workspace.Workspace, path string) *loader.SettingsFile {
+	const limit = 16 << 20
+	data, err := w.Machine.ReadFile(path, limit)
+	if errors.Is(err, fs.ErrNotExist) {
+		err = nil
+	}
+	return &loader.SettingsFile{Path: path, Before: string(data), After: string(data), Err: err}
+}
+
+func discover(ctx context.Context, w *workspace.Workspace, files []*loader.SettingsFile) loader.Plan {
+	if w.Found.Origin != sources.Own {
+		return w.Library.Agent.Settings(ctx, overlay{w.Machine.Files(), files}, w.Machine.Environment)
+	}
+	store := w.Store
+	store.Backend = overlay{store.Backend, files}
+	found := sources.Find(ctx, w.Settings, w.Machine, store, w.Choice.Installed)
+	found.Plan.Sources = found.Sources
+	return found.Plan
+}
+
+// overlay is a backend in which some files have changed.
+type overlay struct {
+	loader.Backend
+	files []*loader.SettingsFile
+}
+
+func (o overlay) Locate(name string) loader.Location { return loader.Locate(o.Backend, name) }
+
+func (o overlay) Open(ctx context.Context, name string) (loader.File, error) {
+	for _, file := range o.files {
+		if filepath.ToSlash(file.Path) == name {
+			return loader.File{ReadCloser: io.NopCloser(strings.NewReader(file.After)),
+				Size: int64(len(file.After))}, nil
+		}
+	}
+	return o.Backend.Open(ctx, name)
+}
+
+// unmet has, for each wish that has not come about, a copy that shows it.
+func (t *Trial) unmet() map[string]*loader.Copy {
+	unmet := map[string]*loader.Copy{}
+	for i := range t.Copies {
+		c := &t.Copies[i]
+		wish, ok := t.wishes.For(t.Snapshot, c)
+		isAbout := !wish.IsPlugin || wish.State == loader.StateOff || !isOffByItself(c)
+		if ok && isAbout && c.Status == loader.Active && c.State() != wish.State {
+			unmet[wish.key()] = c
+		}
+	}
+	return unmet
+}
+
+// findObstacles refuses a file that the agent cannot read, in which no change would have an effect.
+func (t *Trial) findObstacles(w *workspace.Workspace) error {
+	unmet := t.unmet()
+	for f, about := range t.Findings() {
+		if about != nil {
+			break
+		}
+		isChanged := slices.ContainsFunc(t.Files,
+			func(file *loader.SettingsFile) bool { return filepath.ToSlash(file.Path) == f.Path })
+		if isChanged && (f.Rule == rules.CrashesAgent || f.Rule == rules.InvalidSettings && len(unmet) > 0) {
+			return fmt.Errorf("%s is not changed, since it is damaged: %s. %s", w.Machine.Abbreviate(f.Path),
+				f.Message, f.Fix)
+		}
+	}
+	for _, wish := range t.Changed {
+		c := unmet[wish.key()]
+		if c == nil {
+			continue
+		}
+		cause := "a file with a higher priority switches it on, or the agent does not read this one; " +
+			"try another --scope"
+		if r := c.Restriction(); c.State() != loader.StateOn && r.Placeless {
+			cause = r.Message
+		} else if c.State() != loader.StateOn {
+			cause = fmt.Sprintf("%s (%s:%d)", r.Message, w.Machine.Abbreviate(r.Path), r.Line)
+		}
+		t.Obstacles = append(t.Obstacles, fmt.Sprintf("%s stays %s: %s", wish.Name, c.State(), cause))
+	}
+	return nil
+}
+
+// Changes are for the writer. A file that has nothing left is deleted, unless it is a link.
+func (t *Trial) Changes() (changes []edit.Change) {
+	for _, file := range t.Files {
+		change := edit.Change{
+			Path: hostpath.RealOnceMade(file.Path), Before: []byte(file.Before), After: []byte(file.After),
+			IsNew: file.Before == "" && !hostpath.IsFile(file.Path),
+		}
+		info, err := os.Lstat(file.Path)
+		change.Deletes = file.After == "" && err == nil && info.Mode().IsRegular()
+		if file.After == "" && !change.Deletes && filepath.Ext(file.Path) != ".toml" {
+			change.After = []byte("{}\n")
+		}
+		changes = append(changes, change)
+	}
+	return changes
+}

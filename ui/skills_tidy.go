@@ -1,0 +1,187 @@
+package ui
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"slices"
+
+	"github.com/skillscope/skillscope/loader"
+	"github.com/skillscope/skillscope/ui/internal/history"
+	"github.com/skillscope/skillscope/ui/internal/report"
+	"github.com/skillscope/skillscope/ui/internal/search"
+	"github.com/skillscope/skillscope/ui/internal/text"
+	"github.com/skillscope/skillscope/ui/internal/tidy"
+)
+
+func (s *skillsScreen) tidyKeys() []binding {
+	hint := func(word string) string {
+		if s.loaded() && s.lib.workspace.Library.Plan.Switches != nil {
+			return word
+		}
+		return ""
+	}
+	return []binding{{
+		topic: ordering, keys: []string{"space"}, label: "space", hint: hint("mark"),
+		help: "mark the skill, or unmark it",
+		do:   anyKey(s.list.toggleMark),
+	}, {
+		topic: ordering, keys: []string{"*"}, label: "*", help: "mark all the skills that are shown, or unmark them",
+		do: anyKey(s.list.toggleAllMarks),
+	}, {
+		topic: ordering, keys: []string{"o"}, label: "o", hint: hint("on/off"),
+		help: "set the marked skills, or this one, to name only, off or on",
+		do:   anyKey(s.nextState),
+	}, {
+		topic: ordering, keys: []string{"O"}, label: "O", help: "switch this skill's whole plugin off or on",
+		do: anyKey(s.togglePlugin),
+	}, {
+		topic: ordering, keys: []string{"F"}, label: "F", help: "fit the budget: propose which skills to switch",
+		everywhere: true,
+		do:         anyKey(s.fit),
+	}}
+}
+
+func (l *skillList) toggleMark() {
+	hit := l.current()
+	if hit == nil {
+		l.remark("there is no skill here to mark")
+		return
+	}
+	l.mark(hit.Name, !l.marked[hit.Name])
+	l.move(1)
+}
+
+func (l *skillList) toggleAllMarks() {
+	lacksOne := slices.ContainsFunc(l.hits, func(hit search.Hit) bool { return !l.marked[hit.Name] })
+	if l.marked == nil {
+		l.marked = make(map[string]bool, len(l.hits))
+	}
+	for _, hit := range l.hits {
+		l.mark(hit.Name, lacksOne)
+	}
+}
+
+func (l *skillList) mark(name string, isMarked bool) {
+	if l.marked == nil {
+		l.marked = map[string]bool{}
+	}
+	if l.marked[name] = true; !isMarked {
+		delete(l.marked, name)
+	}
+}
+
+// triedState goes by the wishes and not by the trial, so that a row changes with the key that was pressed.
+func (l *skillList) triedState(c *loader.Copy) (state loader.State, isTried bool) {
+	wish, ok := l.lib.wishes.For(l.from.Snapshot, c)
+	if !ok {
+		return c.State(), false
+	}
+	real := l.lib.base.Group(c.Name)
+	return wish.State, real != nil && real.Lead().State() != wish.State
+}
+
+// targets are the marked skills, or else the current one.
+func (l *skillList) targets() (groups []*loader.Group) {
+	if hit := l.current(); len(l.marked) == 0 && hit != nil {
+		return []*loader.Group{hit.Group}
+	}
+	for i := range l.from.Groups {
+		if l.marked[l.from.Groups[i].Name] {
+			groups = append(groups, &l.from.Groups[i])
+		}
+	}
+	return groups
+}
+
+// switches is nil, after a message, where nothing can be switched.
+func (s *skillsScreen) switches() *loader.Switches {
+	switches, err := tidy.Switches(s.lib.workspace)
+	if err == nil && (s.list.from == nil || !s.lib.shown.complete) {
+		err = errors.New("the skills are still being read")
+	}
+	if err != nil {
+		s.fail(err)
+		return nil
+	}
+	return switches
+}
+
+// nextState gives all the targets the state that follows that of the first.
+func (s *skillsScreen) nextState() {
+	switches := s.switches()
+	if switches == nil {
+		return
+	}
+	var wishes []tidy.Wish
+	var state loader.State
+	refusal, refused, snapshot := errors.New("there is no skill here to switch"), 0, s.list.from.Snapshot
+	for _, group := range s.list.targets() {
+		if err := tidy.Refusal(switches, snapshot, group, loader.StateOff); err != nil {
+			refusal, refused = err, refused+1
+			continue
+		}
+		if state == "" {
+			now, _ := s.list.triedState(group.Lead())
+			state = switches.States[(slices.Index(switches.States, now)+1)%len(switches.States)]
+		}
+		wishes = append(wishes, tidy.ForName(snapshot, group, state))
+	}
+	switch {
+	case wishes == nil && errors.Is(refusal, tidy.ErrOnlyWhole):
+		s.fail(fmt.Errorf("%s switches only a whole plugin; O does that", snapshot.Agent.Title))
+	case wishes == nil:
+		s.fail(refusal)
+	default:
+		if s.wish(s.lib.wishes.With(wishes...)); refused > 0 {
+			s.remark(text.Number(refused) + " stay as they are: " + text.Line(refusal.Error()))
+		}
+	}
+}
+
+func (s *skillsScreen) togglePlugin() {
+	hit := s.list.current()
+	if s.switches() == nil {
+		return
+	}
+	if hit == nil || s.list.from.Sources[hit.Lead().Source].Plugin == "" {
+		s.remark("this skill does not come from an installed plugin; o switches a single skill")
+		return
+	}
+	c, state := hit.Lead(), loader.StateOff
+	if wish, ok := s.lib.wishes.For(s.list.from.Snapshot, c); wish.IsPlugin && wish.State == state ||
+		(!ok || !wish.IsPlugin) && c.Restriction().OfPlugin {
+		state = loader.StateOn
+	}
+	s.wish(s.lib.wishes.With(tidy.ForPlugin(s.list.from.Sources[c.Source].Plugin, state)))
+}
+
+func (s *skillsScreen) fit() {
+	if s.switches() == nil {
+		return
+	}
+	w := s.lib.workspace
+	request := tidy.Request{Base: s.lib.base, Wishes: s.lib.wishes, Tally: s.lib.shown.tally}
+	isStillReading := s.lib.reading.Busy()
+	s.remark("making a plan…")
+	s.runner.Run(&s.lib.fixing, func(ctx context.Context) func() {
+		if request.Rivals = tidy.FindRivals(ctx, request.Base); isStillReading || request.Tally == nil {
+			request.Tally = history.Tally(ctx, w, request.Base)
+		}
+		plan, err := tidy.Fit(ctx, w, request)
+		return func() {
+			switch {
+			case err != nil:
+				s.fail(err)
+			case s.lib.workspace != w:
+				s.remark("the library has changed meanwhile; F plans again")
+			default:
+				if plan.Wishes.Len() > request.Wishes.Len() {
+					s.wish(plan.Wishes)
+					s.goTo(s)
+				}
+				s.message = report.Plan(plan)
+			}
+		}
+	})
+}

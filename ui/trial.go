@@ -1,0 +1,167 @@
+package ui
+
+import (
+	"cmp"
+	"errors"
+	"slices"
+	"strings"
+
+	"github.com/skillscope/skillscope/ui/internal/draft"
+	"github.com/skillscope/skillscope/ui/internal/edit"
+	"github.com/skillscope/skillscope/ui/internal/report"
+	"github.com/skillscope/skillscope/ui/internal/text"
+	"github.com/skillscope/skillscope/ui/internal/tidy"
+)
+
+// step is something that u takes back: a change to the trial, or files that were written.
+type step struct {
+	// wishes are those before the change.
+	wishes tidy.Wishes
+	// written is nil for a change to the trial. Title names it.
+	written *edit.Done
+	title   string
+}
+
+func (s *session) isTrying() bool {
+	return s.loaded() && (s.lib.wishes.Len() > 0 || s.lib.order.custom() != nil)
+}
+
+func (m *model) trialKeys() []binding {
+	isTrying := func() bool { return m.screenHasKeys() && m.isTrying() }
+	return []binding{{
+		topic: ordering, keys: []string{"w"}, label: "w", hint: "write", when: isTrying,
+		help: "review the change to the settings that you are trying, and write it",
+		why:  "nothing is being tried: o switches a skill, and F fits the budget",
+		do:   anyKey(m.review),
+	}, {
+		topic: ordering, keys: []string{"u"}, label: "u", hint: "undo",
+		help: "undo the last step of a trial, or the last thing that was written",
+		when: func() bool { return m.screenHasKeys() && len(m.undoable) > 0 }, why: "there is nothing to undo",
+		do: anyKey(m.undo),
+	}, {
+		topic: ordering, keys: []string{"0"}, label: "0", hint: "reset", help: "drop all that you are trying",
+		when: isTrying, why: "nothing is being tried",
+		do: func(int) {
+			m.dropTrial()
+			m.lib.reorder(sourceOrder{})
+		},
+	}}
+}
+
+// wish makes every screen follow other states of the skills.
+func (s *session) wish(wishes tidy.Wishes) {
+	s.undoable = append(s.undoable, step{wishes: s.lib.wishes})
+	s.lib.wishes = wishes
+	s.lib.prepare(0)
+}
+
+func (s *session) dropTrial() {
+	s.lib.wishes = tidy.Wishes{}
+	s.undoable = slices.DeleteFunc(s.undoable, func(one step) bool { return one.written == nil })
+}
+
+// write makes all the changes or none, and keeps them for u.
+func (s *session) write(title string, changes ...edit.Change) (isWritten bool) {
+	done, err := edit.ApplyAll(changes)
+	if err != nil {
+		s.fail(s.abbreviated(err))
+		return false
+	}
+	s.undoable = append(s.undoable, step{written: &done, title: title})
+	return true
+}
+
+func (s *session) abbreviated(err error) error {
+	if failure, ok := errors.AsType[edit.Failure](err); ok {
+		failure.Path = s.lib.workspace.Machine.Abbreviate(failure.Path)
+		return failure
+	}
+	return err
+}
+
+func (s *session) undo() {
+	last := s.undoable[len(s.undoable)-1]
+	s.undoable = s.undoable[:len(s.undoable)-1]
+	if last.written == nil {
+		s.lib.wishes = last.wishes
+		s.lib.prepare(0)
+	} else if err := last.written.Undo(); err != nil {
+		s.fail(s.abbreviated(err))
+	} else {
+		s.lib.reopenAndSay("took back " + last.title)
+	}
+}
+
+func (s *session) review() {
+	trial, w := s.lib.shown.trial, s.lib.workspace
+	switch {
+	case s.lib.wishes.Len() == 0:
+		s.reviewOrder()
+	case s.lib.preparing.Busy() || trial == nil:
+		s.lib.whenPrepared = s.review
+	case len(trial.Files) == 0:
+		s.message = cmp.Or(strings.Join(s.Obstacles(trial), " "), "the settings are like this already")
+	default:
+		q := &fixQuestion{session: s, title: "Write " + report.Tried(trial) + " to the settings of " +
+			trial.Agent.Title + "?"}
+		q.lines = append(s.Obstacles(trial), s.Trial(trial, w.Machine.Abbreviate)...)
+		s.overlay, q.write = q, func() {
+			if s.write(report.Tried(trial), trial.Changes()...) {
+				s.dropTrial()
+				s.lib.reopenAndSay("wrote " + report.Tried(trial) + "; u takes it back")
+			}
+		}
+	}
+}
+
+// reviewOrder offers to keep a trial order in the configuration, and gives the list for the agent's code.
+func (s *session) reviewOrder() {
+	w, shown := s.lib.workspace, s.lib.shown
+	change, err := draft.WithOrder(w, shown.order)
+	if err != nil {
+		s.fail(err)
+		return
+	}
+	q := &fixQuestion{session: s, title: "Write this order to " + text.Line(w.Machine.Abbreviate(change.Path)) + "?"}
+	for line := range strings.Lines(draft.SourceChanges(change)) {
+		q.lines = append(q.lines, s.DiffLine(strings.TrimRight(line, "\r\n")))
+	}
+	q.lines = append(q.lines, "", "That changes only the preview. Give the agent the same list in its code:",
+		s.Strong.Render(text.Line(draft.ForCode(shown.Snapshot))))
+	s.overlay, q.write = q, func() {
+		if s.write("the order of the sources", change) {
+			s.lib.order = sourceOrder{}
+			s.lib.reopenAndSay("wrote the order; u takes it back. In the code: " +
+				text.Line(draft.ForCode(shown.Snapshot)))
+		}
+	}
+}
+
+func (s *session) trialNotice() []string {
+	trial := s.lib.shown.trial
+	if trial == nil {
+		return nil
+	}
+	line := s.Accent.Render("→ trying "+report.Tried(trial)) +
+		s.Muted.Render(" · w reviews and writes · u undoes · 0 drops it")
+	return append([]string{line}, s.Obstacles(trial)...)
+}
+
+// budgetBar is "" where the screen has none, or the agent no budget.
+func (s *session) budgetBar() string {
+	if !s.loaded() || !s.front.tab().showsBudget || !s.lib.shown.complete {
+		return ""
+	}
+	shown, was, advice := s.lib.shown, 0, ""
+	gauge := tidy.Measure(s.lib.workspace, shown.Snapshot, s.lib.cost)
+	if gauge.Limit == 0 {
+		return ""
+	}
+	if shown.trial != nil && shown.Budget != nil && shown.Budget.Limit == gauge.Limit {
+		was = shown.trial.Base.Budget.Needed
+	}
+	if gauge.Excess() > 0 && s.lib.workspace.Library.Plan.Switches != nil {
+		advice = s.Muted.Render(" · F fits it")
+	}
+	return s.Muted.Render("Budget ") + s.Gauge(gauge, was, max(min(s.width-68, 30), 8)) + advice
+}
