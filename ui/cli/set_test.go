@@ -134,3 +134,10 @@ func TestLargestGoesByWhatASkillNeeds(t *testing.T) {
 	s.env["SLASH_COMMAND_TOOL_CHAR_BUDGET"] = "6800"
 	s.run("prompt --stats").want(0, `before the budget cuts them\nz .* 3\d\d`)
 }
+
+func TestANameOnlySkillLosesItsSecondName(t *testing.T) {
+	s := in(t, map[string]string{".claude/skills/pdf/SKILL.md": fixture.Skill("forms", "Fills them in.")})
+	s.run("prompt").want(0, `- pdf \(forms\): Fills`)
+	s.run("set name-only pdf --write").want(0)
+	s.run("prompt").want(0, `(?m)- pdf$`, "!forms")
+}

@@ -15,7 +15,7 @@ import (
 // TestConformanceOfSet has each real agent obey what set writes, in each of its scopes, and for a whole plugin.
 func TestConformanceOfSet(t *testing.T) {
 	const cached = "home/.codex/plugins/cache/shop/kit/1.0.0/"
-	shared := files{shopFile: shop("./kit", "")}
+	shared := files{shopFile: shop("")}
 	for _, c := range []struct {
 		program
 		source, ofPlugin string
@@ -62,7 +62,7 @@ func TestConformanceOfAPlan(t *testing.T) {
 	}
 	claude, s := claudeProgram(t), withSkills("", files{})
 	for i, folder := range folders {
-		s.files[folder+"/SKILL.md"] = fixture.Skill(fmt.Sprint("zz-", i), strings.Repeat(fmt.Sprint("word", i%110, " "), 20+i%110))
+		s.files[folder+"/SKILL.md"] = fixture.Skill(fmt.Sprint([]string{"zz-", "zz-", "second-"}[i%3], i), strings.Repeat(fmt.Sprint("word", i%110, " "), 20+i%110))
 	}
 	outcomes, _ := claude.observe(t, s, []string{skillscope(t), "set", "--fit", "--write"}, []string{skillscope(t), "prompt"},
 		slices.Concat(claude.command, claude.args))

@@ -23,8 +23,8 @@ func withSkills(name string, content files, folders ...string) setup {
 	return setup{name: name, files: content, repositories: []string{"work"}}
 }
 
-func shop(source, more string) string {
-	return fmt.Sprintf(`{"name":"shop","owner":{"name":"Shop"},"plugins":[{"name":"kit","source":%q%s}]}`, source, more)
+func shop(more string) string {
+	return fmt.Sprintf(`{"name":"shop","owner":{"name":"Shop"},"plugins":[{"name":"kit","source":"./kit"%s}]}`, more)
 }
 
 func enabling(key, source string) string {
@@ -43,9 +43,9 @@ func TestConformanceOfClaudesSettings(t *testing.T) {
 		many = append(many, fmt.Sprint("work/.claude/skills/zz-", i))
 	}
 	setups := []setup{
-		withSkills("file", files{shopFile: shop("./kit", ""),
+		withSkills("file", files{shopFile: shop(""),
 			user: enabling("additionalMarketplaces", `{"source":"file","path":"$CASE/`+shopFile+`"}`)}, "shop/kit/skills/zz-a"),
-		withSkills("from the root", files{shopFile: shop("./kit", `,"skills":["./kit/more/zz-b"]`),
+		withSkills("from the root", files{shopFile: shop(`,"skills":["./kit/more/zz-b"]`),
 			user: enabling("extraKnownMarketplaces", shopFolder)}, "shop/kit/skills/zz-a", "shop/kit/more/zz-b"),
 		withSkills("not installed", files{"work/.claude-plugin/plugin.json": `{"name":"kit"}`},
 			"work/.claude/skills/zz-a", "work/skills/zz-b"),
@@ -87,7 +87,7 @@ func TestConformanceOfCopilotsSettings(t *testing.T) {
 		{"work/.claude/settings.json": enabling("extraKnownMarketplaces", shopFolder), "home/.copilot/config.json": "{}"},
 	} {
 		content := files{
-			shopFile: shop("./kit", `,"skills":["./kit/more/zz-c"]`), "home/.copilot/config.json": `{"trustedFolders":["$CASE/work"]}`,
+			shopFile: shop(`,"skills":["./kit/more/zz-c"]`), "home/.copilot/config.json": `{"trustedFolders":["$CASE/work"]}`,
 		}
 		maps.Copy(content, more)
 		setups = append(setups, withSkills(fmt.Sprint(i), content, "work/.github/skills/zz-a", "shop/kit/skills/zz-b", "shop/kit/more/zz-c"))

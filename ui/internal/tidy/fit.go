@@ -63,7 +63,7 @@ func Fit(ctx context.Context, w *workspace.Workspace, request Request) (*Plan, e
 		return nil, err
 	}
 	p := &planner{request: request, w: w, switches: switches, off: map[string]bool{}}
-	p.Wishes, p.GoesBySize = request.Wishes, !request.Tally.IsKnown() && len(switches.LastUsed) == 0
+	p.Wishes, p.GoesBySize = request.Wishes, !tellsUse(request.Tally) && len(switches.LastUsed) == 0
 	if err := p.try(ctx); err != nil {
 		return nil, err
 	}
@@ -91,6 +91,12 @@ func Fit(ctx context.Context, w *workspace.Workspace, request Request) (*Plan, e
 		}
 	}
 	return &p.Plan, nil
+}
+
+// tellsUse is false of logs that are too few to tell one skill from another.
+func tellsUse(tally *usage.Tally) bool {
+	return tally.IsKnown() && (tally.Conversations >= usage.Enough ||
+		slices.ContainsFunc(slices.Collect(maps.Values(tally.Skills)), usage.Skill.IsUsed))
 }
 
 func (p *planner) try(ctx context.Context) (err error) {

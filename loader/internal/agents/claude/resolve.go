@@ -101,7 +101,7 @@ func (c claude) entries(ranked, listed []*agent.Candidate) []entry {
 	aliases := secondNames(ranked)
 	for _, skill := range listed {
 		e := entry{candidate: skill, name: skill.Name, head: "- " + skill.Name, bare: skill.Restriction != nil}
-		if aliases[skill] {
+		if aliases[skill] && !e.bare { // one that is set to name-only has not even its second name
 			e.head += " (" + skill.Alias + ")"
 		}
 		e.extra = len(": ") + width(skill.Description)

@@ -25,7 +25,8 @@ var traits = agent.Traits{
 	Layout: agent.Layout{
 		Format: "claude", Find: findListing,
 		IsDescribed: func(_, entry string) bool { return strings.Contains(entry, ": ") },
-		Entry:       regexp.MustCompile(`(?m)^- (.+?)(?:: | \(.*?\): |:?$)`), End: regexp.MustCompile(`()(?s:.*\S)`),
+		Entry:       regexp.MustCompile(`(?m)^- (.+?)(?:: | \(.*?\)(?:: |$)|:?$)`),
+		End:         regexp.MustCompile(`()(?s:.*\S)`),
 	},
 	Redirection: agent.Redirection{
 		Variables: func(func(string) string, agent.Endpoint) []string {
