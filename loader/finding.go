@@ -30,6 +30,9 @@ type Diagnostic struct {
 // Edit replaces a range of a file's bytes, as stored.
 type Edit = lint.Edit
 
+// Move is a change of place that makes the agent find a skill.
+type Move = lint.Move
+
 // Related is another place that bears on a finding.
 type Related = lint.Related
 

@@ -156,7 +156,7 @@ func TestPlaces(t *testing.T) {
 			"/b/pdf/pdf.md": pdf, "/b/docs/README.md": "# Notes"},
 		"/a/pdf.md:ignored loose-file": {"/a/pdf.md": pdf, "/a/README.md": "An example:\n\n" + pdf,
 			"/b/notes.md": "# Notes"},
-		"/a/x:active /a/x/pdf:ignored nested-skill": {"/a/x/SKILL.md": skill("x", "x"),
+		"/a/x:active /a/x/pdf:ignored nested-skill": {"/a/x/SKILL.md": skill("x", "Draws charts."),
 			"/a/x/pdf/SKILL.md": "", "/b/f": ""},
 		"/a/1/2/pdf:ignored too-deep": {"/a/1/2/pdf/SKILL.md": pdf, "/a/1/2/3/4/5/pdf/SKILL.md": pdf,
 			"/b/node_modules/pdf/SKILL.md": pdf, "/b/x/.git/pdf/SKILL.md": pdf},

@@ -21,7 +21,7 @@ func (s *Snapshot) foldCollections() {
 	}
 	for at, copies := range deep {
 		source := &s.Sources[at]
-		if source.Role == nil {
+		if source.Role == nil && !s.Agent.HasFolders() {
 			source.patterns = patternsFor(source.Path, copies)
 		}
 		if len(copies) < collectionFrom {

@@ -136,7 +136,7 @@ func (r *reader) start(s *scan, memory *walk.Memory) {
 	rules := func(reading *judge.Reading) { behaviour.Judge(source, reading) }
 	r.scan = s
 	r.visitor = s.walk.Visitor(s.ctx, memory, func(found *walk.File) string {
-		skill := newSkill(found, rules, s.library)
+		skill := newSkill(found, rules, s.library, s.source.Path)
 		r.skills = append(r.skills, skill)
 		return skill.Name
 	})

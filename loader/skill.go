@@ -84,16 +84,27 @@ func (s *Skill) IsAlone() bool { return s.isAlone }
 // Refusal is the rule that stops the model from using the skill, though it may be listed; or nil.
 func (s *Skill) Refusal() *Restriction { return s.refusal }
 
+// Move is the change of place that would make the agent find an ignored file, or nil.
+func (s *Skill) Move() *Move {
+	if s.verdict != Ignored {
+		return nil
+	}
+	return s.diagnostics[0].Move
+}
+
 // Dir is the path of the folder that holds the file.
 func (s *Skill) Dir() string { return storage.Parent(s.Path) }
 
 var contentSeed = maphash.MakeSeed()
 
 // newSkill takes a file one way: to its document, to the agent's verdict, and through the checks.
-func newSkill(found *walk.File, rules func(*judge.Reading), library *Library) *Skill {
+func newSkill(found *walk.File, rules func(*judge.Reading), library *Library, source string) *Skill {
 	advice := !library.VerdictsOnly
 	v := judge.Judge(found, found.Content, rules)
 	checked := lint.File{Found: found, Content: found.Content, Verdict: v, NoNotes: library.NoNotes}
+	if checked.HasFixedFolders = library.Agent.HasFolders(); found.Ignored != nil {
+		checked.Source, checked.Location = source, Locate(library.Backend, source)
+	}
 	skill := &Skill{
 		Name: v.Name, Description: v.Description, Path: found.Path, Relative: found.Relative,
 		License: v.License, Compatibility: v.Compatibility, Metadata: v.Metadata,

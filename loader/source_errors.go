@@ -57,7 +57,10 @@ func (s *scan) explainUnlisted(ctx context.Context, err error) {
 	switch _, isLink := standIn.(fault.LinkAsText); {
 	case isLink:
 		s.report(reaction, standIn)
-	case !s.layer.missing, errors.Is(err, storage.ErrSubmodule):
+	case !s.layer.missing, errors.Is(err, storage.ErrSubmodule), source.Optional && s.isDanglingLink(ctx):
+		if s.layer.missing && !errors.Is(err, storage.ErrSubmodule) {
+			err = storage.ErrDangling
+		}
 		s.report(reaction, fault.SourceUnlisted{Err: err})
 	case !source.Optional:
 		s.report(reaction, s.source.WhyMissing(ctx))
@@ -90,4 +93,8 @@ func (s *scan) explainLoops(dir storage.Dir) {
 		s.report(reaction, fault.LoopingChild{Name: name})
 	}
 	s.warn(reaction)
+}
+
+func (s *scan) isDanglingLink(ctx context.Context) bool {
+	return storage.IsDanglingLink(ctx, s.source.Store, s.source.Path)
 }

@@ -8,7 +8,14 @@ import (
 // openActions lists what can be done here and now, from the key table. Typing narrows the list.
 func (m *model) openActions() {
 	var all []choice
-	for _, b := range m.liveKeys() {
+	live := m.liveKeys()
+	// What acts on the selection comes first, and what only moves comes last.
+	order := []topic{mending, ordering, exporting, viewing, searching, choosing, controlling, opening, moving}
+	slices.SortStableFunc(live, func(a, b binding) int {
+		return slices.Index(order, a.topic) - slices.Index(order,
+			b.topic)
+	})
+	for _, b := range live {
 		switch {
 		case b.label == actionsKey || b.label == "esc":
 		case b.topic != moving:
@@ -19,8 +26,6 @@ func (m *model) openActions() {
 			}
 		}
 	}
-	// The screens come last, since the header shows them.
-	all = append(all[len(m.screens):], all[:len(m.screens)]...)
 	p := m.openPicker("Actions", all)
 	p.query = &searchField{advice: "↓ ↑ move · enter runs · esc closes", accept: p.choose, cancel: p.closeOverlay}
 	p.query.changed = func() {

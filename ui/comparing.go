@@ -23,8 +23,8 @@ type comparison struct {
 	ofPlugins, unasked int
 	// lines are those of the prompt's diff.
 	lines *text.Lines
-	// tokensBefore is the cost of the other side's prompt, if that differs.
-	tokensBefore int
+	// addedTokens is how much more this side's prompt costs.
+	addedTokens int
 
 	base  *loader.Snapshot
 	order []int
@@ -84,7 +84,7 @@ func newComparison(ctx context.Context, w *workspace.Workspace, now *loader.Snap
 		}
 	}
 	if diff.Unified != "" {
-		c.tokensBefore = tokens.Count(diff.PromptBefore)
+		c.addedTokens = tokens.Count(diff.PromptAfter) - tokens.Count(diff.PromptBefore)
 	}
 	return c, nil
 }

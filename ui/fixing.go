@@ -11,39 +11,44 @@ import (
 	"github.com/skillscope/skillscope/loader/compare"
 	"github.com/skillscope/skillscope/loader/fix"
 	"github.com/skillscope/skillscope/loader/rules"
+	"github.com/skillscope/skillscope/ui/internal/edit"
 	"github.com/skillscope/skillscope/ui/internal/mend"
-	"github.com/skillscope/skillscope/ui/internal/report"
+	"github.com/skillscope/skillscope/ui/internal/text"
 	"github.com/skillscope/skillscope/ui/internal/widget"
 )
 
-// fixKey is the binding of a screen that can be about a copy.
-func (s *session) fixKey(current func() *loader.Copy) binding {
+// fixKey is the binding of a screen that can be about some copies.
+func (s *session) fixKey(current func() []*loader.Copy) binding {
+	isGrave := func(f loader.Finding) bool { return f.Severity != rules.Note }
 	return binding{
 		topic: mending, keys: []string{"f"}, label: "f", hint: "fix",
-		help: "show the fix for the file, and ask to write it",
+		help: "show the fix for the file or the group, and ask to write it",
 		when: func() bool {
-			isGrave := func(f loader.Finding) bool { return f.Severity != rules.Note }
-			return current() != nil && slices.ContainsFunc(s.Setup.Findings(current()), isGrave)
+			return slices.ContainsFunc(current(), func(c *loader.Copy) bool {
+				return c != nil && slices.ContainsFunc(s.Setup.Findings(c), isGrave)
+			})
 		},
-		do: func(int) { s.proposeFix(current()) },
+		why: "f mends an error or a warning in a skill's file, and there is none here",
+		do:  func(int) { s.proposeFix(current()) },
 	}
 }
 
-func (s *session) proposeFix(c *loader.Copy) {
+func (s *session) proposeFix(copies []*loader.Copy) {
 	w, snapshot := s.lib.workspace, s.lib.shown.Snapshot
 	s.runner.Run(&s.lib.fixing, func(ctx context.Context) func() {
-		repairs, err := fix.Plan(ctx, []fix.Setup{mend.Setup(w, snapshot, c)},
+		repairs, err := fix.Plan(ctx, []fix.Setup{mend.Setup(w, snapshot, copies)},
 			func() []fix.Setup { return mend.Judges(ctx, w) })
+		moves := mend.Moves(w, snapshot, copies)
 		return func() {
 			switch {
 			case err != nil:
 				s.fail(err)
-			case len(repairs) == 0:
-				s.remark("nothing in " + report.Name(c.Name) + " has one right answer; e opens the editor")
-			case repairs[0].Refusal != nil:
+			case len(repairs)+len(moves) == 0:
+				s.remark("nothing here has one right answer; e opens the editor")
+			case len(repairs) == 1 && repairs[0].Refusal != nil:
 				s.fail(fmt.Errorf("the file is not fixed: %w", repairs[0].Refusal))
 			default:
-				s.overlay = newFixQuestion(s, repairs[0])
+				s.overlay = newFixQuestion(s, repairs, moves)
 			}
 		}
 	})
@@ -61,29 +66,42 @@ type fixQuestion struct {
 	pager widget.Pager
 }
 
-func newFixQuestion(s *session, repair *fix.Repair) *fixQuestion {
-	var lines []string
-	file := s.lib.workspace.Openable(repair.Copy.Path)
-	if repair.Mended != nil {
-		lines = append(lines, s.Repair(repair, file), "")
+func newFixQuestion(s *session, repairs []*fix.Repair, moves []edit.Change) *fixQuestion {
+	q, w, changes := &fixQuestion{session: s}, s.lib.workspace, moves
+	for _, move := range moves {
+		q.lines = append(q.lines, s.Shared(w.Machine.Abbreviate(move.Path), move.LinkTo, move.NewName))
 	}
+	for _, repair := range repairs {
+		file := w.Openable(repair.Copy.Path)
+		if q.lines != nil {
+			q.lines = append(q.lines, "")
+		}
+		if repair.Refusal != nil {
+			q.lines = append(q.lines, s.Warning.Render("! "+text.Line(file+" is not fixed: "+repair.Refusal.Error())))
+		} else if repair.Mended != nil {
+			q.addRepair(repair, file)
+			changes = append(changes, mend.Change(w, repair))
+		}
+		for _, suggestion := range repair.Suggestions {
+			q.addSuggestion(suggestion, file)
+			q.file = cmp.Or(q.file, fileLine{repair.Copy.Path, suggestion.Line})
+		}
+	}
+	if changes != nil {
+		q.write = func() { s.writeFixes(changes) }
+	}
+	return q
+}
+
+func (q *fixQuestion) addRepair(repair *fix.Repair, file string) {
+	q.lines = append(q.lines, q.Repair(repair, file), "")
 	if repair.NewName != "" {
-		lines = append(lines, "The file is renamed to "+s.Good.Render(repair.NewName)+".")
+		q.lines = append(q.lines, "The file is renamed to "+q.Good.Render(repair.NewName)+".")
 	}
 	// Undecoded, so that a byte order mark shows.
 	for line := range strings.Lines(compare.Hunks(string(repair.Before), string(repair.After))) {
-		lines = append(lines, s.DiffLine(strings.TrimRight(line, "\r\n")))
+		q.lines = append(q.lines, q.DiffLine(strings.TrimRight(line, "\r\n")))
 	}
-	q := &fixQuestion{session: s, lines: lines}
-	for _, suggestion := range repair.Suggestions {
-		q.addSuggestion(suggestion, file)
-	}
-	if repair.Mended == nil {
-		q.file = fileLine{repair.Copy.Path, repair.Suggestions[0].Line}
-	} else {
-		q.write = func() { s.writeRepair(repair) }
-	}
-	return q
 }
 
 func (q *fixQuestion) addSuggestion(suggestion fix.Suggestion, file string) {
@@ -122,11 +140,10 @@ func (q *fixQuestion) accept() {
 	q.write()
 }
 
-func (s *session) writeRepair(repair *fix.Repair) {
-	if !s.write("the fix of "+report.Name(repair.Copy.Name), mend.Change(s.lib.workspace, repair)) {
-		return
+func (s *session) writeFixes(changes []edit.Change) {
+	if title := "the fix of " + text.Count(len(changes), "file"); s.write(title, changes...) {
+		s.lib.reopenAndSay("wrote " + title + "; u takes it back")
 	}
-	s.lib.noteEdit(repair.Copy.Path)
 }
 
 func (q *fixQuestion) editByHand() {

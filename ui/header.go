@@ -9,7 +9,6 @@ import (
 	"github.com/charmbracelet/x/ansi"
 
 	"github.com/skillscope/skillscope/loader"
-	"github.com/skillscope/skillscope/ui/internal/config"
 	"github.com/skillscope/skillscope/ui/internal/facts"
 	"github.com/skillscope/skillscope/ui/internal/report"
 	"github.com/skillscope/skillscope/ui/internal/text"
@@ -60,7 +59,7 @@ func (m *model) agentLabels() []string {
 	}
 	var labels []string
 	for _, name := range w.Choice.Project {
-		labels = append(labels, m.Muted.Render(" "+config.AgentName(name)+" "))
+		labels = append(labels, m.Muted.Render(" "+facts.Titles(name)+" "))
 	}
 	labels[at] = m.Second.Render(" ▸") + own + " "
 	if text.Width(m.brand()+strings.Join(slices.Concat(m.tabs(), labels), "")) >= m.width-1 {

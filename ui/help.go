@@ -89,7 +89,9 @@ func (h *help) markLines() []string {
 			"its description is cut or not sent; it is listed later"),
 		helpLine(h.Second.Render("▲2 ▽"), "overrides two copies; is shadowed"),
 		helpLine(h.Accent.Render("● →"), "marked; set to another state, and not written yet"),
-		helpLine(h.Note.Render("+ ~"), "added or changed, with --against"),
+		helpLine(h.Note.Render("+ − ~"), "added, lost or changed, with --against"),
+		helpLine("off ·", "switched off; a note, or on Agents a place where that agent never looks"),
+		helpLine("≠ ⇅ ≈", "not what was sent or cached; a trial order; an estimate"),
 		helpLine(h.Accent.Render("▁▃▇▂"), "uses over the last 30 days, from the agent's logs"),
 		helpLine("never ? other",
 			"last use: surely none; too little is known; only in other projects"))

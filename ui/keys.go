@@ -95,7 +95,7 @@ func (m *model) applies(b binding) bool {
 func (m *model) screenHasKeys() bool { return m.loaded() && m.overlay == nil }
 
 func (m *model) press(key tea.KeyPressMsg) {
-	m.message = ""
+	m.message, m.hasInput = "", true
 	if m.searchBox.press(key) {
 		return
 	}
@@ -176,6 +176,7 @@ func (m *model) programKeys() []binding {
 	}, m.projectAgentKey(), {
 		topic: choosing, keys: []string{"p"}, label: "p", hint: "profile", help: "pick the profile",
 		when: func() bool { return m.lib.workspace.Profiles() != nil },
+		why:  "this project has no profile or sub-agent",
 		do:   anyKey(m.pickProfile),
 	}, {
 		topic: controlling, keys: []string{actionsKey}, label: actionsKey, help: "search all that can be done here",

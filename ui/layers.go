@@ -58,6 +58,7 @@ func (s *layersScreen) keys() []binding {
 			help:       "add the pattern that reaches the skills that lie too deep",
 			everywhere: true,
 			when:       func() bool { return s.lib.shown.patterns != nil },
+			why:        "no source can be added for skills that lie too deep",
 			do: func(int) {
 				wanted := s.lib.wanted
 				wanted.also = slices.Concat(wanted.also, s.lib.shown.patterns)

@@ -1,21 +1,23 @@
 package ui
 
 import (
-	"cmp"
 	"errors"
 	"slices"
 	"strings"
 
 	"github.com/skillscope/skillscope/loader"
-	"github.com/skillscope/skillscope/prompt/tokens"
 	"github.com/skillscope/skillscope/ui/internal/config"
 	"github.com/skillscope/skillscope/ui/internal/report"
 	"github.com/skillscope/skillscope/ui/internal/text"
 )
 
-// noticeRows are the notices that there is room for under the header. The help has them all, in full.
+// noticeRows are the notices that there is room for under the header. Those on what was assumed go with the
+// first key. The help has them all, in full.
 func (s *session) noticeRows() []string {
 	room, notices := s.height/6, s.notices()
+	if s.hasInput {
+		notices = notices[:len(notices)-len(s.lib.workspace.Notices)]
+	}
 	var rows []string
 	for i, notice := range notices {
 		wrapped := text.Wrap(notice, max(s.width-2, 1))
@@ -71,7 +73,7 @@ func (s *session) orderNotice() []string {
 	}
 	changed := text.Count(len(s.lib.shown.winnerChanges), "winner") + " changed"
 	if s.Setup.FixedOrder {
-		changed += ", though " + s.lib.shown.Agent.Name + "'s order is fixed"
+		changed += ", though " + s.lib.shown.Agent.Title + "'s order is fixed"
 	}
 	return []string{s.Warning.Bold(true).Render("⇅ trial order") + s.Warning.Render(": "+changed) +
 		s.Muted.Render(" · w writes it, 0 resets, Y copies the command")}
@@ -85,8 +87,7 @@ func (s *session) diffNotices() []string {
 	line := text.Count(len(compared.Changes), "change") + " against " +
 		text.Line(config.Redact(s.lib.workspace.Settings.Typed.Against))
 	if cost := s.lib.cost; cost != nil {
-		own := cost.Total - tokens.Bundled(s.lib.shown.Snapshot)
-		line += ", " + report.TokenChange(cmp.Or(compared.tokensBefore, own), own)
+		line += ", " + report.TokenChange(cost.Total-compared.addedTokens, cost.Total)
 	}
 	alarm, keys := report.Uncompared(compared.Uncompared), " · D lists them"
 	if compared.unasked > 0 {

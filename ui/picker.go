@@ -108,7 +108,7 @@ func (s *session) pickProfile() {
 func (s *session) pickAgent() {
 	var choices []choice
 	for _, name := range loader.AgentNames() {
-		choices = append(choices, choice{label: name, current: name == s.lib.agent(),
+		choices = append(choices, choice{label: facts.Titles(name), current: name == s.lib.agent(),
 			pick: func() { s.showAgent(name) }})
 	}
 	p, w := s.openPicker("Agent", choices), s.lib.workspace

@@ -19,7 +19,8 @@ func (s *session) pluginsKey() binding {
 			_, hasItsOwnP := s.front.(*agentsScreen)
 			return len(s.lib.shown.plugins) > 0 && !hasItsOwnP
 		},
-		do: anyKey(s.pickPlugin),
+		why: "these skills come with no plugin",
+		do:  anyKey(s.pickPlugin),
 	}
 }
 

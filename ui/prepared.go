@@ -16,6 +16,7 @@ import (
 	"github.com/skillscope/skillscope/ui/internal/report"
 	"github.com/skillscope/skillscope/ui/internal/search"
 	"github.com/skillscope/skillscope/ui/internal/share"
+	"github.com/skillscope/skillscope/ui/internal/stray"
 	"github.com/skillscope/skillscope/ui/internal/text"
 	"github.com/skillscope/skillscope/ui/internal/tidy"
 	"github.com/skillscope/skillscope/ui/internal/workspace"
@@ -65,6 +66,10 @@ type prepared struct {
 	off int
 	// rivalGroups has the number, from 1, of each rival's group. It is nil until they are asked for.
 	rivalGroups map[string]int
+	// firstRestricted is the first skill that the model does not get whole, or nil.
+	firstRestricted *loader.Copy
+	// strays are the skills that lie elsewhere, where the library is empty.
+	strays []facts.Stray
 	// news is a line on what a reload changed, or "".
 	news string
 }
@@ -134,6 +139,9 @@ func newPrepared(ctx context.Context, base *loader.Snapshot, in prepareInput, co
 			p.news = report.Reloaded(in.previous, base, changes)
 		}
 	}
+	if complete && len(p.Copies) == 0 && !in.workspace.Settings.Typed.Demo {
+		p.strays, _ = stray.Find(ctx, in.workspace, p.Snapshot, "")
+	}
 	if complete && in.rivals != nil {
 		p.addRivals(in.rivals)
 	}
@@ -165,6 +173,9 @@ func (p *prepared) adopt(index *search.Index) {
 		}
 		if p.rivalGroups[row.Name] > 0 {
 			row.Traits |= search.Rival
+		}
+		if p.firstRestricted == nil && row.Winner != nil && isRestricted(row.Winner) {
+			p.firstRestricted = row.Winner
 		}
 		if p.isPlanned(row.Lead()) {
 			row.Traits |= search.Planned

@@ -45,7 +45,7 @@ func (s *problemsScreen) tab() tab {
 }
 
 func (s *problemsScreen) keys() []binding {
-	mend := s.fixKey(s.currentCopy)
+	mend := s.fixKey(s.currentCopies)
 	if s.loaded() && s.currentGaps() != nil {
 		mend.when, mend.do = nil, func(int) { s.proposeSharing(s.currentGaps()) }
 	}
@@ -148,11 +148,24 @@ func (s *problemsScreen) currentGaps() (gaps []*share.Gap) {
 	return gaps
 }
 
-func (s *problemsScreen) currentCopy() *loader.Copy {
-	if _, p := s.at(s.cursor.At); p != nil {
-		return p.about
+// currentCopies are those of the row: one, or under a heading all.
+func (s *problemsScreen) currentCopies() (copies []*loader.Copy) {
+	current, p := s.at(s.cursor.At)
+	if p != nil {
+		return []*loader.Copy{p.about}
 	}
-	return nil
+	for _, group := range s.groups() {
+		isBelow := current != nil && current.cause == "" && group.rule == current.rule &&
+			group.severity == current.severity
+		if isBelow || current != nil && group.groupKey == current.groupKey {
+			for _, item := range group.items {
+				if item.about != nil {
+					copies = append(copies, item.about)
+				}
+			}
+		}
+	}
+	return copies
 }
 
 func (s *problemsScreen) currentFile() fileLine {
@@ -261,8 +274,9 @@ func (s *problemsScreen) findingPane() widget.Pane {
 		if p != nil {
 			lines = s.explain(p, width)
 		} else if len(group.items) > 0 {
-			lines = slices.Concat([]string{rule.Summary(), "", s.Muted.Render("The first:")},
-				s.In(width).Finding(group.items[0].Finding, group.items[0].place(s.lib.shown.Snapshot)))
+			lines = slices.Concat(s.In(width).Finding(group.items[0].Finding,
+				group.items[0].place(s.lib.shown.Snapshot)),
+				[]string{"", s.Muted.Render(rule.Summary())})
 		}
 		return widget.Lines(append(lines, "", s.Muted.Render("To switch it off: --disable "+string(rule)))...)
 	})
@@ -273,10 +287,7 @@ func (s *problemsScreen) findingPane() widget.Pane {
 }
 
 func (s *problemsScreen) explain(p *problem, width int) []string {
-	finding := s.In(width).Finding(p.Finding, "")
-	if p.Rule == rules.BrokenOverride { // its causes have the fixes
-		finding = s.In(width).Findings(p.about, false)
-	}
 	file := s.Strong.Render(text.Line(s.lib.workspace.Openable(p.Path)))
-	return slices.Concat([]string{file}, finding, []string{"", s.Muted.Render(p.Rule.Summary())})
+	return slices.Concat([]string{file}, s.In(width).Finding(p.Finding, ""),
+		[]string{"", s.Muted.Render(p.Rule.Summary())})
 }

@@ -7,8 +7,8 @@ import (
 
 	"github.com/skillscope/skillscope/loader"
 	"github.com/skillscope/skillscope/loader/check"
+	"github.com/skillscope/skillscope/ui/internal/facts"
 	"github.com/skillscope/skillscope/ui/internal/share"
-	"github.com/skillscope/skillscope/ui/internal/text"
 	"github.com/skillscope/skillscope/ui/internal/workspace"
 )
 
@@ -36,7 +36,7 @@ func (p *prepared) coverProject(ctx context.Context, w *workspace.Workspace) {
 	if len(runs) > 1 {
 		for _, problem := range check.Judge(runs...).Problems {
 			if f := *problem.Finding; problem.Run > 0 {
-				f.Message += " (" + text.List(problem.Agents) + ")"
+				f.Message += " (" + facts.Titles(problem.Agents...) + ")"
 				findings = append(findings, f)
 			}
 		}
@@ -65,6 +65,7 @@ func (s *session) projectAgentKey() binding {
 		topic: choosing, keys: []string{">", "<"}, label: "< >", hint: "next agent",
 		help: "go to the project's previous, next agent",
 		when: func() bool { return len(s.lib.workspace.Choice.Project) > 1 },
+		why:  "this project has one agent; a picks another",
 		do: byDirection(func(step int) {
 			names := s.lib.workspace.Choice.Project
 			at := slices.Index(names, cmp.Or(s.lib.wanted.agent, s.lib.workspace.Choice.Name))

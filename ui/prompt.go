@@ -56,6 +56,7 @@ func (s *promptScreen) keys() []binding {
 			topic: viewing, keys: []string{"d"}, label: "d", hint: "diff",
 			help: "with --against: show the diff, or the text",
 			when: func() bool { return s.from.compared != nil },
+			why:  "nothing is being compared; start with --against git:main or --against log:last",
 			do:   func(int) { s.plain = !s.plain },
 		},
 		s.editKey(s.currentFile),

@@ -117,9 +117,10 @@ func (s *promptScreen) costPane() widget.Pane {
 	return s.costPager.Pane(s.Title.Render("Cost"), func(width int) widget.Content {
 		cost := s.lib.cost
 		if cost == nil {
-			return widget.Lines(append(s.Preview(s.from.Snapshot), s.Field("total", s.Muted.Render("counting…")))...)
+			return widget.Lines(s.Field("total", s.Muted.Render("counting…")))
 		}
-		return widget.Lines(slices.Concat(s.Preview(s.from.Snapshot), s.Unused(s.from.tally, s.from.Snapshot, cost),
-			s.Cost(cost, s.advice, s.from.Snapshot, len(cost.Largest), width))...)
+		return widget.Lines(slices.Concat(s.Total(cost, s.from.Snapshot), s.Unused(s.from.tally, s.from.Snapshot, cost),
+			[]string{s.Field("", s.Muted.Render("? shows what this assumes"))},
+			s.Shares(cost, s.advice, s.from.Snapshot, len(cost.Largest), width))...)
 	})
 }

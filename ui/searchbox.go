@@ -49,6 +49,7 @@ func (b *screenBase) matchKey(step func(direction int)) binding {
 		topic: viewing, keys: []string{"n", "N"}, label: "n N", hint: "match",
 		help: "go to the next, the previous match",
 		when: func() bool { return b.query.typed != "" },
+		why:  "there is no search; / starts one",
 		do:   byDirection(step),
 	}
 }

@@ -27,6 +27,8 @@ type session struct {
 	// message replaces the footer until the next key.
 	message string
 
+	// hasInput is true once a key has been pressed, which clears away what is only for the first screen.
+	hasInput bool
 	// undoable has what u takes back, the latest last.
 	undoable []step
 	// selected is the name of the skill that the user is at. It carries over from one screen to the next.

@@ -24,7 +24,7 @@ func (s *session) proposeSharing(gaps []*share.Gap) {
 		return func() {
 			q := &fixQuestion{session: s, file: fileLine{path: gaps[0].Path}}
 			for _, change := range changes {
-				q.lines = append(q.lines, s.Shared(w.Machine.Abbreviate(change.Path), change.LinkTo))
+				q.lines = append(q.lines, s.Shared(w.Machine.Abbreviate(change.Path), change.LinkTo, ""))
 				for line := range strings.Lines(string(change.After[len(change.Before):])) {
 					q.lines = append(q.lines, "  "+s.DiffLine("+"+strings.TrimRight(line, "\r\n")))
 				}
@@ -33,14 +33,8 @@ func (s *session) proposeSharing(gaps []*share.Gap) {
 				q.addSuggestion(suggestion, w.Openable(suggestion.Path))
 			}
 			if s.overlay = q; changes != nil {
-				q.write = func() { s.writeSharing(changes) }
+				q.write = func() { s.writeFixes(changes) }
 			}
 		}
 	})
-}
-
-func (s *session) writeSharing(changes []edit.Change) {
-	if s.write("the links", changes...) {
-		s.lib.reload()
-	}
 }

@@ -58,6 +58,7 @@ func (s *skillsScreen) keys() []binding {
 		{
 			topic: viewing, keys: []string{"c"}, label: "c", hint: "next copy", help: "show the next copy of the name",
 			when: func() bool { return s.list.current() != nil && len(s.list.current().Copies) > 1 },
+			why:  "this name has only one copy",
 			do:   anyKey(s.nextCopy),
 		},
 		step,
@@ -65,11 +66,12 @@ func (s *skillsScreen) keys() []binding {
 			topic: searching, keys: []string{"D"}, label: "D", hint: "changes", everywhere: true,
 			help: "with --against: list only the changed skills, each with its diff",
 			when: func() bool { return s.lib.shown.compared != nil },
+			why:  "nothing is being compared; start with --against git:main or --against log:last",
 			do:   anyKey(s.toggleChanged),
 		},
 		s.pluginsKey(),
 		s.sentKey(),
-		s.fixKey(s.detail.copyToMend),
+		s.fixKey(func() []*loader.Copy { return []*loader.Copy{s.detail.copyToMend()} }),
 		s.editKey(s.detail.currentFile),
 		s.copyPathKey(s.detail.currentFile),
 		{
@@ -111,7 +113,7 @@ func (s *skillsScreen) nextView(direction int) {
 }
 
 func (s *skillsScreen) toggleChanged() {
-	const filter = "is:changed"
+	const filter = "is:changed " // with a space, so that what is typed next is a new word
 	if s.query.typed == filter && s.front == s {
 		s.query.set("")
 		s.detail.showView(readView)

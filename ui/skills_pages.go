@@ -161,12 +161,10 @@ func (b pageBuilder) read(ctx context.Context) widget.Content {
 }
 
 func (b pageBuilder) copies(ctx context.Context) widget.Content {
-	explanation, err := b.surveyor.Explain(ctx, b.from.Snapshot, b.copy)
+	explanation, err := b.surveyor.Explain(ctx, b.from.Snapshot, b.copy, b.from.index.Ranking(), b.from.tally)
 	if err != nil { // the page is no longer wanted
 		return widget.Content{}
 	}
-	explanation.Evidence = history.Evidence(b.workspace, b.from.tally, b.from.Snapshot, b.copy,
-		b.from.index.Ranking().RivalsOf(b.copy))
 	return widget.Lines(b.Explanation(explanation)...)
 }
 

@@ -3,6 +3,7 @@ package ui
 import (
 	"cmp"
 	"fmt"
+	"slices"
 	"strconv"
 	"strings"
 
@@ -47,8 +48,10 @@ func (l *skillList) linesPerHit() int {
 
 func (l *skillList) draw(in widget.Size) (rows []string, note string) {
 	if len(l.hits) == 0 {
-		return text.Wrap(l.Muted.Render(l.whyNoRows()), in.Width), l.progress
+		return l.nearMisses(in), l.progress
 	}
+	trouble := l.trouble(in)
+	in.Height -= len(trouble)
 	drawn := l.cursor.Window(len(l.hits), max((in.Height-1)/l.linesPerHit(), 1), func(i int, selected bool) string {
 		return l.drawHit(l.hits[i], l.sign(i), selected, in.Width)
 	})
@@ -58,6 +61,8 @@ func (l *skillList) draw(in widget.Size) (rows []string, note string) {
 	}
 	if ranked := l.current().Ranked; ranked != nil {
 		note = l.rankingNote(ranked) + " · " + note
+	} else if meaning := markInWords(l.current().Row); meaning != "" {
+		note = meaning + " · " + note
 	}
 	if tally := l.from.tally; tally.IsKnown() && (tally.IsMadeUp || l.query.Has(search.Unused)) {
 		note = useNote(tally) + " · " + note
@@ -65,7 +70,8 @@ func (l *skillList) draw(in widget.Size) (rows []string, note string) {
 	heading := "  " + l.Muted.Render(l.columns(in.Width, strings.Repeat(" ", l.signWidth())+"Skill", "Description",
 		"From", "",
 		l.useColumns(in.Width, "", "Used", "Last"), "Tokens"))
-	return strings.Split(heading+"\n"+strings.Join(drawn, "\n"), "\n"), note
+	rows = strings.Split(heading+"\n"+strings.Join(drawn, "\n"), "\n")
+	return slices.Concat(rows, make([]string, max(in.Height-len(rows), 0)), trouble), note
 }
 
 func useNote(tally *usage.Tally) string {
@@ -148,8 +154,8 @@ func (l *skillList) whyNoRows() string {
 	case l.query.Has(search.Unused) && !l.from.tally.IsKnown():
 		return "Nothing is known of use: no log of " + l.from.Agent.Title + " has a conversation in this project."
 	case l.field.typed == "":
-		return l.from.Agent.Name +
-			" finds no skill in these sources. Press 2 to see where it looked, or a to try another agent."
+		return l.from.Agent.Title +
+			" finds no skill here. 2 shows where it looked, and a picks another agent."
 	case l.query.InBodies:
 		return cmp.Or(l.query.Problem, "No file holds all of these words.")
 	}
@@ -256,4 +262,15 @@ func (l *skillList) marks(row *search.Row) string {
 		marks = append(marks, l.Warning.Render("≠"))
 	}
 	return strings.Join(marks, " ")
+}
+
+// markInWords explains the marks of a row that its page does not open with.
+func markInWords(row *search.Row) string {
+	switch {
+	case row.Winner != nil && !isOff(row.Winner) && isRestricted(row.Winner):
+		return report.Exposure(row.Winner)
+	case row.Overrides > 0:
+		return "▲ wins over " + strconv.Itoa(row.Overrides)
+	}
+	return ""
 }

@@ -33,6 +33,8 @@ type Run struct {
 // Problem is a finding, with the agents that it holds for.
 type Problem struct {
 	*loader.Finding
+	// Copy is the skill that it is about, in its first run, or nil.
+	Copy *loader.Copy
 	// Run is the index of the first run that found it.
 	Run int
 	// Agents are in the form that loader.ParseAgent reads.
@@ -184,7 +186,7 @@ func (v *Verdict) merge(runs []Run) (problems []Problem) {
 				problems[at].foundBy(run)
 			default:
 				seen[key] = len(problems)
-				problems = append(problems, Problem{Finding: f.Finding, Run: i})
+				problems = append(problems, Problem{Finding: f.Finding, Copy: about, Run: i})
 				problems[len(problems)-1].foundBy(run)
 			}
 		}

@@ -135,7 +135,7 @@ func (p *planner) mendOnce(ctx context.Context, setup int) (changed []*Repair) {
 // repairOf is nil for a file that another repair has brought to light, which is left to the next run.
 func (p *planner) repairOf(ctx context.Context, setup int, c *loader.Copy) *Repair {
 	t := p.trials[setup]
-	if repair := t.files.byPath[c.Path]; repair != nil {
+	if repair := t.files.byPath[path.Clean(c.Path)]; repair != nil {
 		return repair
 	}
 	file := t.fileOf(c)
@@ -157,7 +157,7 @@ func (p *planner) repairOf(ctx context.Context, setup int, c *loader.Copy) *Repa
 func (p *planner) suggest(setup int) {
 	t := p.trials[setup]
 	for _, s := range t.steps() {
-		repair := t.files.byPath[s[0].Copy.Path]
+		repair := t.files.byPath[path.Clean(s[0].Copy.Path)]
 		if repair == nil {
 			repair = p.byFile[t.fileOf(s[0].Copy)]
 		}

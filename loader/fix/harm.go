@@ -3,6 +3,7 @@ package fix
 import (
 	"cmp"
 	"fmt"
+	"path"
 	"slices"
 
 	"github.com/skillscope/skillscope/loader"
@@ -25,7 +26,7 @@ func (p *planner) takeBackHarm() (harmful []*Repair) {
 			// Between sources, overriding is what the author of the later copy meant.
 			if is != nil && was.Status == loader.Active && is.ShadowedBy != nil && is.ShadowedBy.Source == is.Source &&
 				!is.SameFile(is.ShadowedBy) {
-				blame(t, cmp.Or(t.files.byPath[is.ShadowedBy.Path], own),
+				blame(t, cmp.Or(t.files.byPath[path.Clean(is.ShadowedBy.Path)], own),
 					fmt.Sprintf("let it take the place of %s, which has the same name", t.Snapshot.Place(was)))
 			}
 			if own != nil {

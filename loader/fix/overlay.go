@@ -14,7 +14,7 @@ import (
 // overlay is a backend with the repairs made, so that the agent's rules can judge them before anything is written.
 type overlay struct {
 	loader.Backend
-	// byPath has each repair by its path once repaired, for each way that leads to the file. moved has the paths
+	// byPath has each repair by its clean path once repaired, for each way that leads to the file. moved has the paths
 	// that are no more.
 	byPath map[string]*Repair
 	moved  map[string]bool
@@ -23,10 +23,10 @@ type overlay struct {
 func (o *overlay) Locate(name string) loader.Location { return loader.Locate(o.Backend, name) }
 
 func (o *overlay) Open(ctx context.Context, name string) (loader.File, error) {
-	if o.moved[name] {
+	if o.moved[path.Clean(name)] {
 		return loader.File{}, fs.ErrNotExist
 	}
-	repair := o.byPath[name]
+	repair := o.byPath[path.Clean(name)]
 	if repair == nil {
 		return o.Backend.Open(ctx, name)
 	}

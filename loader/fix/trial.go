@@ -42,14 +42,14 @@ func (t *trial) apply(ctx context.Context, repairs []*Repair) {
 	var changes []loader.Change
 	for _, repair := range repairs {
 		for _, c := range t.copies[repair.file] {
-			delete(t.files.byPath, c.Path)
+			delete(t.files.byPath, path.Clean(c.Path))
 			delete(t.files.byPath, path.Join(c.Dir(), skillFile))
-			delete(t.files.moved, c.Path)
+			delete(t.files.moved, path.Clean(c.Path))
 			if repair.Mended != nil {
-				t.files.byPath[repair.pathOf(c)] = repair
+				t.files.byPath[path.Clean(repair.pathOf(c))] = repair
 			}
 			if repair.pathOf(c) != c.Path {
-				t.files.moved[c.Path] = true
+				t.files.moved[path.Clean(c.Path)] = true
 			}
 			child, _, _ := strings.Cut(c.Relative, "/")
 			changes = append(changes, loader.Change{Source: c.Source, Child: child})
@@ -73,10 +73,10 @@ func (t *trial) resultOf(was *loader.Copy, repair *Repair) *loader.Copy {
 	if t.results == nil {
 		t.results = make(map[string]*loader.Copy, len(t.now.Copies))
 		for i := range t.now.Copies {
-			t.results[t.now.Copies[i].Path] = &t.now.Copies[i]
+			t.results[path.Clean(t.now.Copies[i].Path)] = &t.now.Copies[i]
 		}
 	}
-	return t.results[repair.pathOf(was)]
+	return t.results[path.Clean(repair.pathOf(was))]
 }
 
 // steps lists the fixes that the set-up wants as things now stand.

@@ -82,7 +82,7 @@ var definitions = []definition{
 	{
 		TooDeep, Warning,
 		"A skill lies in a folder that the agent does not search.",
-		"Move it up, or add its parent as a source.",
+		"Move it up or link to it; where you choose the sources, add its parent as one.",
 	},
 	{
 		Uncovered, Warning,
@@ -147,12 +147,13 @@ var definitions = []definition{
 	},
 	{
 		NameFormat, Warning,
-		"The name is not 1 to 64 lower-case letters or digits with single inner hyphens.",
+		"The name is not 1 to 64 lower-case letters or digits with single inner hyphens. " +
+			"It is a note for a coding agent that loads the skill.",
 		"Rename the skill.",
 	},
 	{
 		NameMismatch, Warning,
-		"The name differs from the folder's.",
+		"The name differs from the folder's. It is a note for a coding agent, which lists the skill all the same.",
 		"Make them equal.",
 	},
 	{
@@ -167,7 +168,7 @@ var definitions = []definition{
 	},
 	{
 		NotText, Warning,
-		"A value is empty, a list, a number or a boolean where text is expected.",
+		"A value is empty, a list, a number or a boolean where text is expected. It is a note for `metadata`.",
 		"Write it as quoted text, or remove the key.",
 	},
 	{
@@ -214,9 +215,14 @@ var definitions = []definition{
 	{
 		OverBudget, Warning,
 		"The agent's budget for the listing cuts or removes descriptions.",
-		"Shorten descriptions, or switch off skills that you do not use.",
+		"Run `skillscope set --fit`, or shorten descriptions.",
 	},
 
+	{
+		VagueDescription, Note,
+		"A description gives the model nothing to go by.",
+		"Say what the skill does, and when to use it, in the words that a request would have.",
+	},
 	{
 		SwitchedOff, Note,
 		"A setting or a key keeps a valid skill, or its description, from the model.",

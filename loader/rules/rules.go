@@ -66,10 +66,11 @@ const (
 	MultiLineDescription Rule = "multi-line-description"
 	UnknownKey           Rule = "unknown-key"
 
-	InvalidSettings Rule = "invalid-settings"
-	PluginManifest  Rule = "plugin-manifest"
-	OverBudget      Rule = "over-budget"
-	SwitchedOff     Rule = "switched-off"
+	InvalidSettings  Rule = "invalid-settings"
+	PluginManifest   Rule = "plugin-manifest"
+	OverBudget       Rule = "over-budget"
+	VagueDescription Rule = "vague-description"
+	SwitchedOff      Rule = "switched-off"
 
 	Uncovered  Rule = "uncovered"
 	EmptySkill Rule = "empty-skill"

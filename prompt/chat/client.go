@@ -11,6 +11,7 @@ import (
 	"io"
 	"net/http"
 	"net/url"
+	"regexp"
 	"strings"
 	"time"
 
@@ -59,8 +60,10 @@ func (c Client) encode(request prompt.Request) ([]byte, error) {
 	return json.Marshal(body)
 }
 
-// Complete is a prompt.Handler. Its errors never hold the key, or a credential from the URL.
+// Complete is a prompt.Handler. Its errors never hold the key, or a credential from the URL, and its replies never the
+// key.
 func (c Client) Complete(ctx context.Context, request prompt.Request) (prompt.Message, error) {
+	c.APIKey = strings.TrimSpace(c.APIKey)
 	endpoint, err := url.Parse(c.BaseURL)
 	if err != nil || endpoint.Host == "" || endpoint.Scheme != "http" && endpoint.Scheme != "https" {
 		return prompt.Message{}, errors.New("the endpoint must be a URL that starts with http:// or https://")
@@ -84,7 +87,8 @@ func (c Client) Complete(ctx context.Context, request prompt.Request) (prompt.Me
 	client := http.Client{CheckRedirect: func(*http.Request, []*http.Request) error { return http.ErrUseLastResponse }}
 	response, err := client.Do(post)
 	if err != nil {
-		return prompt.Message{}, fmt.Errorf("cannot reach %s: %w", endpoint.Host, errors.Unwrap(err))
+		return prompt.Message{}, c.redact(fmt.Errorf("cannot reach %s: %w", endpoint.Host, errors.Unwrap(err)),
+			endpoint)
 	}
 	defer response.Body.Close()
 	reply, err := io.ReadAll(io.LimitReader(response.Body, maxReply))
@@ -95,22 +99,58 @@ func (c Client) Complete(ctx context.Context, request prompt.Request) (prompt.Me
 	if err != nil {
 		err = c.redact(err, endpoint)
 	}
+	message.Content = c.withoutKey(message.Content)
+	for i := range message.ToolCalls {
+		call := &message.ToolCalls[i]
+		call.Name, call.Arguments = c.withoutKey(call.Name), c.withoutKey(call.Arguments)
+	}
+	if isQuotaSpent(response, reply) { // waiting does not help
+		return message, err
+	}
 	if status := response.StatusCode; status == http.StatusTooManyRequests || status >= http.StatusInternalServerError {
 		err = busyError{err, retryAfter(response)}
 	}
 	return message, err
 }
 
+// withoutKey also takes out the ends of the key, where a server has shown them around a mask.
+func (c Client) withoutKey(text string) string {
+	const shortestSecret, shortestEnd = 8, 4
+	key := c.APIKey
+	if len(key) < shortestSecret { // such as "ollama", which is a word that a reply may well have
+		return text
+	}
+	escaped := strings.ReplaceAll(key, "/", `\/`)
+	text = strings.NewReplacer(key, "***", escaped, "***", url.QueryEscape(key), "***").Replace(text)
+	masked := regexp.QuoteMeta(key[:shortestEnd]) + `[\w-]*(?:\*+|\.{3,}|…)[\w-]*`
+	return regexp.MustCompile(strings.ToValidUTF8(masked, ".")).ReplaceAllString(text, "***")
+}
+
 // redact removes secrets that a server has echoed.
 func (c Client) redact(err error, endpoint *url.URL) error {
 	password, _ := endpoint.User.Password()
-	text := err.Error()
+	text := c.withoutKey(err.Error())
 	for _, secret := range []string{c.APIKey, password, endpoint.RawQuery} {
 		if secret != "" {
 			text = strings.ReplaceAll(text, secret, "***")
 		}
 	}
-	return fmt.Errorf("%.600s", text)
+	return redacted{fmt.Sprintf("%.600s", text), err}
+}
+
+// redacted keeps the cause for errors.Is, and not for its words.
+type redacted struct {
+	text  string
+	cause error
+}
+
+func (r redacted) Error() string        { return r.text }
+func (r redacted) Is(target error) bool { return errors.Is(r.cause, target) }
+
+// isQuotaSpent goes by the codes that OpenAI gives with the status of a rate limit, and by the status that others give.
+func isQuotaSpent(response *http.Response, reply []byte) bool {
+	return response.StatusCode == http.StatusPaymentRequired || response.StatusCode == http.StatusTooManyRequests &&
+		(bytes.Contains(reply, []byte("insufficient_quota")) || bytes.Contains(reply, []byte("billing_hard_limit")))
 }
 
 func decode(response *http.Response, reply []byte) (prompt.Message, error) {
@@ -123,6 +163,10 @@ func decode(response *http.Response, reply []byte) (prompt.Message, error) {
 	}
 	malformed := json.Unmarshal(reply, &body)
 	detail := cmp.Or(body.Error.Message, strings.TrimSpace(string(reply)), "no details")
+	if isQuotaSpent(response, reply) {
+		return prompt.Message{}, fmt.Errorf(
+			"the account's quota is spent, so waiting does not help; add credit or use another key: %s", detail)
+	}
 	if err := statusError(response, detail); err != nil {
 		return prompt.Message{}, err
 	}

@@ -19,9 +19,8 @@ type Advice struct {
 }
 
 const (
-	mostCut      = 10
-	cutTo        = 200
-	shortestPath = "/s"
+	mostCut = 10
+	cutTo   = 200
 )
 
 // Advise counts each change on the text that it would give. Render makes the section of another snapshot.
@@ -30,7 +29,8 @@ func (c *Counter) Advise(
 	render func(*loader.Snapshot) prompt.Section,
 ) (*Advice, error) {
 	advice := c.ofEntries(snapshot, cost, section)
-	if source := costliestSource(snapshot, cost); source >= 0 {
+	// An agent with folders of its own has no switch for one of them.
+	if source := costliestSource(snapshot, cost); source >= 0 && !snapshot.Agent.HasFolders() {
 		var order []int
 		for i := range snapshot.Sources {
 			if i != source {
@@ -73,7 +73,7 @@ func costliestSource(snapshot *loader.Snapshot, cost *Breakdown) int {
 func (c *Counter) ofEntries(snapshot *loader.Snapshot, cost *Breakdown, section prompt.Section) *Advice {
 	c.mutex.Lock()
 	defer c.mutex.Unlock()
-	var all, descriptions, paths, byShortPaths int
+	var all, descriptions, paths int
 	var longest []prompt.Entry
 	for _, entry := range section.Entries {
 		skill, text := entry.Skill, section.Text[entry.Start:entry.End]
@@ -90,9 +90,7 @@ func (c *Counter) ofEntries(snapshot *loader.Snapshot, cost *Breakdown, section 
 		}
 		if at := strings.LastIndex(text, skill.Path); at > 0 {
 			// The character before a path may share a token with its start.
-			whole := c.words.count(text[at-1 : at+len(skill.Path)])
-			paths += whole
-			byShortPaths += whole - c.words.count(text[at-1:at]+shortestPath+"/"+skill.Relative)
+			paths += c.words.count(text[at-1 : at+len(skill.Path)])
 		}
 	}
 	advice := &Advice{Parts: []Share{
@@ -103,10 +101,6 @@ func (c *Counter) ofEntries(snapshot *loader.Snapshot, cost *Breakdown, section 
 	// Over its budget, an agent fills the room that is saved with what it had cut.
 	if b := snapshot.Budget; b == nil || b.Needed <= b.Limit {
 		advice.Savings = append(advice.Savings, c.byCutting(longest, section))
-		if !snapshot.Agent.HasFolders() {
-			advice.Savings = append(advice.Savings,
-				Share{"give each source a path as short as " + shortestPath + "/", byShortPaths})
-		}
 	}
 	return advice
 }

@@ -77,7 +77,7 @@ func (a *app) survey(ctx context.Context, sources []string, flags agentsFlags) e
 	var snapshots []*loader.Snapshot
 	var names []string
 	for _, column := range pick(table.Columns, table.OfProject()) {
-		snapshots, names = append(snapshots, column.Snapshot), append(names, column.Agent.Name)
+		snapshots, names = append(snapshots, column.Snapshot), append(names, column.Agent.Title)
 	}
 	if disputed := share.Compare(ctx, w, snapshots).Disputed; disputed > 0 {
 		a.notice(text.List(names) + " disagree about " + text.Count(disputed, "skill") +
@@ -171,15 +171,15 @@ func (a *app) printBand(writer report.Writer, table *facts.Survey, rows []matrix
 func (a *app) noteColumns(table *facts.Survey) (incomplete error) {
 	for i, column := range table.Columns {
 		for _, assumed := range table.Agents[i].Assumed {
-			a.notice(column.Agent.Name + ": " + assumed)
+			a.notice(column.Agent.Title + ": " + assumed)
 		}
 		if unread := report.Unread(column.Snapshot); unread != "" && (i == 0 || !table.SameSources) {
-			a.notice(column.Agent.Name + ": " + unread)
+			a.notice(column.Agent.Title + ": " + unread)
 		}
 		if err := column.Err(); errors.Is(err, loader.ErrIncomplete) {
-			incomplete = cmp.Or(incomplete, fmt.Errorf("%s: %w", column.Agent.Name, err))
+			incomplete = cmp.Or(incomplete, fmt.Errorf("%s: %w", column.Agent.Title, err))
 		} else if err != nil {
-			a.notice(column.Agent.Name + ": " + err.Error())
+			a.notice(column.Agent.Title + ": " + err.Error())
 		}
 	}
 	return incomplete

@@ -40,7 +40,7 @@ func TestWhyFitsTheAgent(t *testing.T) {
 	s.run("why pdf --agent claude").want(0, "comes from User Claude/pdf", "order is fixed", "!put the source")
 	s.run("why ship --agent claude").want(0, `(?s)^.{0,200}disable-model-invocation.*SKILL.md:4`, "!files are fine")
 	s.run("why zip --agent claude").want(0,
-		"files are fine for claude.*fits the budget")
+		"files are fine for Claude Code.*fits the budget")
 	s.run("why zip --agent claude --context-window 1000").want(0, "only its name", "budget is 30 ", "!files are fine")
 	s.run("why pdf --agent opencode").want(0, "race", "!files are fine")
 	s.run("check --agent claude").want(0, "✓ passed", "!not examined")

@@ -14,6 +14,7 @@ import (
 	"github.com/skillscope/skillscope/loader/check"
 	"github.com/skillscope/skillscope/loader/rules"
 	"github.com/skillscope/skillscope/prompt/tokens"
+	"github.com/skillscope/skillscope/ui/internal/facts"
 	"github.com/skillscope/skillscope/ui/internal/report"
 	"github.com/skillscope/skillscope/ui/internal/text"
 	"github.com/skillscope/skillscope/ui/internal/workspace"
@@ -121,6 +122,10 @@ func (a *app) loadForCheck(ctx context.Context, args []string, result *checkResu
 	if err != nil {
 		return err
 	}
+	// pre-commit names no file that is deleted, and a deletion can break any skill that is left.
+	if result.files && slices.ContainsFunc(all, func(w *workspace.Workspace) bool { return w.HasDeletions(ctx) }) {
+		result.files, result.since = false, cmp.Or(result.since, "git:HEAD")
+	}
 	old, err := a.loadEarlier(ctx, all, snapshots, result.since)
 	if err != nil {
 		return err
@@ -209,7 +214,7 @@ func (r *checkResult) message(p check.Problem) string {
 		under = p.Profiles
 	}
 	if differs(func(run checkRun) string { return run.snapshot.Agent.String() }) {
-		under = slices.Concat(under, p.Agents)
+		under = append(slices.Clip(under), facts.Titles(p.Agents...))
 	}
 	if under == nil {
 		return p.Message
@@ -237,8 +242,34 @@ func (r *checkResult) failures() []string {
 	return failures
 }
 
+// fold shows each fault once, and makes the counts those of what is shown.
+func (r *checkResult) fold() {
+	// With --since, a finding may be new while the one that would stand for it is old, and is not shown.
+	standsForAnother := map[*loader.Copy]bool{}
+	for _, p := range r.Problems {
+		if p.Rule == rules.BrokenOverride || p.Rule == rules.BrokenLink {
+			standsForAnother[p.Copy] = true
+		}
+	}
+	counts := map[rules.Severity]*int{rules.Error: &r.Errors, rules.Warning: &r.Warnings, rules.Note: &r.Notes}
+	var kept []check.Problem
+	for _, p := range r.Problems {
+		severity := p.Severity
+		if standsForAnother[p.Copy] {
+			p.Finding = r.runs[p.Run].workspace.Fold(p.Finding, p.Copy)
+		}
+		if p.Finding == nil {
+			*counts[severity]--
+		} else {
+			kept = append(kept, p)
+		}
+	}
+	r.Problems = kept
+}
+
 func (a *app) checkText(r *checkResult) {
 	w := a.writer(r.runs[0].workspace.Setup)
+	r.fold()
 	inOrder(r.shown(), func(p check.Problem) []string {
 		f := *p.Finding
 		f.Message = r.message(p)

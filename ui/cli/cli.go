@@ -151,6 +151,7 @@ func group(root *cobra.Command, title string, commands ...*cobra.Command) {
 // explore opens the explorer, or lists the skills where there is no terminal.
 func (a *app) explore(root *cobra.Command, sources []string, mouse bool) error {
 	a.options.Reviews, a.followsLogs = a.options.Against != "", a.terminal != nil
+	a.options.MayBeEmpty = a.terminal != nil && len(sources) == 0 // an empty explorer shows the near misses
 	w, err := a.open(root.Context(), sources)
 	if err != nil {
 		return err

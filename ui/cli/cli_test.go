@@ -124,9 +124,9 @@ func TestCommandsOnTheDemo(t *testing.T) {
 	s.run("why pdf --demo --agent deepagents,claude").
 		want(0, "Project/pdf is dropped, so Base/pdf is live", `(?m)^\+# Customer PDFs`,
 			"only in the winner: Base/pdf/scripts/fields.py",
-			"claude +shadows it", "to win +apply the fix", "!running thread")
+			"Claude Code +shadows it", "to win +apply the fix", "!running thread")
 	s.run("why code-review --demo").
-		want(0, "put the source Base after Team", "differs +in description, metadata", "running thread")
+		want(0, "put the source Base after Team", "differs +in description, metadata", "conversation that is open")
 	s.run("why team/onboarding/skill.md --demo").want(0, "Rename it to SKILL.md")
 	s.run("prompt --demo --stats").
 		want(0, "built-in wording around the exact catalogue", "approximate", "Largest skills")
@@ -183,7 +183,7 @@ func TestWhyOnNearMisses(t *testing.T) {
 	)
 	s.run("why sql base team").want(0, "Team/sql is no copy of it, since its name is sql-v2", "!files are fine")
 	s.run("why gone base team").want(1, "team/gone has no SKILL.md")
-	s.run("why pdf base team").want(0, `mend it so that it wins: the file is named`, `\+\+\+ Team/pdf/SKILL.md.txt\n`)
+	s.run("why pdf base team").want(0, `is live: the file is named`, `\+\+\+ Team/pdf/SKILL.md.txt\n`)
 	s.run("list base team").want(0, "ignored +pdf +Team +file-name")
 }
 
@@ -205,7 +205,7 @@ func TestCheck(t *testing.T) {
 	s.run("check empty").want(1, "finds no skill")
 	s.run("check ok --max-tokens 50").want(1, `over the budget of 50; the largest entries are pdf \(\d+\)`)
 	s.run("check ok --max-tokens 5000").want(0)
-	s.run("check warn --agent deepagents --agent spec").want(1, `✗ .*\(spec@0.1.1\)`, `\n! .*\(deepagents@`)
+	s.run("check warn --agent deepagents --agent spec").want(1, `✗ .*\(spec\)`, `\n! .*\(deepagents`)
 	s.run("check --root bad / --format github").
 		want(1, `(?m)^::error file=sub/bad/a%2C b/SKILL.md,line=3,col=18,title=invalid-yaml::.*%0Adescription: "100%25: x"$`)
 	s.run("check bad --format json").want(1, `"passed": false`, `"file": "sub/bad/a, b/SKILL.md"`)
@@ -265,9 +265,9 @@ func TestOneNameThreeOutcomes(t *testing.T) {
 
 	s.run("prompt --agent claude --stats").want(0, "hidden +manual")
 	s.run("why lonely --agent claude,codex").
-		want(0, "claude .*never looks there", `claude +never looks there: it reads .claude/skills, ~/.claude/skills`,
+		want(0, "Claude Code .*never looks there", `Claude Code +never looks there: it reads .claude/skills, ~/.claude/skills`,
 			"codex +lists only its name")
-	s.run("list").want(0, "rules of claude")
+	s.run("list").want(0, "Agent: Claude Code")
 	s.run("list --agent deepagents").want(0, "guessed", "User Claude", "Project Claude")
 	s.env["CLAUDE_CONFIG_DIR"] = s.dir + "/elsewhere"
 	s.run("prompt --agent claude").want(0, "the project's")

@@ -2,6 +2,7 @@ package cli
 
 import (
 	"context"
+	"errors"
 	"slices"
 
 	"github.com/skillscope/skillscope/loader"
@@ -19,6 +20,16 @@ type sharing struct {
 }
 
 func planSharing(ctx context.Context, all []*workspace.Workspace, snapshots []*loader.Snapshot) (plan sharing) {
+	add := func(changes []edit.Change) {
+		for _, change := range changes {
+			if !slices.ContainsFunc(plan.changes, func(known edit.Change) bool { return known.Path == change.Path }) {
+				plan.changes = append(plan.changes, change)
+			}
+		}
+	}
+	for i, w := range all {
+		add(mend.Moves(w, snapshots[i], nil))
+	}
 	for _, team := range teams(all) {
 		w := all[team[0]]
 		project := share.Compare(ctx, w, pick(snapshots, team))
@@ -26,13 +37,12 @@ func planSharing(ctx context.Context, all []*workspace.Workspace, snapshots []*l
 			if !w.Reports(gap.Rule) || !project.MayMend(gap) && !w.Choice.IsPicked {
 				continue
 			}
-			changes, doubt := project.Changes(ctx, gap)
-			for _, change := range changes {
-				isIt := func(known edit.Change) bool { return known.Path == change.Path }
-				if !slices.ContainsFunc(plan.changes, isIt) {
-					plan.changes = append(plan.changes, change)
-				}
+			var changes []edit.Change
+			doubt := errors.New("the project's agents are not recorded; skillscope init does that")
+			if project.MayMend(gap) {
+				changes, doubt = project.Changes(ctx, gap)
 			}
+			add(changes)
 			if doubt != nil {
 				plan.suggestions = append(plan.suggestions, fix.Suggestion{Finding: gap.Finding, Doubt: doubt.Error()})
 			}
@@ -52,7 +62,7 @@ func (a *app) writeSharing(ctx context.Context, w *workspace.Workspace, changes 
 			continue
 		}
 		made = append(made, change)
-		a.print(a.writer(w.Setup).Shared(w.Machine.Abbreviate(change.Path), change.LinkTo))
+		a.print(a.writer(w.Setup).Shared(w.Machine.Abbreviate(change.Path), change.LinkTo, change.NewName))
 	}
 	return made
 }
@@ -64,7 +74,8 @@ func obstacleSetups(
 	for _, team := range teams(all) {
 		for _, obstacle := range share.Compare(ctx, all[team[0]], pick(snapshots, team)).Obstacles(ctx) {
 			w := all[team[obstacle.Member]]
-			owners, setups = append(owners, w), append(setups, mend.Setup(w, obstacle.Snapshot, obstacle.Copy))
+			owners, setups = append(owners, w), append(setups,
+				mend.Setup(w, obstacle.Snapshot, []*loader.Copy{obstacle.Copy}))
 		}
 	}
 	return owners, setups

@@ -63,7 +63,7 @@ func TestFixIsJudgedUnderEveryProfileAndAgent(t *testing.T) {
 	risky := fixture.Skill("a", "Fills.\nuser_invocable: maybe")
 	in(t, files{".claude/skills/a/SKILL.md": risky}).run("fix").want(0, `\+user-invocable`)
 	in(t, files{".claude/skills/a/SKILL.md": risky, ".github/copilot-instructions.md": ""}).
-		run("fix --write").want(0, "copilot.* would then drop the skill", "1 suggestion left")
+		run("fix --write").want(0, "Copilot.* would then drop the skill", "1 suggestion left")
 	s := in(t, files{"s/a/SKILL.md": risky, "t/a/SKILL.md": unquoted, configName: "version: 1\nprofiles:\n" +
 		"  main: {agent: claude, sources: [s]}\n  ci: {agent: copilot, sources: [s]}\n  app: {agent: deepagents, sources: [t]}"})
 	s.run("fix --write --profile main").want(0, "in the profile ci, would then drop", "no fix")

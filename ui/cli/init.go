@@ -15,7 +15,7 @@ import (
 	"github.com/skillscope/skillscope/ui/internal/config"
 	"github.com/skillscope/skillscope/ui/internal/draft"
 	"github.com/skillscope/skillscope/ui/internal/edit"
-	"github.com/skillscope/skillscope/ui/internal/text"
+	"github.com/skillscope/skillscope/ui/internal/facts"
 )
 
 func (a *app) initCommand() *cobra.Command {
@@ -44,8 +44,9 @@ In .pre-commit-config.yaml, under repos:
     hooks:
       - id: skillscope
         name: skillscope
-        entry: skillscope check --files
+        entry: skillscope check --files --
         language: system
+        always_run: true
         require_serial: true`
 
 func (a *app) initialise(ctx context.Context, sources []string, from string) error {
@@ -91,7 +92,8 @@ func (a *app) afterInit(ctx context.Context, captured *capture.File) error {
 	writer := a.writer(w.Setup)
 	a.print(writer.Good.Render("✓") + " wrote " + config.FileName + ": " + writer.Counts(snapshot.Counts()))
 	if agents := w.Choice.Project; w.Settings.ListsAgents && w.FixedOrder {
-		a.print("  It is for " + text.List(agents) + ". Next, skillscope fix --write links each skill for them all.")
+		a.print("  It is for " + facts.Titles(agents...) +
+			". Next, skillscope fix --write links each skill for them all.")
 	}
 	if captured != nil {
 		a.print("")

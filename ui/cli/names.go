@@ -10,6 +10,7 @@ import (
 
 	"github.com/skillscope/skillscope/loader"
 	"github.com/skillscope/skillscope/ui/internal/report"
+	"github.com/skillscope/skillscope/ui/internal/text"
 	"github.com/skillscope/skillscope/ui/internal/workspace"
 )
 
@@ -62,6 +63,9 @@ func (a *app) unknownName(ctx context.Context, w *workspace.Workspace, snapshot 
 	}
 	if near := snapshot.Nearest(name); near != nil {
 		message += "; the nearest names are " + strings.Join(near, ", ")
+	}
+	if strings.Contains(name, " ") {
+		message += "; for a request, run: skillscope match " + text.ShellWord(name)
 	}
 	if ctx.Err() != nil {
 		return ctx.Err()

@@ -78,7 +78,7 @@ func TestProfiles(t *testing.T) {
 	s.run("list --profile nope").want(2, "the profiles are main, legal")
 	s.run("check").want(1, `\(main, legal\) \[no-frontmatter\]`, "1 error, 1 warning", `spare/refund.*\[uncovered\]`,
 		"!testdata")
-	s.run("why refund").want(0, "it lies in spare, which no source of the profile main reaches")
+	s.run("why refund").want(0, "is at .*spare/refund/SKILL.md, but no source of the profile main reaches")
 	s.write(files{"legal/nda/x.txt": "new", "base/pdf/y.txt": "new"}).run("diff --against git:main --exit-code").
 		want(1, "2 changes", `x.txt \(legal\)`, `y.txt \(main, legal\)`)
 	s.write(files{configName: "version: 1\nprofiles: {main: {sources: [base]}, ops: {sources: [spare]}}"}).

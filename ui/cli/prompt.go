@@ -61,11 +61,12 @@ func (a *app) prompt(ctx context.Context, sources []string, stats bool) error {
 			a.print(writer.Sent(history.Compare(ctx, w, snapshot, tally.Last), time.Now(),
 				"; diff --against log:last gives each cause")...)
 		}
-		a.print(writer.Preview(snapshot)...)
+		a.print(writer.Total(breakdown, snapshot)...)
 		a.print(writer.Field("skills", writer.Counts(snapshot.Counts())))
 		a.print(writer.Field("size", text.Count(len(section.Text), "byte")))
 		a.print(writer.Unused(tally, snapshot, breakdown)...)
-		a.print(writer.Cost(breakdown, advice, snapshot, 10, cmp.Or(a.width, 100))...)
+		a.print(writer.Shares(breakdown, advice, snapshot, 10, cmp.Or(a.width, 100))...)
+		a.print(append(writer.Heading("How exact it is"), writer.Preview(snapshot)...)...)
 	case a.terminal != nil:
 		fmt.Fprintln(a.out, text.Safe(section.Text))
 		a.notice(report.Fidelity(w.Fidelity, snapshot))

@@ -139,5 +139,5 @@ func TestANameOnlySkillLosesItsSecondName(t *testing.T) {
 	s := in(t, map[string]string{".claude/skills/pdf/SKILL.md": fixture.Skill("forms", "Fills them in.")})
 	s.run("prompt").want(0, `- pdf \(forms\): Fills`)
 	s.run("set name-only pdf --write").want(0)
-	s.run("prompt").want(0, `(?m)- pdf$`, "!forms")
+	s.run("prompt").want(0, `- pdf[^ :]`, "!forms")
 }

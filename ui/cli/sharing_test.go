@@ -31,10 +31,10 @@ func (s shell) commit() {
 func TestAMonorepoBecomesOneLibrary(t *testing.T) {
 	s := repository(t, skills(".claude/skills/review", ".agents/skills/pdf", "web/.claude/skills/css",
 		"api/.agents/skills/sql", "examples/demo/.claude/skills/sample")).write(files{"opencode.json": "{}", ".codex/config.toml": ""})
-	s.run("check --strict --notes").want(0, "signs of claude, codex and opencode", "not-shared")
+	s.run("check --strict --notes").want(0, "Agents: Claude Code, Codex, OpenCode", "not-shared")
 	s.run("fix --write").want(0, "no fix was made", "skillscope init")
-	s.run("init").want(0, "claude, codex and opencode", "check --strict --format github")
-	s.run("check --strict").want(1, `"pdf" is offered to the model by codex and opencode`, `"sql"`, `"css"`, "!sample")
+	s.run("init").want(0, "Claude Code, Codex, OpenCode", "check --strict --format github")
+	s.run("check --strict").want(1, `"pdf" is offered to the model by Codex and OpenCode`, `"sql"`, `"css"`, "!sample")
 	s.run("agents --exit-code").want(1, "disagree about 4 skills")
 
 	patch := s.run("fix").want(0).stdout
@@ -74,7 +74,7 @@ func TestWhatIsPersonalDoesNotCount(t *testing.T) {
 	s.cd("../home").write(skills(".claude/skills/mine", ".agents/skills/other"))
 	s.run("check --strict").want(0)
 	s.write(files{".claude/settings.json": `{"skillOverrides": {"pdf": "off"}}`, ".claude/settings.local.json": "{}"})
-	s.run("check --strict").want(1, "kept from the model by claude")
+	s.run("check --strict").want(1, "kept from the model by Claude Code")
 	s.run("fix --write").want(0, "not certain that the skill is for the user only")
 
 	s = repository(t, skills(".agents/skills/other")).write(files{configName: threeAgents})
@@ -102,7 +102,7 @@ func TestALinkHarmsNoAgentAndReplacesNothing(t *testing.T) {
 		configName: "version: 1\nagents: [claude, codex]", ".claude/skills/pdf/notes.txt": "Mine.",
 		".claude/skills/bare/SKILL.md": "# No frontmatter\n",
 	})
-	s.run("fix --write").want(0, "codex would drop the file: .*frontmatter", `\.claude/skills/pdf is taken`, `a/\.agents/skills/twin`,
+	s.run("fix --write").want(0, "Codex would drop the file: .*frontmatter", `\.claude/skills/pdf is taken`, `a/\.agents/skills/twin`,
 		`b/\.agents/skills/twin`)
 	s.holds(".claude/skills/pdf/notes.txt", "Mine.")
 	s.run("check").want(0, "!twin")
@@ -110,10 +110,10 @@ func TestALinkHarmsNoAgentAndReplacesNothing(t *testing.T) {
 
 func TestASkillThatNoAgentReadsIsAFinding(t *testing.T) {
 	s := repository(t, skills(".claude/skills/pdf", ".agents/skills/notes", "skills/loose"))
-	s.run("check --strict").want(1, `"notes" is in no folder that is read by claude`, `"loose"`, "!deepagents")
+	s.run("check --strict").want(1, `"notes" is in no folder that is read by Claude Code`, `"loose"`, "!deepagents")
 	s.run("check --strict --agent claude").want(0)
-	s.run("why notes").want(0, "claude .*never looks there", "!deepagents", "!codex")
-	s.run("init").want(0, "claude and codex")
+	s.run("why notes").want(0, "Claude Code .*never looks there", "!deepagents", "!codex")
+	s.run("init").want(0, "Claude Code, Codex")
 	s.run("fix --write").want(0)
 	s.run("check --strict").want(0)
 }
@@ -121,13 +121,13 @@ func TestASkillThatNoAgentReadsIsAFinding(t *testing.T) {
 func TestOneCauseIsOneFindingThatNamesItsAgents(t *testing.T) {
 	s := repository(t, files{configName: threeAgents, ".agents/skills/pdf/SKILL.md": fixture.Skill("pdf", "Fills #1")}).
 		link(".claude/skills/pdf", "../../.agents/skills/pdf")
-	if out := s.run("check").want(0, `\(claude@.*, codex@.*, opencode@.*\) \[comment-cut`).stdout; strings.Count(out, "comment-cut") != 1 {
+	if out := s.run("check").want(0, `\(Claude Code, Codex, OpenCode\) \[comment-cut`).stdout; strings.Count(out, "comment-cut") != 1 {
 		t.Error(out)
 	}
 	s.run("check --format github").want(0, `file=\.agents/skills/pdf/SKILL.md`)
-	s.run("list").want(0, "claude 2", "!codex")
+	s.run("list").want(0, "Claude Code 2", "!codex")
 	s.run("list --json --agent opencode").want(0, "!shadowed\"")
-	s.run("why pdf").want(0, "codex ", "opencode ", "!gemini")
+	s.run("why pdf").want(0, "Codex ", "OpenCode ", "!gemini")
 	s.commit()
 	s.write(files{".agents/skills/pdf/run.sh": "echo"})
 	if out := s.run("diff --json --against git:HEAD").want(0).stdout; strings.Count(out, `"file-added"`) != 1 {
@@ -141,7 +141,7 @@ func TestTheRepositorysPluginsAreAProfile(t *testing.T) {
 	s := repository(t, skills("skills/packed")).write(files{".claude-plugin/plugin.json": `{"name":"kit"}`})
 	s.run("prompt").want(0, "kit:packed")
 	s.run("prompt --profile main").want(0, "!packed")
-	s.run("check --strict").want(0, "installed: claude")
+	s.run("check --strict").want(0, "installed: Claude")
 	s.write(skills(".claude/skills/own"))
 	s.run("prompt").want(0, "own", "!packed")
 	s.run("prompt --profile installed").want(0, "own", "kit:packed")
@@ -191,7 +191,7 @@ func TestASavedListIsComparedWithItsOwnSetup(t *testing.T) {
 func TestInitKeepsAProgramApartFromTheAgentsThatWorkOnIt(t *testing.T) {
 	s := repository(t, skills("skills/app", ".claude/skills/dev")).write(files{"requirements.txt": "deepagents"})
 	s.run("init").want(0)
-	s.run("check --strict").want(0, "app: deepagents.* 1 active", "coding: claude.* 1 active")
+	s.run("check --strict").want(0, "app: deepagents.* 1 active", "coding: Claude.* 1 active")
 }
 
 func TestOtherLayoutsBecomeOneLibraryToo(t *testing.T) {
@@ -217,7 +217,7 @@ func TestOtherLayoutsBecomeOneLibraryToo(t *testing.T) {
 	} {
 		t.Run(name, func(t *testing.T) {
 			s := layOut(t)
-			s.run("init").want(0, "claude.*codex")
+			s.run("init").want(0, "Claude.*Codex")
 			s.run("check --strict").want(1, "not-shared")
 			s.run("fix --write").want(0)
 			s.run("check --strict").want(0)
@@ -239,7 +239,7 @@ func TestWhatGitDoesNotTrackIsNotShared(t *testing.T) {
 
 func TestWhyNamesAnotherAgentsOwnCopy(t *testing.T) {
 	s := repository(t, skills(".claude/skills/a", ".agents/skills/a", "lib/b"))
-	s.run("why a --agent claude,codex").want(0, `codex .*from its own copy, \.agents/skills/a`)
+	s.run("why a --agent claude,codex").want(0, `Codex .*from its own copy, \.agents/skills/a`)
 	s.write(files{configName: "version: 1\nroot: .\nprofiles:\n  app: {sources: [/lib/]}\n  dev: {agents: [claude]}"})
 	s.run("prompt --profile dev").want(0, "- a", "!- b")
 }

@@ -16,7 +16,7 @@ func TestATickHasNoTailAndAQuestionMarkNamesWhatWentUnread(t *testing.T) {
 	s.run("why pdf --agent claude@2.0.36").want(0, `^\? pdf`, "!files are fine")
 
 	s.write(files{".claude/skills/pdf/SKILL.md": fixture.Skill("pdf", "Fills forms.\nodd: key")})
-	s.run("why pdf").want(0, "unknown-key", "!files are fine")
+	s.run("why pdf").want(0, "unknown-key")
 	s.write(files{".claude-plugin/marketplace.json": `{"name":"m","plugins":[{"name":"far","source":{"source":"github"}}]}`})
 	s.run("check").want(0, `\? passed as far.*not examined: the plugins that .* fetches from elsewhere\n`, "!command line")
 }

@@ -7,10 +7,12 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/skillscope/skillscope/loader"
+	"github.com/skillscope/skillscope/loader/hostpath"
 	"github.com/skillscope/skillscope/loader/match"
 	"github.com/skillscope/skillscope/ui/internal/config"
 	"github.com/skillscope/skillscope/ui/internal/facts"
 	"github.com/skillscope/skillscope/ui/internal/history"
+	"github.com/skillscope/skillscope/ui/internal/stray"
 	"github.com/skillscope/skillscope/ui/internal/survey"
 	"github.com/skillscope/skillscope/ui/internal/text"
 	"github.com/skillscope/skillscope/ui/internal/workspace"
@@ -55,12 +57,10 @@ func (a *app) why(ctx context.Context, name string, sources []string) error {
 	}
 	tally, index := history.Tally(ctx, w, snapshot), match.NewIndex(snapshot)
 	for i, group := range groups[:min(len(groups), mostGroups)] {
-		explanation, err := survey.New(w).Explain(ctx, snapshot, meant(group, name))
+		explanation, err := survey.New(w).Explain(ctx, snapshot, meant(group, name), index, tally)
 		if err != nil {
 			return err
 		}
-		chosen := explanation.Chosen
-		explanation.Evidence = history.Evidence(w, tally, snapshot, chosen, index.RivalsOf(chosen))
 		if i > 0 {
 			a.print("")
 		}
@@ -70,27 +70,37 @@ func (a *app) why(ctx context.Context, name string, sources []string) error {
 	return nil
 }
 
-// whyAbsent answers for a name that the agent's own sources lack.
+// whyAbsent answers for a name that the agent's own sources lack. It denies the skill only after a search of the
+// project and of the agents' homes.
 func (a *app) whyAbsent(ctx context.Context, w *workspace.Workspace, snapshot *loader.Snapshot, name string) error {
-	surveyor := survey.New(w)
-	elsewhere := surveyor.Elsewhere(ctx, name)
-	if source := w.Outside(ctx, name); elsewhere == nil && source != "" {
-		a.print(a.writer(w.Setup).Outside(name, source, w.Settings.Profile)...)
-		if w.Settings.DescribesProject { // check reports it too
-			return nil
+	surveyor, writer := survey.New(w), a.writer(w.Setup)
+	if elsewhere := surveyor.Elsewhere(ctx, name); elsewhere != nil {
+		c := elsewhere.Find(name)[0].Lead()
+		fates, err := surveyor.Fates(ctx, elsewhere, c)
+		if err != nil {
+			return err
 		}
-		return errFailed
+		a.print(append(writer.Stray(w.Misplaced(hostpath.Real(c.Path))), "")...)
+		a.print(writer.Fates(slices.DeleteFunc(fates, func(f facts.Fate) bool { return !f.IsProjects }))...)
+		a.noteIncomplete(snapshot)
+		return nil
 	}
-	if elsewhere == nil {
+	var strays []facts.Stray
+	var unread string
+	if !w.Settings.Typed.Demo {
+		a.whileWorking("other folders", func() { strays, unread = stray.Find(ctx, w, snapshot, name) })
+	}
+	if strays == nil && unread != "" {
+		snapshot = snapshot.With(nil, unread)
+	}
+	if strays == nil {
 		return a.unknownName(ctx, w, snapshot, name)
 	}
-	c := elsewhere.Find(name)[0].Lead()
-	fates, err := surveyor.Fates(ctx, elsewhere, c)
-	if err != nil {
-		return err
+	for _, found := range strays {
+		a.print(writer.Stray(found)...)
 	}
-	fates = slices.DeleteFunc(fates, func(f facts.Fate) bool { return !f.IsProjects })
-	a.print(a.writer(w.Setup).Elsewhere(snapshot.Agent, c.Name, w.Machine.Abbreviate(c.Path), fates)...)
-	a.noteIncomplete(snapshot)
-	return nil
+	if w.Settings.DescribesProject && hostpath.Within(strays[0].Path, w.Root()) { // check reports it too
+		return nil
+	}
+	return errFailed
 }

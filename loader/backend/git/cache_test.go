@@ -2,6 +2,7 @@ package git
 
 import (
 	"os"
+	"os/exec"
 	"path/filepath"
 	"strings"
 	"testing"
@@ -27,5 +28,22 @@ func TestPruningTakesOnlyOurOwnOldFolders(t *testing.T) {
 		if _, err := os.Stat(dir); (err == nil) != c.stays {
 			t.Errorf("%s, %v old: %v", c.name, c.age, err)
 		}
+	}
+}
+
+func TestAUseKeepsACloneFromBeingPruned(t *testing.T) {
+	cache := t.TempDir()
+	dir := filepath.Join(cache, "remote", strings.Repeat("a", 40))
+	script := `git init -q --bare "$0" && cd "$0" && git update-ref refs/cached $(git commit-tree -m x $(git mktree </dev/null))`
+	command := exec.Command("sh", "-c", script, dir)
+	command.Env = []string{
+		"PATH=" + os.Getenv("PATH"), "HOME=" + cache, "GIT_AUTHOR_NAME=t", "GIT_COMMITTER_NAME=t", "EMAIL=t@example.com",
+	}
+	if out, err := command.CombinedOutput(); err != nil || os.Chtimes(dir, time.Time{}, time.Now().Add(-2*unusedAfter)) != nil {
+		t.Fatalf("%v: %s", err, out)
+	}
+	wasCached := isCached(t.Context(), dir)
+	if prune(cache); !wasCached || !isCached(t.Context(), dir) {
+		t.Error("the clone is gone")
 	}
 }

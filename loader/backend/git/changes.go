@@ -177,3 +177,15 @@ func Ignored(ctx context.Context, dir string, files []string) []string {
 	out, _ := cmd.Output() // it fails where none is ignored, too
 	return strings.FieldsFunc(string(out), func(r rune) bool { return r == 0 })
 }
+
+// Deleted lists the files that the last commit has and the working tree lacks, as this machine's paths.
+// There are none outside a repository.
+func Deleted(ctx context.Context, root string) (paths []string) {
+	out, _ := run(ctx, root, []string{"GIT_OPTIONAL_LOCKS=0"}, "diff", "-z", "--name-only", "--no-renames",
+		"--no-ext-diff",
+		"--relative", "--diff-filter=D", "HEAD", "--")
+	for name := range strings.FieldsFuncSeq(out, func(r rune) bool { return r == 0 }) {
+		paths = append(paths, path.Join(root, name))
+	}
+	return paths
+}

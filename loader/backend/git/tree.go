@@ -106,7 +106,8 @@ func (t *tree) object(ctx context.Context, id string) (data []byte, size int64, 
 	}
 	t.stop() // cheaper than draining it
 	if err != nil {
-		return nil, 0, fmt.Errorf("%w: git lacks the object %s, so the clone is partial or damaged", storage.ErrDamaged,
+		return nil, 0, fmt.Errorf("%w: git lacks the object %s, so the clone is partial or damaged; "+
+			"to get what a partial clone lacks, run: git fetch --refetch --no-filter", storage.ErrDamaged,
 			id)
 	}
 	return nil, size, nil

@@ -15,7 +15,7 @@ import (
 func FromEnvironment(getenv func(string) string) (Config, error) {
 	home := cmp.Or(getenv("HOME"), getenv("USERPROFILE"))
 	name := cmp.Or(getenv("AWS_PROFILE"), getenv("AWS_DEFAULT_PROFILE"), "default")
-	options := ini.LoadOptions{Loose: true, AllowNestedValues: true, IgnoreInlineComment: true}
+	options := ini.LoadOptions{Loose: true, InsensitiveKeys: true, AllowNestedValues: true, IgnoreInlineComment: true}
 	var sections []*ini.Section
 	var settings *ini.File
 	for _, place := range []struct{ file, section string }{
@@ -59,8 +59,9 @@ func FromEnvironment(getenv func(string) string) (Config, error) {
 	switch {
 	case sections == nil && name != "default":
 		return Config{}, fmt.Errorf("s3: there is no AWS profile %q", name)
-	case config.AccessKey == "" && indirect != "":
-		return Config{}, fmt.Errorf("s3: the AWS profile %q has no static keys; "+
+	// The keys beside a role are for assuming it, and would give another identity.
+	case config.AccessKey == "" && indirect != "", profile("role_arn") != "":
+		return Config{}, fmt.Errorf("s3: the AWS profile %q has no static keys of its own; "+
 			"export them first with: aws configure export-credentials --format env", name)
 	}
 	return config, nil

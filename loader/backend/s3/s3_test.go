@@ -87,3 +87,21 @@ func TestAStoreThatMisbehaves(t *testing.T) {
 		t.Errorf("%+v: %v", snapshot.Counts(), err)
 	}
 }
+
+func TestTheKeysOfAProfile(t *testing.T) {
+	home := t.TempDir()
+	read := func(credentials string) (Config, error) {
+		if err := os.WriteFile(home+"/keys", []byte("[default]\n"+credentials), 0o600); err != nil {
+			t.Fatal(err)
+		}
+		variables := map[string]string{"HOME": home, "AWS_SHARED_CREDENTIALS_FILE": home + "/keys"}
+		return FromEnvironment(func(name string) string { return variables[name] })
+	}
+	const keys = "AWS_ACCESS_KEY_ID = a\naws_secret_access_key = b\naws_session_token = c\n"
+	if config, err := read(keys); err != nil || config.AccessKey+config.SecretKey+config.SessionToken != "abc" {
+		t.Errorf("got %+v, %v", config, err)
+	}
+	if config, err := read(keys + "role_arn = r\nsource_profile = default"); err == nil {
+		t.Errorf("a role was taken with the keys of its source: %+v", config)
+	}
+}

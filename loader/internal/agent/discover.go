@@ -191,7 +191,10 @@ func (h *Host) IsDir(path string) bool {
 // IsFile follows links.
 func (h *Host) IsFile(path string) bool { return h.probe(h.consult(path)) == nil }
 
-// Existing keeps the sources that are there.
+// Existing keeps the sources that are there. A link that leads nowhere is there, so that it gets reported.
 func (h *Host) Existing(sources ...Source) []Source {
-	return slices.DeleteFunc(sources, func(s Source) bool { return !h.IsDir(s.Path) })
+	return slices.DeleteFunc(sources, func(s Source) bool {
+		return !h.IsDir(s.Path) &&
+			!storage.IsDanglingLink(h.ctx, h.store, s.Path)
+	})
 }

@@ -52,6 +52,8 @@ type Sharing struct {
 	Folder string
 	// Hide advises on keeping the skill with a name from the model.
 	Hide func(name string) string
+	// Install, if set, is the command that installs a plugin by NAME@MARKETPLACE.
+	Install string
 	// SideFile, if set, is a file in the skill's folder that does so, and SideText its content.
 	SideFile, SideText string
 }

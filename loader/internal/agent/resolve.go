@@ -79,6 +79,8 @@ type Budget struct {
 	Unit string
 	// Needed is the size with nothing cut, and Used that of what is sent. Both include the bundled skills.
 	Limit, Needed, Used int
+	// SmallerWindow is one that the user may well have, where a larger one is only assumed; SmallerLimit is its budget.
+	SmallerWindow, SmallerLimit int
 	// GoesByUse is true if the skills that were used most are the last to lose their descriptions.
 	GoesByUse bool
 	// Basis says where the limit comes from, and Fix how to get within it.

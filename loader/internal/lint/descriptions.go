@@ -3,12 +3,15 @@ package lint
 import (
 	"fmt"
 	"hash/maphash"
+	"path"
 	"regexp"
+	"slices"
 	"strings"
 	"unicode"
 	"unicode/utf8"
 
 	"github.com/skillscope/skillscope/loader/internal/chars"
+	"github.com/skillscope/skillscope/loader/internal/walk"
 	"github.com/skillscope/skillscope/loader/rules"
 )
 
@@ -50,6 +53,36 @@ func placeholderDescription(f *File) {
 		!f.said(rules.NotText, f.LineOf("description")) {
 		f.report(note{key: "description", message: "the description is a template's text, so the model cannot tell " +
 			"when to use the skill"})
+	}
+}
+
+// emptyWords say nothing of what a skill is for.
+var emptyWords = strings.Fields(`a an and any anything as assist assistant assistance be can common do does
+	everything for general generic handle handler handles help helper helpers helpful helps in is it me misc
+	miscellaneous my needed of on or our related request requests skill some stuff task tasks that the thing things
+	this to tool tools use used useful user utilities utility utils various when with work works you your
+	code data documents files process processes processing 助手 工具`)
+
+// isVague is true of a description that has only such words, or only a word or two of the skill's name.
+func isVague(name, description string) bool {
+	const longestVague = 120
+	if len(description) > longestVague {
+		return false
+	}
+	isBetweenWords := func(r rune) bool { return !unicode.IsLetter(r) && !unicode.IsDigit(r) }
+	words := strings.FieldsFunc(strings.ToLower(description), isBetweenWords)
+	ofName := strings.FieldsFunc(strings.ToLower(name), isBetweenWords)
+	return !slices.ContainsFunc(words, func(word string) bool {
+		return !slices.Contains(emptyWords, word) && (len(words) > len(ofName)+1 || !slices.Contains(ofName, word))
+	})
+}
+
+func vagueDescription(f *File) {
+	isCommand := !strings.EqualFold(path.Base(f.Found.Path), walk.SkillFile)
+	if f.Description != "" && !isCommand && !f.Restriction.KeepsBack() && isVague(f.Name, f.Description) &&
+		!IsPlaceholder(f.Description) {
+		f.report(note{key: "description",
+			message: "the description says too little for the model to tell when to use it"})
 	}
 }
 

@@ -39,6 +39,8 @@ type Diagnostic struct {
 	// Edits make the fix, where it has one right form.
 	Edits   []Edit
 	Related []Related
+	// Move makes the fix, where that is a change of place.
+	Move *Move
 }
 
 // Edit replaces a range of a file's bytes, as stored.

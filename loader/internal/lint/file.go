@@ -19,6 +19,7 @@ type File struct {
 	Found   *walk.File
 	Content *document.File
 	*judge.Verdict
+	Setting
 	// NoNotes skips the checks of the rules that are notes.
 	NoNotes bool
 
@@ -40,6 +41,7 @@ var valueChecks = []Check[File]{
 	{rules.ForgedStructure, forgedStructure},
 	{rules.MultiLineDescription, multiLineDescription},
 	{rules.PlaceholderDescription, placeholderDescription},
+	{rules.VagueDescription, vagueDescription},
 }
 
 var textChecks = []Check[File]{
@@ -118,6 +120,9 @@ func (f *File) report(n note) {
 	d := New(rule, cmp.Or(n.path, f.Found.Path), n.line, n.message, cmp.Or(n.fix, rule.Remedy()))
 	d.Column = n.column
 	d.Severity = cmp.Or(n.severity, d.Severity)
+	if rule == rules.NotText && n.key == "metadata" { // no model is shown it
+		d.Severity = rules.Note
+	}
 	d.Edits, d.Related = n.edits, n.related
 	if !n.bare && n.path == "" {
 		d.Excerpt, d.Caret = excerpt(f.Content.Line(n.line), n.column)

@@ -2,12 +2,15 @@ package lint
 
 import (
 	"fmt"
+	"path"
 	"strings"
 
 	"github.com/skillscope/skillscope/loader/internal/chars"
 	"github.com/skillscope/skillscope/loader/internal/fault"
 	"github.com/skillscope/skillscope/loader/internal/header"
 	"github.com/skillscope/skillscope/loader/internal/spelling"
+	"github.com/skillscope/skillscope/loader/internal/walk"
+	"github.com/skillscope/skillscope/loader/rules"
 )
 
 // declaredName is the frontmatter's own name, or "".
@@ -21,6 +24,14 @@ func (f *File) declaredName() string {
 func (f *File) ownName() string { return strings.TrimPrefix(f.Name, f.Namespace) }
 
 func isWellFormed(name string) bool { return spelling.NameFlaw(name, spelling.IsNameLetter) == "" }
+
+// nameSeverity is a note for a coding agent, which lists a skill the same whatever the specification says of its name.
+func (f *File) nameSeverity() rules.Severity {
+	if f.HasFixedFolders {
+		return rules.Note
+	}
+	return rules.Warning
+}
 
 func nameFormat(f *File) {
 	flaw := spelling.NameFlaw(f.ownName(), spelling.IsNameLetter)
@@ -36,12 +47,14 @@ func flawedName(f *File, c fault.NameFormat) {
 		fix = "Choose a name that keeps to this, for the folder as well. For example:\nname: " +
 			spelling.SuggestName(f.ownName())
 	}
-	f.report(note{key: "name", message: "the name " + chars.Quoted(f.ownName()) + " " + c.Flaw, fix: fix})
+	f.report(note{key: "name", severity: f.nameSeverity(), message: "the name " + chars.Quoted(f.ownName()) + " " +
+		c.Flaw, fix: fix})
 }
 
 func nameMismatch(f *File) {
 	name := f.declaredName()
-	if name != "" && name != f.Found.Folder && f.Found.Folder != "" {
+	isCommand := !strings.EqualFold(path.Base(f.Found.Path), walk.SkillFile) // its name is only for display
+	if name != "" && name != f.Found.Folder && f.Found.Folder != "" && !isCommand {
 		mismatchedName(f, fault.NameMismatch{Name: name})
 	}
 }
@@ -53,7 +66,7 @@ func mismatchedName(f *File, c fault.NameMismatch) {
 		fix = "Rename the folder, or write:\nname: " + folder
 	}
 	f.report(note{
-		key: "name", fix: fix,
+		key: "name", fix: fix, severity: f.nameSeverity(),
 		message: fmt.Sprintf("the name %s differs from the folder %s", chars.Quoted(c.Name), chars.Quoted(folder)),
 	})
 }

@@ -44,6 +44,9 @@ func Source(path string, f fault.Fault) Diagnostic {
 
 func unlisted(err error, crashes bool) (message, fix string) {
 	switch {
+	case errors.Is(err, storage.ErrDangling):
+		return "the folder of skills is " + storage.ErrDangling.Error(),
+			"Point the link at a folder that exists, or delete it."
 	case errors.Is(err, storage.ErrLinkLoop):
 		return "the source is " + storage.ErrLinkLoop.Error(), rules.Symlink.Remedy()
 	case errors.Is(err, fs.ErrPermission):
@@ -83,6 +86,9 @@ func missingSource(c fault.SourceMissing) (message, fix string) {
 	if c.Repository != "" {
 		return message, "Correct the path. If you mean a repository on GitHub, write:\nhttps://github.com/" +
 			c.Repository
+	}
+	if c.Flat {
+		return message, "Correct the path, or upload the skills below it."
 	}
 	return message, "Correct the path, or create the folder."
 }

@@ -32,6 +32,8 @@ type Plugin struct {
 	// ID is the name under which settings switch it, or "" if it is not installed.
 	ID       string
 	Manifest *agent.File
+	// Reinstall is the fix for a fault in an installed copy, which its user does not edit. It is "" for other plugins.
+	Reinstall string
 	// Entry is its place in a marketplace, or nil.
 	Entry *Entry
 	// Off is set for one that is installed and not enabled.
@@ -121,6 +123,9 @@ func (p *Plugin) Dotted(declared []agent.Setting[string]) (kept []agent.Setting[
 
 // Passes reports a declared path from which the agent loads nothing.
 func (p *Plugin) Passes(declared agent.Setting[string], flaw, fix string) {
+	if p.Reinstall != "" {
+		fix = "Install the plugin again, and tell its author if that does not help. " + p.Reinstall
+	}
 	p.host.Report(agent.Problem{
 		Rule: rules.PluginManifest, Path: declared.Path, Line: declared.Line, Subject: declared.Value, Fix: fix,
 		Message: fmt.Sprintf("the plugin %s names %s, which %s, so nothing loads from there",

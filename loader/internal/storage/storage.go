@@ -7,6 +7,7 @@ import (
 	"fmt"
 	"io"
 	"io/fs"
+	"strings"
 )
 
 // Store lists folders and opens files, by slash-separated paths.
@@ -124,4 +125,16 @@ func (f File) ReadAll(buffer []byte, limit int64) ([]byte, error) {
 	}
 	n, err := io.ReadFull(f, buffer[:f.Size])
 	return buffer[:n], err
+}
+
+// IsDanglingLink tells such a link from a path at which there is nothing.
+func IsDanglingLink(ctx context.Context, store Store, name string) bool {
+	if store.Locate(name).Host == "" {
+		return false
+	}
+	file, err := store.Open(ctx, strings.TrimSuffix(name, "/"))
+	if err == nil {
+		_ = file.Close() // nothing was written
+	}
+	return errors.Is(err, ErrDangling)
 }

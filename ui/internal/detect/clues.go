@@ -44,7 +44,7 @@ func folderClues(machine host.Machine, paths func(loader.Agent) []string) (clues
 	dirs := machine.ProjectFolders()
 	for _, agent := range loader.Agents() {
 		if found := host.FirstIn(dirs, paths(agent)...); found != "" {
-			clues = append(clues, Clue{agent, "the project has " + machine.Abbreviate(found)})
+			clues = append(clues, Clue{agent, "found " + machine.Abbreviate(found)})
 		}
 	}
 	return clues

@@ -2,7 +2,6 @@ package detect
 
 import (
 	"context"
-	"fmt"
 	"os"
 	"path/filepath"
 	"slices"
@@ -10,6 +9,7 @@ import (
 	"github.com/skillscope/skillscope/loader"
 	"github.com/skillscope/skillscope/loader/hostpath"
 	"github.com/skillscope/skillscope/ui/internal/config"
+	"github.com/skillscope/skillscope/ui/internal/facts"
 	"github.com/skillscope/skillscope/ui/internal/host"
 	"github.com/skillscope/skillscope/ui/internal/text"
 )
@@ -29,10 +29,9 @@ func pick(ctx context.Context, settings config.Settings, machine host.Machine) (
 	case len(names) == 0, len(names) == 1 && names[0] == loader.AgentNames()[0]:
 		return nil, ""
 	case len(names) == 1:
-		return names, fmt.Sprintf("these are the rules of %s, since %s; --agent picks another", names[0],
-			clues[0].Reason)
+		return names, "Agent: " + clues[0].Agent.Title + " (" + clues[0].Reason + ")"
 	}
-	return names, "the project shows signs of " + text.List(names) + "; skillscope init records its agents"
+	return names, "Agents: " + facts.Titles(names...) + " (by their files here; skillscope init records them)"
 }
 
 // weigh puts the clues in order. A library that the project builds on comes first, since it has no folders to show.
@@ -80,7 +79,7 @@ func packageClues(ctx context.Context, machine host.Machine) (clues []Clue) {
 		isNoFolderOfSkills := func(sign string) bool { return !IsSkillsFolder(sign) }
 		if found := host.FirstIn(dirs, slices.DeleteFunc(slices.Clone(agent.Signs.Skills),
 			isNoFolderOfSkills)...); found != "" {
-			clues = append(clues, Clue{agent, "the project has " + machine.Abbreviate(found)})
+			clues = append(clues, Clue{agent, "found " + machine.Abbreviate(found)})
 		}
 	}
 	return clues
@@ -120,7 +119,7 @@ func sharedClues(machine host.Machine, known []Clue) (clues []Clue) {
 		isMissing := func(name string) bool { return host.FirstIn(dirs, name) == "" }
 		readsIt := func(c Clue) bool { return c.Agent.Sharing.Folder == paths[0] }
 		if paths != nil && !slices.ContainsFunc(paths, isMissing) && !slices.ContainsFunc(known, readsIt) {
-			clues = append(clues, Clue{agent, "the project has " + text.List(paths)})
+			clues = append(clues, Clue{agent, "found " + text.List(paths)})
 		}
 	}
 	return clues

@@ -18,7 +18,7 @@ type Change struct {
 	// Path has no link in it.
 	Path          string
 	Before, After []byte
-	// NewName is set where the file is renamed within its folder.
+	// NewName is set where the file is renamed. It is a path from the file's folder.
 	NewName string
 	// IsNew makes the file, and LinkTo a link in its place. Neither replaces anything.
 	IsNew  bool
@@ -52,10 +52,7 @@ func (c Change) Apply() error {
 	if info.Mode().Perm()&0o200 == 0 {
 		return errors.New("it is read-only; chmod u+w lets it be changed")
 	}
-	target := c.Path
-	if c.NewName != "" {
-		target = filepath.Join(filepath.Dir(c.Path), c.NewName)
-	}
+	target := c.target()
 	// Where letter case does not count, the new name is already this file's.
 	if other, err := os.Lstat(target); err == nil && !os.SameFile(info, other) {
 		return fmt.Errorf("there is another %s beside it", c.NewName)
@@ -67,7 +64,15 @@ func (c Change) Apply() error {
 	if err := errors.Join(c.rewrite(file, info), file.Close()); err != nil || c.NewName == "" {
 		return err
 	}
+	if err := os.MkdirAll(filepath.Dir(target), 0o777); err != nil {
+		return err
+	}
 	return os.Rename(c.Path, target)
+}
+
+// target is where the file is afterwards.
+func (c Change) target() string {
+	return filepath.Join(filepath.Dir(c.Path), cmp.Or(c.NewName, filepath.Base(c.Path)))
 }
 
 func (c Change) create() error {

@@ -27,7 +27,7 @@ func (f Failure) Error() string { return f.Path + " is not written: " + f.Cause.
 // ApplyAll makes all the changes, or none.
 func ApplyAll(changes []Change) (done Done, err error) {
 	for _, change := range changes {
-		for _, dir := range slices.Backward(hostpath.Upward(filepath.Dir(change.Path))) {
+		for _, dir := range slices.Backward(hostpath.Upward(filepath.Dir(change.target()))) {
 			if !hostpath.IsFolder(dir) {
 				done.folders = append(done.folders, dir)
 			}
@@ -68,7 +68,8 @@ func (c Change) opposite() Change {
 	case c.IsNew || c.LinkTo != "":
 		opposite.Deletes = true
 	case c.NewName != "":
-		opposite.Path, opposite.NewName = filepath.Join(filepath.Dir(c.Path), c.NewName), filepath.Base(c.Path)
+		opposite.Path = c.target()
+		opposite.NewName, _ = filepath.Rel(filepath.Dir(c.target()), c.Path) // both are absolute
 	}
 	return opposite
 }

@@ -5,6 +5,7 @@ import (
 
 	"github.com/skillscope/skillscope/loader"
 	"github.com/skillscope/skillscope/loader/compare"
+	"github.com/skillscope/skillscope/loader/match"
 	"github.com/skillscope/skillscope/loader/rules"
 )
 
@@ -34,6 +35,9 @@ type Explanation struct {
 	Overrides bool
 	// Stale says how a thread's cached list differs, or is "".
 	Stale string
+	// NearestRivals compete with the chosen copy, and MissingPrograms are those that it requires in vain.
+	NearestRivals   []match.Rival
+	MissingPrograms []string
 	// Evidence is nil where no logs apply.
 	Evidence *Evidence
 	Fates    []Fate
@@ -97,7 +101,8 @@ func (e *Explanation) Rivals() (rivals []*loader.Copy) {
 // FilesAreFine reports whether the name is listed whole, and no copy of it or setting has a finding.
 func (e *Explanation) FilesAreFine() bool {
 	isKeptBack := func(f Fate) bool { return !f.Outcome.IsInPrompt() && f.Outcome != loader.Overridden }
-	if e.Group.Winner == nil || e.Doubt != nil || slices.ContainsFunc(e.Fates, isKeptBack) ||
+	if e.Group.Winner == nil || e.Doubt != nil || e.Stale != "" || len(e.MissingPrograms) > 0 ||
+		slices.ContainsFunc(e.Fates, isKeptBack) ||
 		CauseOf(e.Snapshot, e.Group.Winner).Message != "" {
 		return false
 	}
@@ -108,5 +113,11 @@ func hasProblem(c *loader.Copy) bool {
 	if c.Status != loader.Active && c.Status != loader.Shadowed {
 		return true
 	}
-	return len(c.Findings()) > 0
+	return slices.ContainsFunc(c.Findings(), func(f loader.Finding) bool { return f.Severity != rules.Note })
+}
+
+// Stray is a skill on this machine that the agent does not come across.
+type Stray struct {
+	// Path is its file. Cause completes "…, but".
+	Name, Path, Cause, Fix string
 }

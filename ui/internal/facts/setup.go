@@ -23,6 +23,9 @@ type Setup struct {
 	Caveats []string
 	// FixedOrder is true where the agent chose the sources, so that the user cannot reorder them.
 	FixedOrder bool
+	// Root, Dir and Home are the project's top, the working folder and the user's, to show paths from. They are ""
+	// where the paths are not this machine's.
+	Root, Dir, Home string
 }
 
 // Reports says whether a rule is switched on.
@@ -33,7 +36,50 @@ func (s Setup) Findings(c *loader.Copy) []loader.Finding {
 	return slices.DeleteFunc(c.Findings(), func(f loader.Finding) bool { return !s.Reports(f.Rule) })
 }
 
+// Fold gives a finding in the form for a screen, on which one fault is shown once. It is nil for one that another
+// stands for: the cause of a broken override is shown with that, and a missing file with its broken link.
+func (s Setup) Fold(f *loader.Finding, about *loader.Copy) *loader.Finding {
+	if about == nil || f.Rule != rules.MissingFile && about.Status != loader.Dropped && about.Status != loader.Ignored {
+		return f
+	}
+	all := s.Findings(about)
+	has := func(rule rules.Rule) int {
+		return slices.IndexFunc(all, func(other loader.Finding) bool { return other.Rule == rule })
+	}
+	cause := slices.IndexFunc(all, func(other loader.Finding) bool { return other.Rule != rules.BrokenOverride })
+	switch link := has(rules.BrokenLink); {
+	case f.Rule == rules.MissingFile && link >= 0 && all[link].Line == f.Line:
+		return nil
+	case cause < 0 || has(rules.BrokenOverride) < 0:
+		return f
+	case *f == all[cause]:
+		return nil
+	case f.Rule == rules.BrokenOverride:
+		folded := all[cause]
+		folded.Rule, folded.Severity, folded.Message = f.Rule, f.Severity, f.Message+": "+folded.Message
+		return &folded
+	}
+	return f
+}
+
 // AgentTitle names an agent for people.
 func AgentTitle(agent loader.Agent) string {
-	return strings.TrimSpace(agent.Name + " " + agent.Version)
+	return strings.TrimSpace(agent.Title + " " + agent.Version)
+}
+
+// Titles names agents in a sentence, from the form that --agent takes.
+func Titles(specs ...string) string {
+	var titles []string
+	for _, spec := range specs {
+		agent, _ := loader.ParseAgent(spec) // it has been opened
+		if slices.ContainsFunc(specs, func(other string) bool {
+			return other != spec &&
+				strings.HasPrefix(other, agent.Name+"@")
+		}) {
+			titles = append(titles, AgentTitle(agent))
+		} else {
+			titles = append(titles, agent.Title)
+		}
+	}
+	return strings.Join(titles, ", ")
 }

@@ -26,14 +26,15 @@ import (
 // ErrNotTheProjects marks a file that is left alone because it is not the project's, and the user did not name it.
 var ErrNotTheProjects = errors.New("it is not this project's")
 
-// Setup asks for the fixes of one copy, or with nil of all. To choose a copy is to name it.
-func Setup(w *workspace.Workspace, snapshot *loader.Snapshot, only *loader.Copy) fix.Setup {
+// Setup asks for the fixes of some copies, or with nil of all. To choose a copy is to name it.
+func Setup(w *workspace.Workspace, snapshot *loader.Snapshot, only []*loader.Copy) fix.Setup {
 	bundled := sync.OnceValue(func() []string { return bundledFolders(w.Machine) })
 	return fix.Setup{
 		Name: title(w, snapshot.Agent), Snapshot: snapshot,
 		Wanted: func(d loader.Diagnostic) bool {
-			return w.Reports(d.Rule) && (only == nil || d.Copy.Dir() == only.Dir() &&
-				strings.EqualFold(d.Path, only.Path))
+			return w.Reports(d.Rule) && (only == nil || slices.ContainsFunc(only, func(c *loader.Copy) bool {
+				return d.Copy.Dir() == c.Dir() && strings.EqualFold(d.Path, c.Path)
+			}))
 		},
 		Refuse: func(d loader.Diagnostic) error { return refuseToWrite(w, snapshot, d, only != nil, bundled()) },
 	}

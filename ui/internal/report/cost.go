@@ -23,6 +23,7 @@ func (w Writer) Preview(snapshot *loader.Snapshot) []string {
 	lines := []string{
 		w.Field("prompt", style.Render(Fidelity(w.Setup.Fidelity, snapshot))),
 		w.Field("assumes", text.Line(w.Setup.BackendCall)),
+		w.Field("tokens", "are counted with o200k, and are approximate for other models"),
 	}
 	for _, caveat := range w.Setup.Caveats {
 		lines = append(lines, w.Field("", w.Warning.Render("! "+text.Line(caveat))))
@@ -42,10 +43,12 @@ func Fidelity(claim facts.Fidelity, snapshot *loader.Snapshot) string {
 	return line
 }
 
-// Cost shows a breakdown, with so many of the largest skills. The advice may be nil.
-func (w Writer) Cost(b *tokens.Breakdown, advice *tokens.Advice, snapshot *loader.Snapshot, largest,
-	width int) []string {
-	total := w.Strong.Render(Tokens(b.Total)) + w.Muted.Render(" by o200k; approximate for other models")
+// Total shows what a prompt costs, against its budgets.
+func (w Writer) Total(b *tokens.Breakdown, snapshot *loader.Snapshot) []string {
+	total := w.Strong.Render(Tokens(b.Total))
+	if bundled := tokens.Bundled(snapshot); bundled > 0 {
+		total += w.Muted.Render(", of which " + text.Number(bundled) + " are the agent's own skills")
+	}
 	lines := []string{w.Field("total", total)}
 	if w.Setup.Budget > 0 {
 		lines = append(lines, w.budget(snapshot, b.Total, w.Setup.Budget, "tokens", ""))
@@ -65,6 +68,13 @@ func (w Writer) Cost(b *tokens.Breakdown, advice *tokens.Advice, snapshot *loade
 	if hidden != "" {
 		lines = append(lines, w.Field("hidden", hidden+w.Muted.Render(" (kept from the model)")))
 	}
+	return lines
+}
+
+// Shares shows where the tokens go, with so many of the largest skills. The advice may be nil.
+func (w Writer) Shares(
+	b *tokens.Breakdown, advice *tokens.Advice, snapshot *loader.Snapshot, largest, width int,
+) (lines []string) {
 	if b.Preloaded != nil {
 		sum := 0
 		for _, body := range b.Preloaded {

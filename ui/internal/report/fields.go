@@ -22,7 +22,7 @@ func (w Writer) Fields(snapshot *loader.Snapshot, c *loader.Copy) (lines []strin
 			lines = append(lines, w.Field(label, text.Brief(value, longestValue)))
 		}
 	}
-	add("path", c.Path)
+	lines = append(lines, w.Field("path", w.Path(c.Path)))
 	add("license", c.License)
 	add("needs", c.Compatibility)
 	add("tools", strings.Join(c.AllowedTools[:min(len(c.AllowedTools), longestValue)], ", "))
@@ -30,7 +30,7 @@ func (w Writer) Fields(snapshot *loader.Snapshot, c *loader.Copy) (lines []strin
 	lines = append(lines, w.writtenKeys(c)...)
 	var notes []string
 	for _, f := range w.Setup.Findings(c) {
-		if f.Severity == rules.Note {
+		if f.Severity == rules.Note && w.Setup.Fold(&f, c) != nil {
 			notes = append(notes, string(f.Rule))
 		}
 	}
@@ -73,7 +73,8 @@ func (w Writer) Reason(snapshot *loader.Snapshot, c *loader.Copy) string {
 	return "from " + label + activeRemark(snapshot.Group(c.Name), c)
 }
 
-func exposureWords(c *loader.Copy) string {
+// Exposure says in a few words how much of a restricted copy the model gets.
+func Exposure(c *loader.Copy) string {
 	switch c.Outcome() {
 	case loader.Shortened:
 		return "shortened"
@@ -110,7 +111,7 @@ func activeRemark(group *loader.Group, c *loader.Copy) string {
 	}
 	switch {
 	case c.Outcome() != loader.Listed:
-		return ", but " + exposureWords(c)
+		return ", but " + Exposure(c)
 	case c.Race():
 		return ", if it wins the race with the other copies"
 	case overridden == 1:

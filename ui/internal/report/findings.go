@@ -36,7 +36,7 @@ func (w Writer) fix(fix string) []string {
 	advice, typed, _ := strings.Cut(fix, "\n")
 	lines := []string{"  " + w.Good.Render("fix") + " " + text.Hang + text.Line(advice)}
 	for line := range strings.Lines(typed) {
-		lines = append(lines, "    "+w.Border.Render("│")+" "+text.Hang+w.Good.Render(valueLine(line)))
+		lines = append(lines, "    "+w.Border.Render("│")+" "+text.Hang+w.Good.Render(valueLine(w.fromHere(line))))
 	}
 	return lines
 }
@@ -70,8 +70,9 @@ func (w Writer) excerpt(f *loader.Finding, style lipgloss.Style) []string {
 func (w Writer) Findings(c *loader.Copy, notes bool) (lines []string) {
 	for _, f := range w.Setup.Findings(c) {
 		isShownAsCause := f.Rule == rules.SwitchedOff && c.Status == loader.Active
-		if !isShownAsCause && (f.Severity != rules.Note || notes || c.Status == loader.Ignored) {
-			lines = append(lines, w.Finding(&f, "")...)
+		if shown := w.Setup.Fold(&f, c); shown != nil && !isShownAsCause &&
+			(f.Severity != rules.Note || notes || c.Status == loader.Ignored) {
+			lines = append(lines, w.Finding(shown, "")...)
 		}
 	}
 	return lines
@@ -97,13 +98,22 @@ func (w Writer) Problems(snapshot *loader.Snapshot, c *loader.Copy) (lines []str
 	return append(lines, w.Findings(c, false)...)
 }
 
+// Restricted names a skill that loads and is not simply listed, with the cause and the fix.
+func (w Writer) Restricted(snapshot *loader.Snapshot, c *loader.Copy) []string {
+	mark, style := w.Outcome(c.Outcome())
+	cause := facts.CauseOf(snapshot, c)
+	line := style.Render(mark) + " " + text.Hang + w.Strong.Render(Name(c.Name)) + " is " + Exposure(c) + ": " +
+		text.Brief(cause.Message, longestValue)
+	return append([]string{line}, w.placeAndFix(cause)...)
+}
+
 // ownCause shows why an active copy is not simply listed, if it is not.
 func (w Writer) ownCause(snapshot *loader.Snapshot, c *loader.Copy) []string {
 	cause := facts.CauseOf(snapshot, c)
 	if cause.Message == "" {
 		return nil
 	}
-	return w.CellCause([]string{snapshot.Agent.Name}, c.Outcome(), cause)
+	return w.CellCause([]string{snapshot.Agent.Title}, c.Outcome(), cause)
 }
 
 // brokenOverride shows that a copy was meant to win, and why it does not. It is nil for any other copy.
@@ -113,12 +123,5 @@ func (w Writer) brokenOverride(c *loader.Copy) []string {
 	if at < 0 {
 		return nil
 	}
-	alarm := w.Bad.Bold(true)
-	lines := []string{alarm.Render("✗ ") + text.Hang + alarm.Render(text.Line(findings[at].Message))}
-	for _, cause := range slices.Delete(findings, at, at+1) {
-		if cause.Severity == rules.Error || c.Status == loader.Ignored {
-			lines = append(lines, w.Finding(&cause, "")...)
-		}
-	}
-	return lines
+	return w.Finding(w.Setup.Fold(&findings[at], c), "")
 }

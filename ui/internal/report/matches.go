@@ -57,7 +57,7 @@ func Unsent(snapshot *loader.Snapshot) string {
 		}
 	}
 	if cut > 0 {
-		parts = append(parts, snapshot.Agent.Name+" cuts or does not send the descriptions of "+
+		parts = append(parts, snapshot.Agent.Title+" cuts or does not send the descriptions of "+
 			text.Count(cut, "skill"))
 	}
 	if len(snapshot.Bundled) > 0 {

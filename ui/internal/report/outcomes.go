@@ -39,7 +39,7 @@ func (w Writer) Fates(fates []facts.Fate) (lines []string) {
 			details = append(details, string(loader.Modelled))
 		}
 		mark, style := w.Outcome(fate.Outcome)
-		line := style.Render(mark) + " " + text.Fit(fate.Agent.Name, 16) + text.Hang + verb(fate.Outcome, 1)
+		line := style.Render(mark) + " " + text.Fit(fate.Agent.Title, 16) + text.Hang + verb(fate.Outcome, 1)
 		if details != nil {
 			line += w.Muted.Render(": " + text.Brief(strings.Join(details, "; "), longestValue))
 		}
@@ -70,7 +70,7 @@ func (w Writer) subagentFates(fates []facts.SubagentFate) (lines []string) {
 		}
 		first := lacking[cause][0].Lacks
 		lines = append(lines, "  "+w.Warning.Render("○")+" "+text.Hang+"not listed to "+subagents(names)+
-			w.Muted.Render(fmt.Sprintf(": %s (%s:%d)", text.Line(cause), text.Line(first.Path), first.Line)))
+			w.Muted.Render(fmt.Sprintf(": %s (%s:%d)", text.Line(cause), w.Path(first.Path), first.Line)))
 	}
 	if preloading != nil {
 		lines = append(lines, "  "+w.Good.Render("+")+" "+text.Hang+"loaded in advance by "+subagents(preloading))
@@ -101,7 +101,7 @@ func (w Writer) fatesInBrief(c *loader.Copy, fates []facts.Fate) (lines []string
 		if agents[summary] == nil {
 			summaries = append(summaries, summary)
 		}
-		agents[summary] = append(agents[summary], fate.Agent.Name)
+		agents[summary] = append(agents[summary], fate.Agent.Title)
 	}
 	label := "agents"
 	for _, summary := range summaries {

@@ -26,11 +26,13 @@ func (w Writer) Repair(repair *fix.Repair, file string) string {
 	return w.Good.Render("✓ ") + text.Hang + line
 }
 
-// Shared says on one line what gives a skill to another agent: a link, or else a file that keeps it for the user.
-func (w Writer) Shared(file, linkTo string) string {
+// Shared says on one line what gives a skill to an agent: a link, a move, or else a file that keeps it for the user.
+func (w Writer) Shared(file, linkTo, movedTo string) string {
 	what := "keeps the skill for the user"
 	if linkTo != "" {
 		what = "→ " + text.Line(linkTo)
+	} else if movedTo != "" {
+		what = "moves to " + text.Line(movedTo)
 	}
 	return w.Good.Render("+ ") + text.Hang + w.Strong.Render(text.Line(file)) + "  " + w.Muted.Render(what)
 }

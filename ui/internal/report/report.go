@@ -3,11 +3,13 @@
 package report
 
 import (
+	"slices"
 	"strings"
 
 	"charm.land/lipgloss/v2"
 
 	"github.com/skillscope/skillscope/loader"
+	"github.com/skillscope/skillscope/loader/hostpath"
 	"github.com/skillscope/skillscope/loader/rules"
 	"github.com/skillscope/skillscope/themes"
 	"github.com/skillscope/skillscope/ui/internal/facts"
@@ -77,6 +79,28 @@ func (w Writer) Counts(counts loader.Counts) string {
 	add(loader.Dropped, counts.Dropped)
 	add(loader.Ignored, counts.Ignored)
 	return strings.Join(parts, w.Muted.Render(" · "))
+}
+
+// Path shows a path in the project from its root, and one at home from there.
+func (w Writer) Path(path string) string {
+	s := w.Setup
+	if rest, ok := hostpath.Relative(path, s.Root); ok && s.Root != s.Home && s.Root != "/" {
+		path = rest
+	} else if rest, ok := hostpath.Relative(path, s.Home); ok && rest != "." {
+		path = "~/" + rest
+	}
+	return text.Brief(path, longestValue)
+}
+
+// fromHere shortens the paths of a shell command that moves or links files.
+func (w Writer) fromHere(command string) string {
+	program, _, _ := strings.Cut(command, " ")
+	if dir := w.Setup.Dir; len(dir) > 1 && slices.Contains([]string{"mkdir", "ln", "cp", "unzip"}, program) &&
+		!strings.Contains(command, dir+"/-") && !strings.Contains(command, "ln -s "+dir) &&
+		!strings.Contains(command, "ln -s '"+dir) {
+		return strings.NewReplacer(" "+dir+"/", " ", " '"+dir+"/", " '").Replace(command)
+	}
+	return command
 }
 
 // Field is one labelled line.

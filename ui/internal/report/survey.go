@@ -139,7 +139,7 @@ func (w Writer) CellCause(agents []string, outcome loader.Outcome, cause facts.C
 // placeAndFix are the lines below a cause.
 func (w Writer) placeAndFix(cause facts.Cause) (lines []string) {
 	if cause.Path != "" {
-		place := strings.TrimSuffix(Position(cause.Path, &loader.Finding{Line: cause.Line}), ":")
+		place := strings.TrimSuffix(Position(w.Path(cause.Path), &loader.Finding{Line: cause.Line}), ":")
 		lines = append(lines, "  "+w.Muted.Render("at ")+" "+text.Hang+text.Line(place))
 	}
 	if cause.Fix != "" {

@@ -81,7 +81,7 @@ func (w Writer) summary(c *loader.Copy) string {
 	case r.Outcome == loader.Hidden:
 		return w.Muted.Render("(hidden from the model) ") + summary
 	}
-	return w.Muted.Render("("+exposureWords(c)+") ") + summary
+	return w.Muted.Render("("+Exposure(c)+") ") + summary
 }
 
 // AgentLabel names an agent, with a word of warning unless it is verified.

@@ -29,7 +29,10 @@ func (w Writer) Explanation(e *facts.Explanation) []string {
 			lines = append(lines, w.Finding(f, Position(f.Path, f))...)
 		}
 	}
-	lines = append(lines, w.Evidence(e.Evidence)...)
+	if e.Stale != "" {
+		lines = append(append(lines, "  "+w.Stale(e.Stale)), w.fix(staleFix)...)
+	}
+	lines = append(lines, w.assumption(e)...)
 	lines = append(lines, w.Heading("Copies, lowest priority first")...)
 	if len(e.Copies) < len(e.Group.Copies) {
 		lines = append(lines, w.Muted.Render(fmt.Sprintf("The last %d of %d.", len(e.Copies), len(e.Group.Copies))))
@@ -43,12 +46,6 @@ func (w Writer) Explanation(e *facts.Explanation) []string {
 		paragraph(w.copyLines(e, c)...)
 	}
 	paragraph(w.namesakes(e)...)
-	if e.Stale != "" {
-		paragraph(w.Stale(e.Stale))
-	}
-	if e.FilesAreFine() && Unread(e.Snapshot) == "" {
-		paragraph(w.Muted.Render(w.allClear(e.Snapshot)))
-	}
 	lines = append(lines, w.Title.Render("What each agent does with "+text.Line(e.Snapshot.Place(e.Chosen))))
 	lines = append(lines, w.Fates(e.Fates)...)
 	for _, diff := range e.Diffs {
@@ -56,7 +53,7 @@ func (w Writer) Explanation(e *facts.Explanation) []string {
 		lines = append(lines, w.Heading(text.Line(title))...)
 		lines = append(lines, w.copyDiff(e.Snapshot, e.Group.Winner, diff)...)
 	}
-	return lines
+	return append(lines, w.nextSteps(e)...)
 }
 
 // Unread is the clause that takes the place of a tick, or "" where all that bears on a snapshot was examined.
@@ -75,7 +72,7 @@ func Unread(snapshot *loader.Snapshot) string {
 
 // allClear says what was examined, and where to look next.
 func (w Writer) allClear(snapshot *loader.Snapshot) string {
-	examined, next := "The files are fine for "+snapshot.Agent.Name, ""
+	examined, next := "The files are fine for "+snapshot.Agent.Title, ""
 	switch {
 	case snapshot.Agent.Trust != loader.Verified:
 		examined += " by rules that are " + string(snapshot.Agent.Trust)
@@ -85,30 +82,7 @@ func (w Writer) allClear(snapshot *loader.Snapshot) string {
 	if !w.Setup.FixedOrder {
 		next = " Make sure that the agent is given these sources."
 	}
-	return examined + "." + next + " A running thread or session keeps the list that it first loaded."
-}
-
-// Elsewhere explains a skill that lies only in another agent's folders.
-func (w Writer) Elsewhere(agent loader.Agent, name, path string, fates []facts.Fate) []string {
-	where := " is at " + text.Line(path) + ", and " + facts.AgentTitle(agent) + " never looks there"
-	return slices.Concat(
-		[]string{w.Bad.Render("✗ ") + w.Strong.Render(Name(name)) + where},
-		w.fix("Move its folder, or link to it, from a folder that the agent reads."),
-		[]string{""},
-		w.Fates(fates),
-	)
-}
-
-// Outside explains a skill of the project that no source reaches.
-func (w Writer) Outside(name, source, profile string) []string {
-	sources := "no source"
-	if profile != "" {
-		sources += " of the profile " + Name(profile)
-	}
-	line := w.Bad.Render("✗ ") + w.Strong.Render(Name(name)) + " is not in the prompt: it lies in " +
-		text.Line(source) +
-		", which " + sources + " reaches"
-	return append([]string{line}, w.fix("Add this source, for the agent and here:\n"+source)...)
+	return examined + "." + next + " A conversation that is open keeps the list that it started with."
 }
 
 func (w Writer) headline(e *facts.Explanation) string {
@@ -123,6 +97,9 @@ func (w Writer) headline(e *facts.Explanation) string {
 	case e.Doubt != nil:
 		return w.Bad.Render("✗ ") + name + " is valid, but " + agent + " may send no prompt: " +
 			text.Brief(e.Doubt.Error(), 600)
+	case e.Stale != "":
+		return w.Warning.Render("! ") + name + " loads under " + agent +
+			", but this thread does not have it as it is now"
 	case e.Group.Winner.Outcome() == loader.Hidden:
 		return w.Warning.Render("○ ") + name + " loads, but " + agent + " keeps it from the model"
 	case e.Group.Winner.Refusal() != nil:
@@ -145,7 +122,7 @@ func (w Writer) headline(e *facts.Explanation) string {
 	if unread := Unread(e.Snapshot); unread != "" {
 		return w.Warning.Render("? ") + text.Hang + answer + w.Warning.Render("; "+unread)
 	}
-	return w.Good.Render("✓ ") + answer
+	return w.Good.Render("✓ ") + text.Hang + answer
 }
 
 func (w Writer) namesakes(e *facts.Explanation) (lines []string) {
@@ -172,7 +149,7 @@ func (w Writer) copyLines(e *facts.Explanation, c *loader.Copy) []string {
 	}
 	mark, style := w.Status(c.Status)
 	status := style.Render(mark + " " + text.Fit(string(c.Status), 8))
-	lines := []string{status + " " + text.Hang + w.Strong.Render(text.Line(c.Path))}
+	lines := []string{status + " " + text.Hang + w.Strong.Render(w.Path(c.Path))}
 	for _, detail := range details {
 		lines = append(lines, "  "+detail)
 	}
@@ -217,7 +194,7 @@ func (w Writer) stepToOutrank(e *facts.Explanation, c, winner *loader.Copy, late
 	case c.Source == winner.Source:
 		return remove + ", or rename this folder to sort before it"
 	case w.Setup.FixedOrder:
-		return remove + ", or give this one a name of its own; " + e.Snapshot.Agent.Name + "'s order is fixed"
+		return remove + ", or give this one a name of its own; " + e.Snapshot.Agent.Title + "'s order is fixed"
 	default:
 		return "put the source " + sources[c.Source].Label + " after " + sources[winner.Source].Label + ", or " + remove
 	}

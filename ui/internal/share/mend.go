@@ -24,7 +24,7 @@ import (
 
 // MayMend is false where only a guess says that the agents should have the skill.
 func (p *Project) MayMend(gap *Gap) bool {
-	return !p.w.Choice.IsPicked && (gap.Rule == rules.NotShared || p.w.Settings.ListsAgents)
+	return gap.skill.isNearMiss || !p.w.Choice.IsPicked && (gap.Rule == rules.NotShared || p.w.Settings.ListsAgents)
 }
 
 // Obstacle is a skill that an agent would drop once it is linked, in the snapshot that shows why.
@@ -51,9 +51,6 @@ func (p *Project) Obstacles(ctx context.Context) (all []Obstacle) {
 
 // Changes gives the links and files that close a gap. With an error, some or all of it is left to the author.
 func (p *Project) Changes(ctx context.Context, gap *Gap) (changes []edit.Change, doubt error) {
-	if !p.MayMend(gap) {
-		return nil, errors.New("the project's agents are not recorded; skillscope init does that")
-	}
 	if gap.hiding != nil {
 		if c := gap.skill.copies[gap.hiding[0]]; c.Restriction().Path != c.Path {
 			return nil, errors.New("it is not certain that the skill is for the user only")
@@ -64,10 +61,10 @@ func (p *Project) Changes(ctx context.Context, gap *Gap) (changes []edit.Change,
 	for _, member := range gap.lacking {
 		switch c := p.try(ctx, member, gap.skill); {
 		case c == nil:
-			return nil, fmt.Errorf("%s would not open the file", p.members[member].Agent.Name)
+			return nil, fmt.Errorf("%s would not open the file", p.members[member].Agent.Title)
 		case c.Status == loader.Dropped:
 			cause := c.Findings()[0]
-			return nil, fmt.Errorf("%s would drop the file: %s. %s", p.members[member].Agent.Name, cause.Message,
+			return nil, fmt.Errorf("%s would drop the file: %s. %s", p.members[member].Agent.Title, cause.Message,
 				strings.TrimSuffix(cause.Fix, "."))
 		case c.Outcome() == loader.Hidden && c.Restriction().Path == c.Path:
 			isForUser = true
@@ -137,7 +134,7 @@ func (p *Project) keepForUser(s *skill, members []int) (changes []edit.Change, d
 			dir = path.Dir(c.RealPath())
 		}
 		if agent.Sharing.SideFile == "" {
-			doubt = fmt.Errorf("%s has no file in the skill's folder for that. %s", agent.Name,
+			doubt = fmt.Errorf("%s has no file in the skill's folder for that. %s", agent.Title,
 				agent.Sharing.Hide(s.copies.nameFor(member, s)))
 			continue
 		}

@@ -185,7 +185,7 @@ func (p *Project) isHiddenByProject(c *loader.Copy) bool {
 func (p *Project) names(members []int) string {
 	var names []string
 	for _, i := range members {
-		names = append(names, p.members[i].Agent.Name)
+		names = append(names, p.members[i].Agent.Title)
 	}
 	return text.List(names)
 }
@@ -203,7 +203,7 @@ func (p *Project) wordHidden(gap *Gap) {
 	gap.Finding, gap.Members = p.newFinding(rules.NotShared, !p.w.Choice.IsPicked, s), gap.offering
 	gap.Message = fmt.Sprintf("%s is kept from the model by %s, and offered to it by %s: %s", s.quoted(),
 		p.names(gap.hiding), p.names(gap.offering), s.copies[gap.hiding[0]].Restriction().Message)
-	gap.Fix = "Keep it from the model of " + first.Name + " too. " +
+	gap.Fix = "Keep it from the model of " + first.Title + " too. " +
 		first.Sharing.Hide(s.copies.nameFor(gap.offering[0], s))
 }
 
@@ -219,7 +219,7 @@ func (p *Project) wordLacking(gap *Gap) {
 	}
 	lines := []string{"Link it, as skillscope fix does, or name it under only-for in " + config.FileName + ":"}
 	if !p.MayMend(gap) {
-		lines[0] = "Link it, as skillscope fix does once skillscope init has recorded the project's agents:"
+		lines[0] = "Link it, with f in the explorer or by hand:"
 	}
 	for _, link := range p.linksFor(gap) {
 		from, _ := filepath.Rel(hostpath.Real(p.w.Machine.Dir), link.Path) // both are absolute

@@ -17,6 +17,8 @@ const skillFile = "SKILL.md"
 
 // skill is one of the project's own. Files with one name in the folders of different agents are one skill.
 type skill struct {
+	// isNearMiss is true of one in a folder that is nearly an agent's own, and so was surely meant for it.
+	isNearMiss bool
 	// file is a real path, and home the folder that the skill belongs to: the root, or a package.
 	file, home string
 	// isAtRoot is true if some agent has it from the root's own folders, and isLoaded if from any.
@@ -122,11 +124,29 @@ func (p *Project) addUnread(ctx context.Context) {
 			p.addFolder(ctx, home, home+"/"+folder)
 		}
 	}
+	for _, member := range p.members {
+		for _, folder := range nearMisses(member.Agent.Sharing.Folder) {
+			known := len(p.skills)
+			p.addFolder(ctx, p.root, p.root+"/"+folder)
+			for _, s := range p.skills[known:] {
+				s.isNearMiss = true
+			}
+		}
+	}
 	// A plugin keeps its skills there, and so does a program that names its own sources.
 	isTaken := func(s *loader.Snapshot) bool { return s.Library().Plan.OffersPlugins || !s.Agent.HasFolders() }
 	if !slices.ContainsFunc(p.members, isTaken) {
 		p.addFolder(ctx, p.root, p.root+"/skills")
 	}
+}
+
+// nearMisses are the ways in which people get a folder such as .claude/skills wrong.
+func nearMisses(folder string) []string {
+	own, name, isTwoParts := strings.Cut(folder, "/")
+	if !isTwoParts {
+		return nil
+	}
+	return []string{own, own + "/skill", own + "/Skills", own + "/." + name, strings.TrimPrefix(own, ".") + "/" + name}
 }
 
 func (p *Project) addFolder(ctx context.Context, home, folder string) {

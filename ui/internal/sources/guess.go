@@ -68,7 +68,7 @@ func (f *finder) guess(origin Origin, sources []loader.Source) []loader.Source {
 	for _, source := range sources {
 		paths = append(paths, f.machine.Abbreviate(source.Path))
 	}
-	f.Notices = append(f.Notices, "no source was given, so these were guessed: "+strings.Join(Condense(paths), ", "))
+	f.Notices = append(f.Notices, "Sources, guessed: "+strings.Join(Condense(paths), ", "))
 	return sources
 }
 

@@ -2,18 +2,27 @@ package survey
 
 import (
 	"context"
+	"path/filepath"
+	"slices"
 
 	"github.com/skillscope/skillscope/loader"
 	"github.com/skillscope/skillscope/loader/compare"
+	"github.com/skillscope/skillscope/loader/inventory"
+	"github.com/skillscope/skillscope/loader/match"
+	"github.com/skillscope/skillscope/loader/usage"
 	"github.com/skillscope/skillscope/ui/internal/facts"
+	"github.com/skillscope/skillscope/ui/internal/history"
+	"github.com/skillscope/skillscope/ui/internal/host"
 )
 
 // Explain gathers all that is known about the copies of a name. Only the end of ctx is an error.
 func (s *Surveyor) Explain(
-	ctx context.Context, snapshot *loader.Snapshot, chosen *loader.Copy,
+	ctx context.Context, snapshot *loader.Snapshot, chosen *loader.Copy, index *match.Index, tally *usage.Tally,
 ) (*facts.Explanation, error) {
 	e := facts.NewExplanation(snapshot, chosen)
 	e.Stale = compare.Staleness(s.w.Store.Cached, snapshot)[chosen.Name]
+	e.NearestRivals, e.MissingPrograms = index.RivalsOf(chosen), s.missingPrograms(ctx, chosen)
+	e.Evidence = history.Evidence(s.w, tally, snapshot, chosen, e.NearestRivals)
 	var err error
 	if e.Fates, err = s.Fates(ctx, snapshot, chosen); err != nil {
 		return nil, err
@@ -25,4 +34,13 @@ func (s *Surveyor) Explain(
 		}
 	}
 	return e, nil
+}
+
+// missingPrograms are those that a skill's metadata requires, and that this machine's PATH lacks.
+func (s *Surveyor) missingPrograms(ctx context.Context, c *loader.Copy) []string {
+	data, _ := s.w.Read(ctx, c.Path) // one that cannot be read has a finding
+	dirs := filepath.SplitList(s.w.Machine.Getenv("PATH"))
+	return slices.DeleteFunc(inventory.Programs(loader.Decode(data)), func(name string) bool {
+		return host.FirstIn(dirs, name, name+".exe", name+".cmd") != ""
+	})
 }

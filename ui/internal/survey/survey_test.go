@@ -42,7 +42,7 @@ func openRivals(t *testing.T) (*workspace.Workspace, *loader.Snapshot) {
 func TestExplain(t *testing.T) {
 	w, snapshot := openRivals(t)
 	loser := snapshot.Group("a").Copies[0]
-	e, err := New(w).Explain(t.Context(), snapshot, loser)
+	e, err := New(w).Explain(t.Context(), snapshot, loser, match.NewIndex(snapshot), nil)
 	fixture.Must(t, err)
 	if len(e.Diffs) != 1 || e.Diffs[0].Copy != loser {
 		t.Fatalf("%+v", e.Diffs)
@@ -57,7 +57,7 @@ func TestExplain(t *testing.T) {
 	}
 	ended, cancel := context.WithCancel(t.Context())
 	cancel()
-	if _, err := New(w).Explain(ended, snapshot, loser); !errors.Is(err, context.Canceled) {
+	if _, err := New(w).Explain(ended, snapshot, loser, match.NewIndex(snapshot), nil); !errors.Is(err, context.Canceled) {
 		t.Errorf("after the context's end: %v", err)
 	}
 }

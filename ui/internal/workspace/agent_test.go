@@ -39,26 +39,26 @@ func TestTheDefaultAgentIsTheProjects(t *testing.T) {
 	}{
 		{nil, []string{"lib"}, "deepagents", ""},
 		{[]string{js}, []string{"lib"}, "deepagents-js", "package.json depends on deepagents"},
-		{[]string{js, claude}, nil, "deepagents-js claude", "signs of"},
+		{[]string{js, claude}, nil, "deepagents-js claude", "Agents: "},
 		{[]string{`package.json={"description": "deepagents"}`}, nil, "deepagents", ""},
-		{[]string{claude}, nil, "claude", "the project has .claude/skills"},
+		{[]string{claude}, nil, "claude", "found .claude/skills"},
 		{[]string{claude}, []string{"lib"}, "deepagents", ""},
 		{[]string{claude}, []string{".claude/skills/"}, "claude", "is its folder"},
 		{[]string{claude}, []string{".claude/skills", "lib"}, "deepagents", ""},
-		{[]string{claude, "requirements.txt=DeepAgents[x]>=0.7\r\n"}, nil, "deepagents claude", "signs of"},
+		{[]string{claude, "requirements.txt=DeepAgents[x]>=0.7\r\n"}, nil, "deepagents claude", "Agents: "},
 		{[]string{claude, "requirements.txt=# deepagents\ndeepagents-extras\n"}, nil, "claude", ".claude/skills"},
 		{[]string{"CLAUDE.md", "pyproject.toml=[project]\ndependencies = ['deepagents~=0.7']"}, nil, "deepagents", ""},
 		{[]string{"CLAUDE.md", "pyproject.toml=[tool.poetry.dependencies]\ndeepagents = '*'"}, nil, "deepagents", ""},
 		{[]string{claude, "pyproject.toml=[broken"}, nil, "claude", ".claude/skills"},
 		{[]string{shared, "pyproject.toml=[dependency-groups]\ndev = [{include-group = 'a'}, 'deepagents_code']"},
 			nil, "deepagents-code", "pyproject.toml depends on deepagents-code"},
-		{[]string{".codex/skills/a/SKILL.md", ".gemini/skills/a/SKILL.md"}, nil, "codex gemini", "codex and gemini"},
+		{[]string{".codex/skills/a/SKILL.md", ".gemini/skills/a/SKILL.md"}, nil, "codex gemini", "Codex, Gemini CLI"},
 		{[]string{".codex/skills/a/SKILL.md", ".gemini/skills/a/SKILL.md",
 			`node_modules/@google/gemini-cli/package.json={"name": "@google/gemini-cli", "version": "0.61.0"}`},
-			nil, "gemini codex", "gemini and codex"},
+			nil, "gemini codex", "Gemini CLI, Codex"},
 		{[]string{shared}, nil, "deepagents", ""},
-		{[]string{shared, ".codex/config.toml"}, nil, "codex", "the project has .codex"},
-		{[]string{shared, "AGENTS.md", claude}, nil, "claude codex", "claude and codex"},
+		{[]string{shared, ".codex/config.toml"}, nil, "codex", "found .codex"},
+		{[]string{shared, "AGENTS.md", claude}, nil, "claude codex", "Claude Code, Codex"},
 		{[]string{shared, "AGENTS.md", "opencode.json={}"}, nil, "opencode", "opencode.json"},
 		{[]string{"a/SKILL.md", "CLAUDE.md"}, nil, "deepagents", ""},
 		// A skill that the agent does not read is no reason to pick another.
@@ -125,7 +125,7 @@ func TestAgentsThatApplyHere(t *testing.T) {
 	}
 	slices.Sort(got)
 	want := []string{
-		"claude: the project has CLAUDE.md", "codex: ~/.codex exists",
+		"claude: found CLAUDE.md", "codex: ~/.codex exists",
 		"gemini: installed at node_modules/@google/gemini-cli", "spec: the agent shown",
 	}
 	if !slices.Equal(got, want) {

@@ -1,12 +1,14 @@
 package workspace
 
 import (
+	"context"
 	"path"
 	"path/filepath"
 	"slices"
 	"strings"
 
 	"github.com/skillscope/skillscope/loader"
+	"github.com/skillscope/skillscope/loader/backend/git"
 	"github.com/skillscope/skillscope/loader/hostpath"
 	"github.com/skillscope/skillscope/loader/inventory"
 	"github.com/skillscope/skillscope/loader/rules"
@@ -73,4 +75,18 @@ func (w *Workspace) Concerns(
 			d.Rule == rules.OverBudget && len(names) > 0 ||
 			d.Rule == rules.CrashesAgent
 	}, unreached
+}
+
+// HasDeletions reports whether a skill's file, or a setting, has been deleted since the last commit.
+func (w *Workspace) HasDeletions(ctx context.Context) bool {
+	if w.repository == "" {
+		return false
+	}
+	return slices.ContainsFunc(git.Deleted(ctx, filepath.ToSlash(w.repository)), func(file string) bool {
+		holdsIt := func(source loader.Source) bool {
+			return hostpath.Within(file, hostpath.RealOnceMade(w.HostPath(source.Path)))
+		}
+		return path.Base(file) == "SKILL.md" || slices.ContainsFunc(w.Library.Sources, holdsIt) ||
+			slices.Contains(w.Consulted(), file)
+	})
 }

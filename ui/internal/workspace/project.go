@@ -44,7 +44,7 @@ func (w *Workspace) Profiles() (all []Profile) {
 	}
 	plan := w.Library.Plan
 	if all == nil && (plan.OffersPlugins || plan.Subagents != nil) {
-		all = append(all, Profile{config.Main, "what " + w.Library.Agent.Name + " itself is given here"})
+		all = append(all, Profile{config.Main, "what " + w.Library.Agent.Title + " itself is given here"})
 	}
 	if plan.OffersPlugins {
 		all = append(all, Profile{config.Installed, "with this repository's plugins, as once installed"})

@@ -45,12 +45,16 @@ func (w *Workspace) uncoveredFindings(ctx context.Context) (findings []loader.Fi
 		if more := len(h.Skills) - mostNamed; more > 0 {
 			named += fmt.Sprintf(" and %d more", more)
 		}
+		fix := "Add this to the sources in " + w.Machine.Abbreviate(w.Settings.File) + ":\n- " + w.asSource(h.Path)
+		if !w.canReach(h.Path) {
+			fix = w.howToReach(h.Path, h.Skills[0])
+		}
 		findings = append(findings, loader.Finding{
 			Rule: rules.Uncovered, Severity: rules.Uncovered.Severity(),
 			Path: w.asSource(h.Path) + "/" + h.Skills[0] + "/SKILL.md",
 			Message: fmt.Sprintf("no source reaches %s here, so no agent gets %s", text.Count(len(h.Skills), "skill"),
 				named),
-			Fix: "Add this to the sources in " + w.Machine.Abbreviate(w.Settings.File) + ":\n- " + w.asSource(h.Path),
+			Fix: fix,
 		})
 	}
 	return findings, unread
@@ -109,16 +113,4 @@ func (w *Workspace) asSource(dir string) string {
 		return rest
 	}
 	return path.Clean("/" + rest)
-}
-
-// Outside looks for a skill's folder in the project, where no source of this workspace reaches.
-// It returns the source to add, or "".
-func (w *Workspace) Outside(ctx context.Context, name string) string {
-	holders, _ := w.uncovered(ctx, w.Library)
-	for _, h := range holders {
-		if slices.Contains(h.Skills, path.Base(strings.TrimSuffix(name, "/SKILL.md"))) {
-			return w.asSource(h.Path)
-		}
-	}
-	return ""
 }

@@ -3,6 +3,7 @@
 package workspace
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 	"slices"
@@ -81,6 +82,9 @@ func Open(ctx context.Context, options config.Options, machine host.Machine) (*W
 	if found.LacksVariant && !options.IsPeer && !machine.IsEarlier {
 		store.Close()
 		return w.findVariant(ctx, machine)
+	}
+	if w.locate(".").RealPaths {
+		w.Setup.Root, w.Dir, w.Home = cmp.Or(w.repository, w.realDir), w.realDir, machine.Home
 	}
 	w.Plugins, w.Library.VerdictsOnly = sync.OnceValues(w.findPlugins), options.VerdictsOnly
 	uncovered, unread := w.uncoveredFindings(ctx)

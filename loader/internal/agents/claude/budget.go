@@ -44,6 +44,9 @@ func (s *settings) budget(givenWindow int) *agent.Budget {
 	window, share := cmp.Or(givenWindow, window), cmp.Or(s.share.Value, defaultShare)
 	budget.Limit = max(int(float64(window)*float64(perToken)*share), 1)
 	budget.Basis = fmt.Sprintf("%.4g%% of a context window of %s tokens", share*100, agent.Number(window))
+	if givenWindow == 0 && window > smallWindow {
+		budget.SmallerWindow, budget.SmallerLimit = smallWindow, int(smallWindow*float64(perToken)*share)
+	}
 	budget.Path, budget.Line = s.share.Path, s.share.Line
 	budget.Fix = agent.FitAdvice +
 		"or raise skillListingBudgetFraction in settings.json."

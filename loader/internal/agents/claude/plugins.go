@@ -120,7 +120,9 @@ func (r registry) open(id string) (p *plugin.Plugin, obstacle string) {
 		return nil, "it is not installed"
 	}
 	p = pluginKind.Open(r.Host, root, name)
-	p.Entry, p.ID = entry, id
+	if p.Entry, p.ID = entry, id; root != entry.Root {
+		p.Reinstall = agent.Run("claude plugin install", id)
+	}
 	return p, ""
 }
 

@@ -16,7 +16,7 @@ var traits = agent.Traits{
 		Skills:  []string{".claude/skills", ".claude/commands", ".claude-plugin"},
 		Project: []string{".claude", "CLAUDE.md"}, Home: []string{".claude"}, Variable: "CLAUDE_CONFIG_DIR",
 	},
-	Sharing: agent.Sharing{Folder: ".claude/skills", Hide: agent.HideByKey},
+	Sharing: agent.Sharing{Folder: ".claude/skills", Hide: agent.HideByKey, Install: "claude plugin install"},
 	Distribution: install.Distribution{
 		Registry: install.NPM, Packages: []string{"@anthropic-ai/claude-code"}, Programs: []string{"claude"},
 		Versioned: `/claude/versions/` + install.Release + `(?:/|$)|` + install.Managed("claude|claude-code"),

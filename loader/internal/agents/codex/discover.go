@@ -150,7 +150,7 @@ func (f *finder) installed() (plugins []*plugin.Plugin) {
 		name, marketplace := plugin.SplitID(s.Key)
 		cache := filepath.Join(f.home, "plugins", "cache", marketplace, name)
 		p := pluginKind.Open(f.Host, filepath.Join(cache, f.activeVersion(cache)), name)
-		p.ID = s.Key
+		p.ID, p.Reinstall = s.Key, agent.Run("codex plugin add", s.Key)
 		switch {
 		case p.Manifest.Exists && !s.Value:
 			p.Off = plugin.SwitchedOff(s.Place, s.Key, "Set enabled = true there.")

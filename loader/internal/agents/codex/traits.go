@@ -17,7 +17,7 @@ var traits = agent.Traits{
 		Together: []string{agent.SharedFolder, "AGENTS.md"},
 	},
 	Sharing: agent.Sharing{
-		Folder: agent.SharedFolder, SideFile: policyFile, SideText: userOnlyPolicy,
+		Folder: agent.SharedFolder, SideFile: policyFile, SideText: userOnlyPolicy, Install: "codex plugin add",
 		Hide: func(string) string {
 			return "Add this to " + policyFile + " in its folder:\n" + strings.TrimSpace(userOnlyPolicy)
 		},

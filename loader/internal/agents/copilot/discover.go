@@ -206,7 +206,7 @@ func (f finder) installed() (plugins []*plugin.Plugin) {
 			state = switches[at].Setting
 			switches = slices.Delete(switches, at, at+1)
 		}
-		if p.ID = id; !state.Value {
+		if p.ID, p.Reinstall = id, agent.Run("copilot plugin install", id); !state.Value {
 			p.Off = plugin.SwitchedOff(state.Place, id, agent.Run("copilot plugin enable", id))
 		}
 		if filepath.IsAbs(p.Root) {

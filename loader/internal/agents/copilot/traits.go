@@ -15,7 +15,7 @@ var traits = agent.Traits{
 		Skills: []string{".github/skills"}, Project: []string{".github/copilot-instructions.md"},
 		Home: []string{".copilot"}, Variable: "COPILOT_HOME",
 	},
-	Sharing: agent.Sharing{Folder: agent.SharedFolder, Hide: agent.HideByKey},
+	Sharing: agent.Sharing{Folder: agent.SharedFolder, Hide: agent.HideByKey, Install: "copilot plugin install"},
 	Distribution: install.Distribution{
 		Registry: install.NPM, Packages: []string{"@github/copilot"}, Programs: []string{"copilot"},
 		// Homebrew's formulae of this name are another maker's program.

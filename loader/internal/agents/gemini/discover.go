@@ -63,7 +63,7 @@ func (g gemini) Discover(host *agent.Host) agent.Plan {
 	}
 	if isAssumed && len(host.Existing(slices.Clone(project)...)) > 0 {
 		host.Assume("this folder is taken as trusted, since no trust has been recorded on this machine; " +
-			"gemini reads a project's skills only once the user trusts it")
+			"Gemini CLI reads a project's skills only once the user trusts it")
 	}
 	if distrust.Outcome == "" {
 		f.readSubagents(filepath.Join(host.Dir, ".gemini"))

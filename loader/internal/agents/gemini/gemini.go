@@ -79,7 +79,12 @@ func (g gemini) Judge(source agent.Source, r *judge.Reading) {
 		return
 	}
 	if !isText(r, "name") || !isText(r, "description") {
-		r.Fields = header.ByLines(r.Frontmatter.Text)
+		// A key that both readings lack drops the file, and only the first still has any misspelling of it.
+		byLines := header.ByLines(r.Frontmatter.Text)
+		isLacking := func(key string) bool { return r.Fields.Get(key) == nil && byLines.Get(key) == nil }
+		if !isLacking("name") && !isLacking("description") {
+			r.Fields = byLines
+		}
 	}
 	r.Name = strings.Map(replaceUnsafe, untrimmed(r, "name"))
 	r.Description = untrimmed(r, "description")

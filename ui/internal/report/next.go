@@ -1,0 +1,60 @@
+package report
+
+import (
+	"fmt"
+	"regexp"
+	"slices"
+
+	"github.com/skillscope/skillscope/loader"
+	"github.com/skillscope/skillscope/ui/internal/facts"
+	"github.com/skillscope/skillscope/ui/internal/text"
+)
+
+// Stray shows a skill that the agent does not come across, with the cause and the fix.
+func (w Writer) Stray(s facts.Stray) []string {
+	return append([]string{w.Bad.Render("✗ ") + text.Hang + w.Strong.Render(Name(s.Name)) + " is at " + w.Path(s.Path) +
+		", but " + text.Line(s.Cause)}, w.fix(s.Fix)...)
+}
+
+// assumption names a smaller context window under which the skill might lose its description.
+func (w Writer) assumption(e *facts.Explanation) []string {
+	budget, winner := e.Snapshot.Budget, e.Group.Winner
+	if budget == nil || budget.SmallerWindow == 0 || budget.Needed <= budget.SmallerLimit || winner == nil ||
+		winner.Outcome() != loader.Listed || e.Evidence != nil && e.Evidence.Listed > 0 &&
+		e.Evidence.Described == e.Evidence.Listed {
+		return nil
+	}
+	remark := fmt.Sprintf("That assumes a large context window. With one of %s tokens, descriptions are cut; "+
+		"--context-window %d shows which.", text.Number(budget.SmallerWindow), budget.SmallerWindow)
+	return []string{"  " + text.Hang + w.Muted.Render(remark)}
+}
+
+// saysWhen is the usual way in which a description tells the model when to use the skill.
+var saysWhen = regexp.MustCompile(`(?i)\b(when|whenever|if|use[ds]? (this|for|to|it|on|before|after)|` +
+	`trigger|invoke|before|after)|[^\x00-\x{24f}\pP\pS]`)
+
+// nextSteps are for a skill that the model is offered, and does not pick.
+func (w Writer) nextSteps(e *facts.Explanation) []string {
+	c := e.Group.Winner
+	if c == nil || !c.Outcome().IsInPrompt() {
+		return nil
+	}
+	lines := w.Heading("If it is still not used")
+	if e.FilesAreFine() && Unread(e.Snapshot) == "" {
+		lines = append(lines, w.Muted.Render(w.allClear(e.Snapshot)))
+	}
+	for _, program := range e.MissingPrograms {
+		lines = append(lines, w.Field("needs", w.Warning.Render("the program "+Name(program)+
+			", which is not on this PATH")))
+	}
+	if c.Outcome() == loader.Listed && !saysWhen.MatchString(c.Description) {
+		lines = append(lines, w.Field("wording", `its description does not say when to use it; add "Use when …"`))
+	}
+	lines = slices.Concat(lines, w.rivals(e.NearestRivals), w.Evidence(e.Evidence))
+	return append(lines, w.Field("try", "skillscope match 'the words that you typed'"+
+		w.Muted.Render(" ranks the skills for them")))
+}
+
+// staleFix is the way out of a thread's cached list.
+const staleFix = "Start a new thread, or delete skills_metadata from this one's state, since it is loaded only once. " +
+	"From deepagents 0.7.16, setting it to None reloads it."

@@ -1,0 +1,137 @@
+// Package stray finds the skills on this machine that an agent does not come across, and says how to give them to it.
+package stray
+
+import (
+	"bytes"
+	"context"
+	"fmt"
+	"os"
+	"path"
+	"path/filepath"
+	"regexp"
+	"slices"
+	"strings"
+
+	"github.com/skillscope/skillscope/loader"
+	"github.com/skillscope/skillscope/loader/hostpath"
+	"github.com/skillscope/skillscope/ui/internal/facts"
+	"github.com/skillscope/skillscope/ui/internal/text"
+	"github.com/skillscope/skillscope/ui/internal/workspace"
+)
+
+// mostFolders bounds the search, so that a large checkout makes no one wait.
+const mostFolders = 20_000
+
+// lastSearched are large, and seldom hold a skill that someone is looking for.
+var lastSearched = []string{
+	"node_modules", "venv", ".venv", "site-packages", "vendor", "target", "dist", "build", ".cache", "projects",
+	"sessions",
+	"session-state", "file-history", "tmp", "Library",
+}
+
+// Find looks in the project and in the agents' homes, nearest first. With a name it stops at the first few that have
+// it, as their folder's or their own; with none it takes the first few of all. Unread says if it stopped short.
+func Find(ctx context.Context, w *workspace.Workspace, snapshot *loader.Snapshot, name string) (found []facts.Stray,
+	unread string) {
+	s := search{w: w, name: path.Base(strings.TrimSuffix(name, "/SKILL.md")), seen: map[string]bool{}}
+	if name == "" {
+		s.name = ""
+	}
+	for i := range snapshot.Copies {
+		s.seen[w.Identify(snapshot.Copies[i].RealPath())] = true
+	}
+	queue, later := append([]string{w.Root()}, homes(w)...), []string{}
+	for listed := 0; len(queue)+len(later) > 0 && len(s.found) < mostFound && ctx.Err() == nil; listed++ {
+		if len(queue) == 0 && (s.found != nil || name == "") {
+			break
+		} else if len(queue) == 0 {
+			queue, later = later, nil
+		}
+		if listed == mostFolders {
+			return s.found, fmt.Sprintf("the folders beyond the first %s that were searched", text.Number(mostFolders))
+		}
+		for _, below := range s.visit(queue[0]) {
+			if slices.Contains(lastSearched, path.Base(below)) {
+				later = append(later, below)
+			} else {
+				queue = append(queue, below)
+			}
+		}
+		queue = queue[1:]
+	}
+	return s.found, ""
+}
+
+const mostFound = 5
+
+func homes(w *workspace.Workspace) (dirs []string) {
+	if w.Machine.Home == "" {
+		return nil
+	}
+	below := []string{".agents", "skills", ".skills"}
+	for _, agent := range loader.Agents() {
+		below = append(below, agent.Signs.Home...)
+		if moved := w.Machine.Getenv(agent.Signs.Variable); agent.Signs.Variable != "" && moved != "" {
+			dirs = append(dirs, hostpath.Real(moved))
+		}
+	}
+	for _, dir := range below {
+		dirs = append(dirs, hostpath.Real(filepath.Join(w.Machine.Home, dir)))
+	}
+	return dirs
+}
+
+type search struct {
+	w    *workspace.Workspace
+	name string
+	// seen has the folders that were listed, and the files that the agent has.
+	seen  map[string]bool
+	found []facts.Stray
+}
+
+// visit looks at one folder, and returns those below it. It follows no link.
+func (s *search) visit(dir string) (below []string) {
+	if s.seen[dir] {
+		return nil
+	}
+	s.seen[dir] = true
+	entries, _ := os.ReadDir(dir) // what cannot be listed holds nothing that an agent could read
+	holdsSkills := strings.Contains(strings.ToLower(path.Base(dir)), "skill")
+	for _, entry := range entries {
+		file, extension := path.Join(dir, entry.Name()), path.Ext(entry.Name())
+		stem := strings.TrimSuffix(entry.Name(), extension)
+		isNamed := strings.EqualFold(stem, s.name) || s.name == "" && holdsSkills
+		switch {
+		case entry.IsDir() && entry.Name() != ".git":
+			below = append(below, file)
+		case !entry.Type().IsRegular() || s.seen[file] || len(s.found) == mostFound:
+		case strings.EqualFold(entry.Name(), "SKILL.md"):
+			if s.name == "" || strings.EqualFold(path.Base(dir), s.name) ||
+				strings.EqualFold(s.key(file, "name"), s.name) {
+				s.found = append(s.found, s.w.Misplaced(file))
+			}
+		case isNamed && (extension == ".skill" || extension == ".zip" && holdsSkills):
+			s.found = append(s.found, s.w.Packed(file))
+		case isNamed && extension == ".md" && s.key(file, "name") != "" && s.key(file, "description") != "" &&
+			path.Base(dir) != "agents":
+			s.found = append(s.found, s.w.Misplaced(file))
+		}
+	}
+	return below
+}
+
+var keyLine = regexp.MustCompile(`(?m)^(name|description):[ \t]*["']?([^"'\r\n]*)`)
+
+// key reads a line of the frontmatter, which need not be valid.
+func (s *search) key(file, key string) string {
+	data, _ := s.w.Machine.ReadFile(file, 1<<20) // one that cannot be read has no name
+	if !bytes.HasPrefix(bytes.TrimLeft(data, "\ufeff \r\n"), []byte("---")) {
+		return ""
+	}
+	for _, line := range keyLine.FindAllSubmatch(data[:min(len(data), 8<<10)], 2) {
+		if string(line[1]) == key {
+			return strings.TrimSpace(string(line[2]))
+		}
+	}
+	return ""
+}

@@ -1,0 +1,76 @@
+package ui
+
+import (
+	"strings"
+
+	"github.com/skillscope/skillscope/loader/rules"
+	"github.com/skillscope/skillscope/ui/internal/report"
+	"github.com/skillscope/skillscope/ui/internal/search"
+	"github.com/skillscope/skillscope/ui/internal/text"
+	"github.com/skillscope/skillscope/ui/internal/widget"
+)
+
+// trouble is a cause and its fix, to show below the rows. It is that of the current row where its page is out of sight.
+// Until the first key it is the library's first, so that a newcomer has the answer on the first screen.
+func (l *skillList) trouble(in widget.Size) []string {
+	const mostRows = 9
+	w, shown := l.In(in.Width), l.from
+	var lines []string
+	if hit := l.current(); hit != nil && l.width < twoPanesFrom && hit.Traits&(search.Error|search.Warning) != 0 &&
+		l.hasInput {
+		lines = w.Problems(shown.Snapshot, hit.Lead())
+	} else if !l.hasInput && shown.complete {
+		lines = l.firstTrouble(w)
+	}
+	var rows []string
+	for _, line := range lines[:min(len(lines), mostRows)] {
+		rows = append(rows, text.Wrap(line, in.Width)...)
+	}
+	if room := min(mostRows, in.Height/2); len(rows) > room {
+		rows = rows[:room]
+	}
+	if len(rows) == 0 {
+		return nil
+	}
+	return append([]string{l.Border.Render(strings.Repeat("─", in.Width))}, rows...)
+}
+
+func (l *skillList) firstTrouble(w report.Writer) []string {
+	shown := l.from
+	for _, group := range shown.problems {
+		if len(group.items) == 0 || group.isOff || group.severity == rules.Note &&
+			group.rule != rules.VagueDescription {
+			continue
+		}
+		first, place := group.items[0], ""
+		if first.about != nil && first.Rule != rules.BrokenOverride {
+			place = report.Name(first.about.Name) + ":"
+		}
+		lines := w.Finding(first.Finding, place)
+		if more := countProblems(shown.problems) - 1; more > 0 {
+			lines = append(lines, l.Muted.Render("  4 lists this and "+text.Number(more)+" more"))
+		}
+		return lines
+	}
+	if c := shown.firstRestricted; c != nil {
+		return w.Restricted(shown.Snapshot, c)
+	}
+	return nil
+}
+
+// nearMisses stand in for the rows of an empty library.
+func (l *skillList) nearMisses(in widget.Size) (rows []string) {
+	lines := []string{l.Muted.Render(l.whyNoRows())}
+	if l.final() && l.field.typed == "" {
+		for _, s := range l.from.strays {
+			lines = append(append(lines, ""), l.In(in.Width).Stray(s)...)
+		}
+		if l.from.strays == nil {
+			lines = append(append(lines, ""), l.firstTrouble(l.In(in.Width))...)
+		}
+	}
+	for _, line := range lines {
+		rows = append(rows, text.Wrap(line, in.Width)...)
+	}
+	return rows
+}
