@@ -35,7 +35,10 @@ func (m *model) header() []string {
 	// Where the first row is short of room, how exact the prompt is matters more than the sources' names.
 	if text.Width(tabs)+text.Width(topRight) >= m.width {
 		topRight = title + " "
-		if m.front.tab().stressFidelity || agent.Trust != loader.Verified || m.loaded() && m.lib.shown.sent != nil {
+		if text.Width(tabs+topRight) >= m.width { // the tabs are keys, so the title gives way
+			topRight, lowerLeft = "", title
+		} else if m.front.tab().stressFidelity || agent.Trust != loader.Verified || m.loaded() &&
+			m.lib.shown.sent != nil {
 			lowerLeft = m.fidelity()
 		}
 	}
@@ -114,6 +117,8 @@ func (m *model) fidelity() string {
 		return m.Muted.Render("loading")
 	case shown.doubt != nil:
 		return m.Bad.Render("incomplete")
+	case shown.sent != nil && m.isTrying():
+		return m.Accent.Render("a trial")
 	case shown.sent != nil && shown.sent.Empty():
 		return m.SentMark(shown.sent, time.Now())
 	case shown.sent != nil:

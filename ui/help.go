@@ -93,6 +93,8 @@ func (h *help) markLines() []string {
 		helpLine("off ·", "switched off; a note, or on Agents a place where that agent never looks"),
 		helpLine("≠ ⇅ ≈", "not what was sent or cached; a trial order; an estimate"),
 		helpLine(h.Accent.Render("▁▃▇▂"), "uses over the last 30 days, from the agent's logs"),
+		helpLine("█░ ▒", "the budget: used, free; over it"),
+		helpLine("1/3", "the first of the project's three agents; < and > show the others"),
 		helpLine("never ? other",
 			"last use: surely none; too little is known; only in other projects"))
 }

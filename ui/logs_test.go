@@ -22,6 +22,7 @@ func TestTheLogsFillInUseAndWhatWasSent(t *testing.T) {
 		fmt.Sprintf(record, `"type":"assistant","message":{"content":[{"id":"t","name":"Skill","input":{"skill":"pdf"}}]}`, dir, now),
 	})
 	d := open(t, dir, config.Options{Agent: "claude"}, 80, 24).sees("✓ as sent just now by 2.1.358", `pdf .*▃ +1 +now`, `api .* 0 +\?`)
+	d.keys("o").sees("!as sent", "a trial").keys("0")
 	if got := d.keys("s s").names(); got != "pdf api" {
 		t.Errorf("by use, the rows are %q", got)
 	}

@@ -6,6 +6,7 @@ import (
 	"time"
 
 	"github.com/skillscope/skillscope/prompt/tokens"
+	"github.com/skillscope/skillscope/ui/internal/facts"
 	"github.com/skillscope/skillscope/ui/internal/lane"
 	"github.com/skillscope/skillscope/ui/internal/search"
 	"github.com/skillscope/skillscope/ui/internal/widget"
@@ -26,6 +27,10 @@ type skillList struct {
 	searchResults
 	requested searchRequest
 	searching lane.Lane
+	// strays are the skills outside the library that have the name in strayName.
+	strays    []facts.Stray
+	strayName string
+	looking   lane.Lane
 }
 
 // sortOrder is the order of the rows.
@@ -148,7 +153,10 @@ func (l *skillList) refresh() {
 		if groups := results.from.rivalGroups; results.query.Has(search.Rival) {
 			slices.SortStableFunc(results.hits, func(a, b search.Hit) int { return groups[a.Name] - groups[b.Name] })
 		}
-		return func() { l.fill(results) }
+		return func() {
+			l.fill(results)
+			l.lookElsewhere(wanted.typed)
+		}
 	})
 }
 

@@ -7,7 +7,6 @@ import (
 	"slices"
 
 	"github.com/skillscope/skillscope/loader"
-	"github.com/skillscope/skillscope/ui/internal/history"
 	"github.com/skillscope/skillscope/ui/internal/report"
 	"github.com/skillscope/skillscope/ui/internal/search"
 	"github.com/skillscope/skillscope/ui/internal/text"
@@ -161,13 +160,9 @@ func (s *skillsScreen) fit() {
 		return
 	}
 	w := s.lib.workspace
-	request := tidy.Request{Base: s.lib.base, Wishes: s.lib.wishes, Tally: s.lib.shown.tally}
-	isStillReading := s.lib.reading.Busy()
+	request := tidy.Request{Base: s.lib.base, Wishes: s.lib.wishes}
 	s.remark("making a plan…")
 	s.runner.Run(&s.lib.fixing, func(ctx context.Context) func() {
-		if request.Rivals = tidy.FindRivals(ctx, request.Base); isStillReading || request.Tally == nil {
-			request.Tally = history.Tally(ctx, w, request.Base)
-		}
 		plan, err := tidy.Fit(ctx, w, request)
 		return func() {
 			switch {
@@ -175,6 +170,9 @@ func (s *skillsScreen) fit() {
 				s.fail(err)
 			case s.lib.workspace != w:
 				s.remark("the library has changed meanwhile; F plans again")
+			case plan.Least != nil:
+				s.message = ""
+				s.openPage("No plan fits the budget", s.NoPlan(plan))
 			default:
 				if plan.Wishes.Len() > request.Wishes.Len() {
 					s.wish(plan.Wishes)

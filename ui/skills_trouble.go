@@ -1,11 +1,13 @@
 package ui
 
 import (
+	"context"
 	"strings"
 
 	"github.com/skillscope/skillscope/loader/rules"
 	"github.com/skillscope/skillscope/ui/internal/report"
 	"github.com/skillscope/skillscope/ui/internal/search"
+	"github.com/skillscope/skillscope/ui/internal/stray"
 	"github.com/skillscope/skillscope/ui/internal/text"
 	"github.com/skillscope/skillscope/ui/internal/widget"
 )
@@ -58,7 +60,19 @@ func (l *skillList) firstTrouble(w report.Writer) []string {
 	return nil
 }
 
-// nearMisses stand in for the rows of an empty library.
+// lookElsewhere searches the disk for a name that no row has.
+func (l *skillList) lookElsewhere(typed string) {
+	w, snapshot := l.lib.workspace, l.from.Snapshot
+	if len(l.hits) > 0 || typed == "" || strings.ContainsAny(typed, " :") || !l.from.complete || w.Settings.Typed.Demo {
+		return
+	}
+	l.runner.Run(&l.looking, func(ctx context.Context) func() {
+		found, _ := stray.Find(ctx, w, snapshot, typed+"*")
+		return func() { l.strays, l.strayName = found, typed }
+	})
+}
+
+// nearMisses stand in for the rows of an empty library, or of a search that finds none.
 func (l *skillList) nearMisses(in widget.Size) (rows []string) {
 	lines := []string{l.Muted.Render(l.whyNoRows())}
 	if l.final() && l.field.typed == "" {
@@ -68,6 +82,9 @@ func (l *skillList) nearMisses(in widget.Size) (rows []string) {
 		if l.from.strays == nil {
 			lines = append(append(lines, ""), l.firstTrouble(l.In(in.Width))...)
 		}
+	}
+	for i := 0; i < len(l.strays) && l.strayName == l.field.typed; i++ {
+		lines = append(append(lines, ""), l.In(in.Width).Stray(l.strays[i])...)
 	}
 	for _, line := range lines {
 		rows = append(rows, text.Wrap(line, in.Width)...)

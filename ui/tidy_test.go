@@ -37,6 +37,10 @@ func TestTryWriteAndUndo(t *testing.T) {
 	if !strings.Contains(onDisk(), `"copy": "off"`) {
 		t.Fatalf("it wrote %q", onDisk())
 	}
+	written := onDisk()
+	fixture.Write(t, dir, map[string]string{".claude/settings.local.json": written + " "})
+	d.keys("u").sees("changed since")
+	fixture.Write(t, dir, map[string]string{".claude/settings.local.json": written})
 	if d.keys("u").sees("took back", "over budget"); onDisk() != settings {
 		t.Errorf("undo left %q", onDisk())
 	}
@@ -73,4 +77,15 @@ func TestATrialOrderCanBeWritten(t *testing.T) {
 			t.Errorf("%q became %q", before, data)
 		}
 	}
+}
+
+func TestFitSaysWhyNoPlanFits(t *testing.T) {
+	dir := fixture.Dir(t, map[string]string{".claude/skills/a/SKILL.md": fixture.Skill("a", "Apples.")})
+	open(t, dir, config.Options{Agent: "claude", ContextWindow: 100_000}, 80, 24).keys("F").
+		sees("No plan fits", "bundled with Claude Code", "skillListingBudgetFraction to").keys("esc").sees("!→")
+}
+
+func TestASearchWithNoRowsLooksElsewhere(t *testing.T) {
+	dir := fixture.Dir(t, map[string]string{".claude/skills/a/SKILL.md": fixture.Skill("a", "Apples."), ".claude/skills/brand-guide.zip": "PK"})
+	open(t, dir, config.Options{Agent: "claude"}, 80, 24).find("brand").sees("brand-guide is at", "unzip")
 }

@@ -86,6 +86,7 @@ func (s *session) undo() {
 		s.lib.wishes = last.wishes
 		s.lib.prepare(0)
 	} else if err := last.written.Undo(); err != nil {
+		s.undoable = append(s.undoable, last)
 		s.fail(s.abbreviated(err))
 	} else {
 		s.lib.reopenAndSay("took back " + last.title)
@@ -161,7 +162,7 @@ func (s *session) budgetBar() string {
 		was = shown.trial.Base.Budget.Needed
 	}
 	if gauge.Excess() > 0 && s.lib.workspace.Library.Plan.Switches != nil {
-		advice = s.Muted.Render(" · F fits it")
+		advice = s.Muted.Render(" · F plans a cut")
 	}
 	return s.Muted.Render("Budget ") + s.Gauge(gauge, was, max(min(s.width-68, 30), 8)) + advice
 }

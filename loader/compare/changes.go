@@ -184,9 +184,13 @@ func (c *comparison) add(about *Skill, change Change) {
 // findNewlyDropped returns the names that those files had, whose removal needs no second mention.
 func (c *comparison) findNewlyDropped() map[string]bool {
 	earlier := make(map[fileKey]*Skill, len(c.before.Skills))
+	// A file that is reached by two ways may be shown by the other one once it is dropped.
+	byFile := map[string]*Skill{}
 	for i := range c.before.Skills {
-		earlier[c.earlierKey(&c.before.Skills[i])] = &c.before.Skills[i]
+		then := &c.before.Skills[i]
+		earlier[c.earlierKey(then)], byFile[then.file] = then, then
 	}
+	delete(byFile, "")
 	causes := firstCauses(c.after.Findings)
 	names := map[string]bool{}
 	for i := range c.after.Skills {
@@ -197,7 +201,7 @@ func (c *comparison) findNewlyDropped() map[string]bool {
 		if now.Status != loader.Dropped && !misplaced {
 			continue
 		}
-		then := earlier[laterKey(now)]
+		then := cmp.Or(earlier[laterKey(now)], byFile[now.file])
 		if then != nil && then.Status == now.Status {
 			continue
 		}

@@ -29,6 +29,8 @@ type History struct {
 	// Unproven are the releases whose logs may record a use in a way that we do not know: they are not verified, and
 	// no use at all was seen in them.
 	Unproven []string
+	// WithoutListing counts the answered conversations in which no listing was found.
+	WithoutListing int
 	// Last is nil if no listing was logged.
 	Last *Sent
 	// IsMadeUp marks the history of a demonstration.
@@ -49,7 +51,7 @@ type Sent struct {
 	Characters int
 	// IsFollowedByUse is true if a skill was used in that conversation, later.
 	IsFollowedByUse bool
-	// MayBeStale is true if a later log could not be read.
+	// MayBeStale is true if there is a later conversation whose listing could not be read.
 	MayBeStale bool
 }
 
@@ -153,7 +155,8 @@ func (g *gatherer) finish() *History {
 	if h.Last != nil {
 		h.Last.Entries = h.Agent.Layout.Entries(g.last.Text)
 		h.Last.MayBeStale = slices.ContainsFunc(g.logs, func(log readLog) bool {
-			return log.isHere && log.Unread != "" && log.listings == nil && log.End.After(h.Last.Time)
+			isNew := log.IsAnswered && log.Parent == "" && !log.IsSubagent && log.Start.After(h.Last.Time)
+			return log.isHere && log.listings == nil && (isNew || log.Unread != "" && log.End.After(h.Last.Time))
 		})
 	}
 	// The original comes before a fork, which may give its copies a later time.
@@ -258,6 +261,9 @@ func (g *gatherer) addConversation(parts []readLog, isProven map[string]bool) {
 	if isHere {
 		h.Conversations++
 		h.addListings(listings, isSure)
+	}
+	if isHere && listings == nil && slices.ContainsFunc(parts, func(log readLog) bool { return log.IsAnswered }) {
+		h.WithoutListing++
 	}
 }
 

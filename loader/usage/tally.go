@@ -38,6 +38,9 @@ type Tally struct {
 	*History
 	// Skills also has the names that the logs list and the library lacks.
 	Skills map[string]Skill
+	// elsewhere has the names that were used in other projects, whichever copy that was. Doubted has those of which
+	// a file was read here, at a path that we cannot tell from the library's.
+	elsewhere, doubted map[string]bool
 }
 
 // Of is the record of a name. A nil Tally has none.
@@ -48,6 +51,9 @@ func (t *Tally) Of(name string) Skill {
 	return t.Skills[name]
 }
 
+// IsNameUsedElsewhere reports whether another project has used a skill of that name, which may be its own.
+func (t *Tally) IsNameUsedElsewhere(name string) bool { return t != nil && t.elsewhere[name] }
+
 // IsKnown reports whether any conversation was read.
 func (t *Tally) IsKnown() bool { return t != nil && (t.Conversations > 0 || len(t.Skills) > 0) }
 
@@ -55,7 +61,7 @@ func (t *Tally) IsKnown() bool { return t != nil && (t.Conversations > 0 || len(
 // and every log that bears on it was read.
 func (t *Tally) IsNeverUsed(snapshot *loader.Snapshot, c *loader.Copy) bool {
 	s := t.Of(c.Name)
-	return t != nil && !s.IsUsed() && s.Sure >= Enough && len(t.Unread) == 0 &&
+	return t != nil && !s.IsUsed() && s.Sure >= Enough && len(t.Unread) == 0 && !t.doubted[c.Folder()] &&
 		(t.UnreadElsewhere == 0 || !IsShared(snapshot, c))
 }
 
@@ -74,20 +80,24 @@ func (h *History) Tally(snapshot *loader.Snapshot) *Tally {
 	if h == nil {
 		return nil
 	}
-	t := &Tally{History: h, Skills: map[string]Skill{}}
+	t := &Tally{History: h, Skills: map[string]Skill{}, elsewhere: map[string]bool{}, doubted: map[string]bool{}}
 	for name, counts := range h.listed {
 		t.Skills[name] = Skill{Listings: *counts}
 	}
 	library := newFinder(snapshot, h)
 	for _, use := range h.uses {
 		name, c := use.Name, library.find(use)
+		folder := filepath.Base(filepath.Dir(use.Path))
+		if !use.isHere {
+			t.elsewhere[cmp.Or(name, folder)] = true
+		}
 		switch {
 		case c != nil && (use.isHere || IsShared(snapshot, c)):
 			name = c.Name
 		case !use.isHere:
 			continue
 		case name == "":
-			name = filepath.Base(filepath.Dir(use.Path))
+			name, t.doubted[folder] = folder, t.doubted[folder] || !hostpath.IsFile(use.Path)
 			fallthrough
 		case use.ByUser: // most such names are commands of the agent's own
 			if h.listed[name] == nil || snapshot.Group(name) != nil {

@@ -90,8 +90,8 @@ type app struct {
 	closers  []func()
 	// noticed has the notices that were printed, since profiles share many.
 	noticed map[string]bool
-	// followsLogs lets the logs choose the agent where nothing else does.
-	followsLogs bool
+	// followsUser lets the user's logs and home choose the agent where the project does not.
+	followsUser bool
 	// keepsOutput is true once a signal no longer voids the answer: it merely closes the explorer, or ends the tests.
 	keepsOutput bool
 }
@@ -150,7 +150,7 @@ func group(root *cobra.Command, title string, commands ...*cobra.Command) {
 
 // explore opens the explorer, or lists the skills where there is no terminal.
 func (a *app) explore(root *cobra.Command, sources []string, mouse bool) error {
-	a.options.Reviews, a.followsLogs = a.options.Against != "", a.terminal != nil
+	a.options.Reviews, a.followsUser = a.options.Against != "", a.terminal != nil
 	a.options.MayBeEmpty = a.terminal != nil && len(sources) == 0 // an empty explorer shows the near misses
 	w, err := a.open(root.Context(), sources)
 	if err != nil {

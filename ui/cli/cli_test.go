@@ -266,7 +266,7 @@ func TestOneNameThreeOutcomes(t *testing.T) {
 	s.run("prompt --agent claude --stats").want(0, "hidden +manual")
 	s.run("why lonely --agent claude,codex").
 		want(0, "Claude Code .*never looks there", `Claude Code +never looks there: it reads .claude/skills, ~/.claude/skills`,
-			"codex +lists only its name")
+			"Codex +lists only its name")
 	s.run("list").want(0, "Agent: Claude Code")
 	s.run("list --agent deepagents").want(0, "guessed", "User Claude", "Project Claude")
 	s.env["CLAUDE_CONFIG_DIR"] = s.dir + "/elsewhere"

@@ -70,7 +70,7 @@ func (a *app) diff(ctx context.Context, sources []string, format string, exitCod
 	}
 	// The last source may be what was deleted.
 	a.options.MayBeEmpty, a.options.Reviews = true, true
-	a.followsLogs = a.options.Against == history.Against
+	a.followsUser = a.options.Against == history.Against
 	all, err := a.openSetups(ctx, sources)
 	if err != nil {
 		return err

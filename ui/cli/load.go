@@ -4,6 +4,7 @@ import (
 	"context"
 	"fmt"
 	"os"
+	"slices"
 	"strings"
 	"time"
 
@@ -11,7 +12,9 @@ import (
 	"github.com/charmbracelet/x/term"
 
 	"github.com/skillscope/skillscope/loader"
+	"github.com/skillscope/skillscope/loader/hostpath"
 	"github.com/skillscope/skillscope/themes"
+	"github.com/skillscope/skillscope/ui/internal/detect"
 	"github.com/skillscope/skillscope/ui/internal/history"
 	"github.com/skillscope/skillscope/ui/internal/text"
 	"github.com/skillscope/skillscope/ui/internal/workspace"
@@ -26,8 +29,8 @@ func (a *app) open(ctx context.Context, sources []string) (w *workspace.Workspac
 		return nil, err
 	}
 	a.closers = append(a.closers, w.Close)
-	if a.followsLogs {
-		if agent := history.LastAgent(ctx, w); agent != "" {
+	if a.followsUser {
+		if agent := usersAgent(ctx, w); agent != "" {
 			a.agents = []string{agent}
 			return a.open(ctx, sources)
 		}
@@ -36,6 +39,26 @@ func (a *app) open(ctx context.Context, sources []string) (w *workspace.Workspac
 		a.theme, err = themes.Named(w.Settings.Theme)
 	}
 	return w, err
+}
+
+// usersAgent is for a project that points to no agent: the one that last ran there, or else, if the project has no
+// skills of its own, the one that the user has set up. Otherwise it is "".
+func usersAgent(ctx context.Context, w *workspace.Workspace) string {
+	s := w.Settings
+	if w.Choice.IsPicked || s.Agents != nil || s.Sources != nil || s.Root.Spec != "" || s.Mounts != nil ||
+		s.Typed.Demo ||
+		s.Typed.Install != "" || s.File != "" || detect.BuildsOnLibrary(w.Machine) {
+		return ""
+	}
+	name := history.LastAgent(ctx, w)
+	isTheProjects := func(source loader.Source) bool {
+		below, isInside := hostpath.Relative(w.HostPath(source.Path), w.Root())
+		return isInside && (w.Root() != hostpath.Real(w.Machine.Home) || !strings.HasPrefix(below, "."))
+	}
+	if name == "" && !slices.ContainsFunc(w.Library.Sources, isTheProjects) {
+		return detect.InHome(w.Machine)
+	}
+	return name
 }
 
 // whileWorking shows that something is being read, if that takes long.

@@ -3,6 +3,7 @@ package cli
 import (
 	"context"
 	"errors"
+	"fmt"
 	"slices"
 	"strings"
 
@@ -10,7 +11,6 @@ import (
 
 	"github.com/skillscope/skillscope/loader"
 	"github.com/skillscope/skillscope/ui/internal/edit"
-	"github.com/skillscope/skillscope/ui/internal/history"
 	"github.com/skillscope/skillscope/ui/internal/report"
 	"github.com/skillscope/skillscope/ui/internal/tidy"
 	"github.com/skillscope/skillscope/ui/internal/workspace"
@@ -55,7 +55,7 @@ func (a *app) setCommand() *cobra.Command {
 
 // set covers each agent that --agent names, or else the project's first. It writes for all of them, or for none.
 func (a *app) set(ctx context.Context, args []string, flags setFlags) error {
-	a.options.VerdictsOnly = true
+	a.options.VerdictsOnly, a.followsUser = true, true
 	first, err := a.open(ctx, nil)
 	if err != nil {
 		return err
@@ -82,6 +82,7 @@ func (a *app) set(ctx context.Context, args []string, flags setFlags) error {
 		changes = append(changes, trial.Changes()...)
 	}
 	switch writer := a.writer(first.Setup); {
+	case changes == nil && failure != nil:
 	case changes == nil:
 		a.print("Nothing needs to change.")
 	case !flags.write:
@@ -118,7 +119,6 @@ func (a *app) propose(ctx context.Context, w *workspace.Workspace, args []string
 	request, plan := tidy.Request{Base: snapshot, Wishes: tidy.Wishes{}.With(wishes...),
 		Scope: flags.scope}, &tidy.Plan{}
 	if flags.fit {
-		request.Tally, request.Rivals = history.Tally(ctx, w, snapshot), tidy.FindRivals(ctx, snapshot)
 		plan, err = tidy.Fit(ctx, w, request)
 	} else {
 		plan.Trial, err = tidy.Try(ctx, w, snapshot, request.Wishes, flags.scope, nil)
@@ -132,7 +132,7 @@ func (a *app) propose(ctx context.Context, w *workspace.Workspace, args []string
 	}
 	a.print(writer.Trial(plan.Trial, w.Machine.Abbreviate)...)
 	a.print(writer.Title.Render(snapshot.Agent.Title) + ": " + summary)
-	a.print(writer.Obstacles(plan.Trial)...)
+	a.print(slices.Concat(writer.NoPlan(plan), writer.Obstacles(plan.Trial))...)
 	return plan.Trial, plan.After.Excess() <= 0 && (plan.Obstacles == nil || len(plan.Files) > 0), nil
 }
 
@@ -151,6 +151,13 @@ func (a *app) wishFor(
 			return tidy.Wish{}, errors.New("a whole plugin is on or off")
 		}
 		return tidy.ForPlugin(source.Plugin, state), nil
+	}
+	if found := snapshot.Find(name); len(found) == 1 {
+		return tidy.ForName(snapshot, found[0], state), tidy.Refusal(switches, snapshot, found[0], state)
+	}
+	if slices.ContainsFunc(snapshot.Bundled, func(b loader.Bundled) bool { return b.Name == name }) {
+		return tidy.Wish{}, fmt.Errorf("%s comes with %s, and set switches only skills that are on disk", name,
+			snapshot.Agent.Title)
 	}
 	return tidy.Wish{}, a.unknownName(ctx, w, snapshot, name)
 }

@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"os"
 	"path/filepath"
+	"regexp"
 	"strings"
 	"testing"
 	"time"
@@ -87,7 +88,7 @@ func TestSetAWholePlugin(t *testing.T) {
 		files["shop/kit/skills/hooks/SKILL.md"] = fixture.Skill("hooks", "Hooks.")
 		s, flag := in(t, files), "--agent="+agent
 		s.run("prompt", flag).want(0, "hooks")
-		s.run("set off kit --write", flag).want(0, "1 plugin", "!stays")
+		s.run("set off kit --write", flag).want(0, "1 plugin off", "!stays")
 		s.run("prompt", flag).want(0, "!hooks")
 		s.run("set on kit --write", flag).want(0, "!stays")
 		s.run("prompt", flag).want(0, "hooks")
@@ -97,6 +98,7 @@ func TestSetAWholePlugin(t *testing.T) {
 			}
 		}
 		if agent == "claude" {
+			s.run("set off hooks", flag).want(2, "only a whole plugin.*kit@shop")
 			s.run("set off kit:hooks", flag).want(2, "only a whole plugin.*kit@shop")
 		}
 	}
@@ -121,7 +123,7 @@ func TestFit(t *testing.T) {
 	s.run("match --rivals --json").want(0, `"groups": \[\]`)
 	s.run("set --fit").want(0, "fits already")
 	s.env["SLASH_COMMAND_TOOL_CHAR_BUDGET"] = "100"
-	s.run("set --fit").want(1, "does not fit yet", `!s[01] =`)
+	s.run("set --fit").want(1, "no plan fits", "bundled with Claude Code", `raise SLASH_COMMAND_TOOL_CHAR_BUDGET to \d+`, "! = ", "!Nothing needs")
 
 	s = in(t, map[string]string{".gemini/skills/a/SKILL.md": fixture.Skill("a", strings.Repeat("Long text. ", 90)), ".gemini/skills/b/SKILL.md": fixture.Skill("b", "Short.")})
 	s.run("set --fit").want(2, "no budget of its own")
@@ -140,4 +142,44 @@ func TestANameOnlySkillLosesItsSecondName(t *testing.T) {
 	s.run("prompt").want(0, `- pdf \(forms\): Fills`)
 	s.run("set name-only pdf --write").want(0)
 	s.run("prompt").want(0, `- pdf[^ :]`, "!forms")
+}
+
+func TestTheAdvisedBudgetFits(t *testing.T) {
+	s := in(t, map[string]string{".claude/skills/a/SKILL.md": fixture.Skill("a", strings.Repeat("Long. ", 150))})
+	said := s.run("set --fit --write --context-window 200000").want(1, "no plan fits").stdout
+	if s.read(".claude/settings.local.json") != "" {
+		t.Error("a plan that does not fit was written")
+	}
+	share := regexp.MustCompile(`skillListingBudgetFraction to ([\d.]+)`).FindStringSubmatch(said)[1]
+	fixture.Write(t, s.dir, map[string]string{".claude/settings.json": `{"skillListingBudgetFraction": ` + share + `}`})
+	s.run("set --fit --context-window 200000").want(0, "fits already")
+}
+
+func TestFitSparesWhatIsStillNeeded(t *testing.T) {
+	long := func(word string) string { return strings.Repeat(word+" ", 100) }
+	w := withLogs(t, ".github/skills")
+	fixture.Write(t, w.dir, map[string]string{
+		".skillscope.yaml": "version: 1\nagent: copilot\nbudget: 720", "AGENTS.md": "Always use the by-rule skill.",
+		".github/skills/by-rule/SKILL.md": fixture.Skill("by-rule", long("alpha")), ".github/skills/there/SKILL.md": fixture.Skill("there", long("beta")),
+		".github/skills/twin-a/SKILL.md": fixture.Skill("twin-a", long("gamma")), ".github/skills/twin-b/SKILL.md": fixture.Skill("twin-b", long("gamma")),
+		".github/skills/idle/SKILL.md": fixture.Skill("idle", strings.Repeat("delta ", 80)),
+	})
+	w.write(".copilot/session-state/a/events.jsonl",
+		`{"type":"session.start","timestamp":"TIME","data":{"sessionId":"a","context":{"cwd":"/another"}}}`,
+		`{"type":"skill.invoked","id":"1","timestamp":"TIME","data":{"name":"there","path":"/another/.github/skills/there/SKILL.md"}}`)
+	w.write(".copilot/session-state/b/events.jsonl.gz", "x")
+	w.run("set --fit").want(0, `"twin-b" +# a copy of .*twin-a`, `"idle"`, `!"(twin-a|by-rule|there)"`, "1 log could not be read")
+}
+
+func TestSetOffTakesEffectOrIsNotWritten(t *testing.T) {
+	const rules = `{"permission":{"skill":{"pdf":"allow","*":"ask"}}}`
+	s := in(t, map[string]string{
+		".claude/skills/ship/SKILL.md": "---\nname: ship\ndescription: Ships.\ndisable-model-invocation: true\n---\n",
+		".claude/skills/pdf/SKILL.md":  fixture.Skill("pdf", "Forms."), "home/.config/opencode/opencode.json": rules,
+	})
+	s.run("set off ship --agent claude").want(0, `\+ skillOverrides.ship = "off"`)
+	s.run("set off dataviz --agent claude").want(2, "comes with Claude Code")
+	if s.run("set off pdf --agent opencode --write").want(1, "a later pattern"); s.read("home/.config/opencode/opencode.json") != rules {
+		t.Error("a setting with no effect was written")
+	}
 }

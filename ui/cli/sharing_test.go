@@ -243,3 +243,12 @@ func TestWhyNamesAnotherAgentsOwnCopy(t *testing.T) {
 	s.write(files{configName: "version: 1\nroot: .\nprofiles:\n  app: {sources: [/lib/]}\n  dev: {agents: [claude]}"})
 	s.run("prompt --profile dev").want(0, "- a", "!- b")
 }
+
+func TestASkillThatIsDroppedBehindALinkIsNotNew(t *testing.T) {
+	const file, body = ".agents/skills/ship/SKILL.md", "See https://semver.org/ first.\n"
+	s := repository(t, files{file: fixture.Skill("ship", "Ships.") + body, ".claude/settings.json": "{}"})
+	fixture.Must(t, os.Symlink("../.agents/skills", s.dir+"/.claude/skills"))
+	s.commit()
+	s.write(files{file: fixture.Skill("ship", "Ships: now") + body})
+	s.run("diff --against git:HEAD --agent cursor").want(0, "Newly dropped", "!host semver")
+}

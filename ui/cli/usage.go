@@ -97,7 +97,7 @@ func (a *app) usage(ctx context.Context, sources []string, flags usageFlags) err
 		if err != nil {
 			return err
 		}
-		if found.Tally != nil && (isNamed || found.Conversations+len(found.Unread) > 0) {
+		if found.Tally != nil && (isNamed || found.IsKnown() || len(found.Unread) > 0) {
 			all = append(all, found)
 		}
 	}

@@ -174,6 +174,29 @@ func TestNeverUsedIsSaidOnlyWhereItIsSure(t *testing.T) {
 			talk(w, 10, claudeListing)
 			w.claude("x", claudeListing, claudeCall("t", "UseSkill", `{"skill":"deploy"}`))
 		}, "deploy", []string{"!never used", "shape that is not known"}},
+		"another record": {func(w *logWriter) {
+			talk(w, 10, claudeListing)
+			w.claude("x", claudeListing, strings.Replace(claudeCall("t", "Skill", `{"skill":"deploy"}`), `"assistant"`, `"reply"`, 1))
+		}, "deploy", []string{"!never used", "shape that is not known"}},
+		"a body with no call": {func(w *logWriter) {
+			talk(w, 10, claudeListing)
+			w.claude("x", claudeListing, claudeRecord("b", `"type":"user","isMeta":true,"message":{"content":"Base directory for this skill: DIR"}`))
+		}, "deploy", []string{"!never used", "shape that is not known"}},
+		"a path that is not understood": {func(w *logWriter) {
+			talk(w, 10, claudeListing)
+			w.claude("x", claudeListing, claudeCall("t", "Bash", `{"command":"cat $SKILLS/deploy/SKILL.md"}`))
+		}, "deploy", []string{"!never used", "could have been missed"}},
+		"reads by the shell": {func(w *logWriter) {
+			for i, command := range []string{
+				"cd .claude && cd skills/deploy; cat SKILL.md", `cat "$PWD/.claude/skills/deploy/SKILL.md"`, "cat < .claude/skills/deploy/SKILL.md",
+			} {
+				w.claude(fmt.Sprint(i), claudeListing, claudeCall(fmt.Sprint("t", i), "Bash", fmt.Sprintf(`{"command":%q}`, command)))
+			}
+		}, "deploy", []string{"3 times by the model"}},
+		"listings of a new shape": {func(w *logWriter) {
+			talk(w, 10, claudeListing)
+			renameListings(w, "*")
+		}, "deploy", []string{"!never (used|listed)", "no listing was found in 10"}},
 		"compressed": {func(w *logWriter) {
 			talk(w, 11, claudeListing)
 			file := must(filepath.Glob(w.env["HOME"] + "/.claude/projects/*/0.jsonl"))[0]
@@ -194,6 +217,12 @@ func TestNeverUsedIsSaidOnlyWhereItIsSure(t *testing.T) {
 	}
 }
 
+func renameListings(w *logWriter, sessions string) {
+	for _, file := range must(filepath.Glob(w.env["HOME"] + "/.claude/projects/*/" + sessions + ".jsonl")) {
+		fixture.Must(w.T, os.WriteFile(file, bytes.ReplaceAll(must(os.ReadFile(file)), []byte("skill_listing"), []byte("skills_v2")), 0o600))
+	}
+}
+
 func TestThePreviewAgainstTheLog(t *testing.T) {
 	const diff = "diff --against log:last --exit-code"
 	w := withLogs(t, ".claude/skills")
@@ -204,6 +233,10 @@ func TestThePreviewAgainstTheLog(t *testing.T) {
 	w.run(diff).want(0, "as sent .* by Claude Code 2.1.358")
 	w.run("prompt --stats").want(0, "as sent 59 minutes ago", `unused .* 4 skills with no use seen`)
 
+	w.claude("newer", claudeListing)
+	renameListings(w, "newer")
+	w.run(diff).want(0, `\? as sent .*a later log`, "!✓")
+	w.claude("same-again", claudeListing)
 	w.claude("damaged", "\x1b is not JSON")
 	w.run(diff).want(0, `\? as sent .*a later log`, "!✓")
 	w.claude("account", claudeListing+"\n- team:x: From elsewhere.\u009b52;c;aGk=")
@@ -212,6 +245,7 @@ func TestThePreviewAgainstTheLog(t *testing.T) {
 		claudeRecord("m", `"type":"attachment","attachment":{"type":"model","identity":{"modelId":"claude-sonnet-4-5"}}`))
 	w.run(diff).want(1, "deploy .*a budget of 8,000 characters", "ANTHROPIC_MODEL=claude-sonnet-4-5")
 	w.claude("ours", strings.Replace(claudeListing, "Ship", "Launch", 1))
+	fixture.Write(t, w.dir, map[string]string{".claude/settings.local.json": "{}"}) // which cannot reword a skill
 	_, report, _ := strings.Cut(w.run(diff).want(1, "the fault is skillscope's").stdout, "A fault in skillscope")
 	if !strings.Contains(report, "bytes sent") || regexp.MustCompile("deploy|Launch|"+w.dir).MatchString(report) {
 		t.Errorf("the report is %q", report)
@@ -219,6 +253,9 @@ func TestThePreviewAgainstTheLog(t *testing.T) {
 	if got := w.run("prompt").stdout; got != plain {
 		t.Errorf("the logs changed the prompt to %q", got)
 	}
+	fixture.Must(t, os.Remove(w.dir+"/.claude/settings.local.json"))
+	fixture.Must(t, os.Rename(w.dir+"/.claude/skills/forms", w.dir+"/.claude/skills/signing"))
+	w.run(diff).want(1, "signing .*moved here or renamed")
 	fixture.Write(t, w.dir, map[string]string{".claude/skills/deploy/SKILL.md": fixture.Skill("deploy", "Ship it.")})
 	w.run(diff).want(1, "deploy .*edited since", "!fault")
 	w.run(diff+" --agent claude@2.1.300").want(1, "pass --agent claude@2.1.358")
@@ -312,4 +349,19 @@ func TestUsageOfTheDemoIsMarked(t *testing.T) {
 	s.run("usage --demo").want(0, "made up", `sql-report +40 +40 +0 +0 +never`)
 	s.run("usage").want(0, "No agent has logged")
 	s.run("usage --agent deepagents").want(2, "keeps no log")
+}
+
+func TestAProjectWithNoSignsTakesTheUsersAgent(t *testing.T) {
+	top := in(t, map[string]string{"home/.claude/skill/pdf/SKILL.md": fixture.Skill("pdf", "Forms."), "work/.git/HEAD": ""})
+	top.cd("work").run("why pdf").want(1, "Claude Code does not look there")
+	fixture.Write(t, top.dir, map[string]string{"work/skills/sql/SKILL.md": fixture.Skill("sql", "Queries.")})
+	top.cd("work").run("why sql").want(0, "comes from .* under deepagents")
+}
+
+func TestWhyLeadsWithWhatIsWrong(t *testing.T) {
+	s := in(t, map[string]string{
+		".claude/skills/SKILL.md": fixture.Skill("pdf", "Forms."), ".claude/skills/sql/SKILL.md": "\n" + fixture.Skill("sql", "Use when asked."),
+	})
+	s.run("why pdf").want(0, "skills/pdf", "!skills/skills")
+	s.run("why sql").want(0, "^! sql comes from .*, but ", "!does not say when")
 }

@@ -19,7 +19,7 @@ import (
 )
 
 func (a *app) whyCommand() *cobra.Command {
-	const short = "Explain which copy of a skill wins, and why the others do not"
+	const short = "Explain why a skill is used or not: the cause, the fix, and which copy wins"
 	return &cobra.Command{
 		Use:               "why NAME [SOURCE...]",
 		Short:             short,
@@ -35,7 +35,7 @@ func (a *app) whyCommand() *cobra.Command {
 
 func (a *app) why(ctx context.Context, name string, sources []string) error {
 	const mostGroups = 10
-	a.options.MayBeEmpty = true
+	a.options.MayBeEmpty, a.followsUser = true, true
 	w, snapshot, err := a.openAndLoad(ctx, sources)
 	if err != nil {
 		return err
@@ -80,7 +80,7 @@ func (a *app) whyAbsent(ctx context.Context, w *workspace.Workspace, snapshot *l
 		if err != nil {
 			return err
 		}
-		a.print(append(writer.Stray(w.Misplaced(hostpath.Real(c.Path))), "")...)
+		a.print(append(writer.Stray(w.Misplaced(hostpath.Real(c.Path), c.Name)), "")...)
 		a.print(writer.Fates(slices.DeleteFunc(fates, func(f facts.Fate) bool { return !f.IsProjects }))...)
 		a.noteIncomplete(snapshot)
 		return nil

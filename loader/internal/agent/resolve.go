@@ -85,6 +85,8 @@ type Budget struct {
 	GoesByUse bool
 	// Basis says where the limit comes from, and Fix how to get within it.
 	Basis, Fix string
+	// Raise is a clause that says how to make the limit large enough, where a setting can.
+	Raise string
 	// Path and Line are those of the setting that decides the limit, if one does.
 	Path string
 	Line int

@@ -46,6 +46,8 @@ type Restriction struct {
 	Message, Fix string
 	// Unread marks a skill in a source that the agent does not open, which so overrides no other.
 	Unread bool
+	// IsForUser marks a skill that the user can still call, until it is switched off.
+	IsForUser bool
 	// OfPlugin marks the switch of a whole plugin.
 	OfPlugin bool
 	// MainOnly marks a setting that the agent's sub-agents do not inherit.

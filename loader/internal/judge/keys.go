@@ -44,7 +44,7 @@ func (r *Reading) Restrict(restriction fault.Restriction) {
 // KeepForUser hides a skill because of its UserOnly key.
 func (r *Reading) KeepForUser() {
 	r.Restrict(fault.Restriction{
-		Outcome: fault.Hidden, Line: r.LineOf(UserOnly),
+		Outcome: fault.Hidden, Line: r.LineOf(UserOnly), IsForUser: true,
 		Message: UserOnly + " is true, so only the user can invoke it",
 		Fix:     "Delete that line if the model should choose the skill.",
 	})

@@ -65,8 +65,9 @@ var (
 
 	// readCommand ends at a redirection, after which a path is written and not read.
 	readCommand = regexp.MustCompile(`(?:^|[\s;&|("'` + "`" +
-		`])(?:cat|sed|head|tail|nl|less|more|bat|type|Get-Content) [^|;&<>\n]*`)
-	pathInText = regexp.MustCompile(`"([^"]*SKILL\.md)"|'([^']*SKILL\.md)'|((?:\\ |[^\s"'])*SKILL\.md)\b`)
+		`])(?:cat|sed|head|tail|nl|less|more|bat|type|Get-Content) (?:< ?)?[^|;&<>\n]*`)
+	changeOfFolder = regexp.MustCompile(`\bcd +(?:"([^"]+)"|'([^']+)'|([^\s;&|)]+))`)
+	pathInText     = regexp.MustCompile(`"([^"]*SKILL\.md)"|'([^']*SKILL\.md)'|((?:\\ |[^\s"'])*SKILL\.md)\b`)
 )
 
 // AddCall notes the uses that a call makes. SkillTool is the agent's tool that loads a skill by name.
@@ -117,13 +118,25 @@ func filesRead(command string) (paths []string) {
 	}
 	// What follows the start of a here-document is text that is being written.
 	command, _, _ = strings.Cut(command, "<<")
-	for _, words := range readCommand.FindAllString(command, -1) {
+	command = strings.NewReplacer("$HOME/", "~/", "${HOME}/", "~/", "$PWD/", "./", "${PWD}/", "./").Replace(command)
+	dir, passed := "", 0
+	below := func(path string) string {
+		if path = strings.ReplaceAll(path, `\ `, " "); strings.HasPrefix(path, "~/") || filepath.IsAbs(path) {
+			return path
+		}
+		return filepath.Join(dir, path)
+	}
+	for _, at := range readCommand.FindAllStringIndex(command, -1) {
+		for _, found := range changeOfFolder.FindAllStringSubmatch(command[passed:at[0]], -1) {
+			dir = below(found[1] + found[2] + found[3])
+		}
+		words := command[at[0]:at[1]]
+		passed = at[1]
 		if strings.Contains(words, "sed -i") {
 			continue
 		}
 		for _, found := range pathInText.FindAllStringSubmatch(words[1:], -1) {
-			path := strings.Replace(found[1]+found[2]+found[3], "$HOME/", "~/", 1)
-			paths = append(paths, strings.ReplaceAll(path, `\ `, " "))
+			paths = append(paths, below(found[1]+found[2]+found[3]))
 		}
 	}
 	return paths

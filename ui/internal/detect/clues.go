@@ -61,6 +61,19 @@ func homeClues(machine host.Machine) (clues []Clue) {
 	return clues
 }
 
+// InHome is the first agent whose folder in the home has something like skills in it, or "".
+func InHome(machine host.Machine) string {
+	for _, agent := range loader.Agents() {
+		for _, sign := range agent.Signs.Home {
+			if agent.HasFolders() && host.FirstIn([]string{filepath.Join(machine.Home, sign)}, "skills", "skill",
+				"plugins") != "" {
+				return agent.Name
+			}
+		}
+	}
+	return ""
+}
+
 // sourceClues names the agent whose own folders all the named sources are.
 func sourceClues(settings config.Settings) (clues []Clue) {
 	for _, agent := range loader.Agents() {

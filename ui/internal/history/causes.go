@@ -7,6 +7,7 @@ import (
 	"path"
 	"path/filepath"
 	"slices"
+	"strings"
 
 	"github.com/skillscope/skillscope/loader"
 	"github.com/skillscope/skillscope/loader/hostpath"
@@ -30,9 +31,11 @@ func (c *comparison) cause(group *loader.Group, sent, shown loader.ListedEntry) 
 		return "its file has been deleted or moved since"
 	case group == nil && c.changedSource() != "":
 		return "it may have been deleted or renamed, since " + c.changedSource() + " has changed"
+	case sent.Name == "" && !isCutOnOneSide && c.changedSource() != "":
+		return "it may have been moved here or renamed, since " + c.changedSource() + " has changed"
 	case isCutOnOneSide && c.otherBudget != "":
 		return c.otherBudget
-	case c.laterSettings != "":
+	case c.laterSettings != "" && !isReworded(sent, shown):
 		return c.laterSettings + " has changed since"
 	case group == nil:
 		return "no folder here holds it, so it came from an account, a server or the agent's command line"
@@ -42,6 +45,13 @@ func (c *comparison) cause(group *loader.Group, sent, shown loader.ListedEntry) 
 		return "a copy may have been moved, since " + c.changedSource() + " has changed"
 	}
 	return ""
+}
+
+// isReworded is true of one file's entry with other words in it. A setting can cut an entry, but not do that.
+func isReworded(sent, shown loader.ListedEntry) bool {
+	shared := min(len(sent.Text), len(shown.Text)) * 3 / 4 // a cut changes only the end
+	return sent.IsDescribed && shown.IsDescribed && sent.Path == shown.Path && !strings.Contains(sent.Name, ":") &&
+		sent.Text[:shared] != shown.Text[:shared]
 }
 
 func (c *comparison) isLater(path string) bool {

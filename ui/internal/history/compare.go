@@ -40,6 +40,11 @@ func LastSent(ctx context.Context, w *workspace.Workspace) (*usage.Sent, error) 
 	if found.Last != nil {
 		return found.Last, nil
 	}
+	if found.WithoutListing > 0 {
+		return nil, NotLogged("no listing was found in " + text.Count(found.WithoutListing, "conversation") +
+			" with " + agent.Title +
+			" here: it sent none, or logs it in a new way; skillscope capture records it")
+	}
 	unread := ""
 	if count := len(found.Unread); count > 0 {
 		unread = ", and " + text.Count(count, "log") + " could not be read"
@@ -65,7 +70,7 @@ func Compare(ctx context.Context, w *workspace.Workspace, snapshot *loader.Snaps
 	c := comparison{w: w, snapshot: snapshot, AsSent: &facts.AsSent{Sent: sent, Agent: snapshot.Agent}}
 	c.Diff = &compare.Diff{Changes: []compare.Change{}}
 	if sent.MayBeStale {
-		c.Uncompared = []string{"a later log, which could not be read"}
+		c.Uncompared = []string{"a later log, whose listing could not be read"}
 	}
 	c.checkAssumptions(ctx)
 	c.laterSettings = c.settingsChangedSince()

@@ -88,12 +88,8 @@ func pointedAt(file string) string {
 	return hostpath.From(filepath.Dir(file), strings.TrimSpace(strings.TrimPrefix(string(data), "gitdir:")))
 }
 
-// LastAgent is the one that last sent a listing in the project, for a workspace whose agent nothing has chosen; or "".
+// LastAgent is the one that last sent a listing in the project, or "".
 func LastAgent(ctx context.Context, w *workspace.Workspace) (name string) {
-	s := w.Settings
-	if w.Choice.IsPicked || s.Agents != nil || s.Sources != nil || s.Root.Spec != "" || s.Typed.Demo || s.File != "" {
-		return ""
-	}
 	scope := Scope(w, nil, Days)
 	scope.LastOnly = true
 	for _, agent := range loader.Agents() {

@@ -139,12 +139,15 @@ func (w Writer) budget(snapshot *loader.Snapshot, used, budget int, unit, conseq
 }
 
 func hiddenNames(snapshot *loader.Snapshot) string {
+	const mostNamed = 8
 	var names []string
 	for i := range snapshot.Copies {
-		c := &snapshot.Copies[i]
-		if c.Outcome().IsKeptBack() && c.Status == loader.Active && len(names) < longestValue {
+		if c := &snapshot.Copies[i]; c.Outcome().IsKeptBack() && c.Status == loader.Active {
 			names = append(names, c.Name)
 		}
+	}
+	if more := len(names) - mostNamed; more > 0 {
+		names = append(names[:mostNamed], "and "+text.Number(more)+" more")
 	}
 	return text.Brief(strings.Join(names, ", "), longestValue)
 }

@@ -73,8 +73,11 @@ func (w Writer) rivals(rivals []match.Rival) (lines []string) {
 		if rival.Likeness >= match.Close {
 			share = w.Warning.Render(share)
 		}
-		apart := "has " + cmp.Or(MatchedWords(rival.Theirs), "no word of its own") + "; this one has " +
-			cmp.Or(MatchedWords(rival.Own), "none")
+		if rival.Skill.Restriction().OverBudget {
+			share += " as the budget cuts it"
+		}
+		apart := "has " + cmp.Or(MatchedWords(rival.Theirs), "no other words") + "; this one has " +
+			cmp.Or(MatchedWords(rival.Own), "no others")
 		lines = append(lines, w.Field(label, Name(rival.Skill.Name)+" "+share+w.Muted.Render(": "+apart)))
 		label = ""
 	}

@@ -47,7 +47,8 @@ func (w Writer) nextSteps(e *facts.Explanation) []string {
 		lines = append(lines, w.Field("needs", w.Warning.Render("the program "+Name(program)+
 			", which is not on this PATH")))
 	}
-	if c.Outcome() == loader.Listed && !saysWhen.MatchString(c.Description) {
+	if _, hasWarning := w.firstWarning(c); c.Outcome() == loader.Listed && !hasWarning &&
+		!saysWhen.MatchString(c.Description) {
 		lines = append(lines, w.Field("wording", `its description does not say when to use it; add "Use when …"`))
 	}
 	lines = slices.Concat(lines, w.rivals(e.NearestRivals), w.Evidence(e.Evidence))

@@ -34,22 +34,22 @@ func (w Writer) Gauge(g tidy.Gauge, was, cells int) string {
 
 // Tried counts the wishes of a trial by state.
 func Tried(trial *tidy.Trial) string {
-	counts, plugins := map[loader.State]int{}, 0
+	skills, plugins := map[loader.State]int{}, map[loader.State]int{}
 	for _, wish := range trial.Changed {
 		if wish.IsPlugin {
-			plugins++
+			plugins[wish.State]++
 		} else {
-			counts[wish.State]++
+			skills[wish.State]++
 		}
 	}
 	var parts []string
 	for _, state := range []loader.State{loader.StateOff, loader.StateNameOnly, loader.StateOn} {
-		if counts[state] > 0 {
-			parts = append(parts, text.Number(counts[state])+" "+State(state))
+		if skills[state] > 0 && len(trial.Files) > 0 {
+			parts = append(parts, text.Number(skills[state])+" "+State(state))
 		}
-	}
-	if plugins > 0 {
-		parts = append(parts, text.Count(plugins, "plugin"))
+		if plugins[state] > 0 && len(trial.Files) > 0 {
+			parts = append(parts, text.Count(plugins[state], "plugin")+" "+State(state))
+		}
 	}
 	return cmp.Or(strings.Join(parts, ", "), "no change")
 }
@@ -104,14 +104,37 @@ func Plan(plan *tidy.Plan) string {
 	switch line := Tried(plan.Trial) + ": " + figures; {
 	case plan.Before.Excess() <= 0:
 		return "the listing fits already: " + figures
-	case after.Excess() > 0:
-		return "it does not fit yet, with " + line + "; the " + text.Number(plan.Spared) +
-			" skills that are in use, or that others name, are left to you"
+	case plan.Least != nil:
+		return "no plan fits the budget: " + figures
+	case plan.Unread > 0:
+		return line + "; " + text.Count(plan.Unread, "log") + " could not be read, so a use may have been missed"
 	case plan.GoesBySize:
 		return line + "; with no record of use, it goes by size alone"
 	default:
 		return line
 	}
+}
+
+// NoPlan says why no plan fits the budget, and what else would. It is nil where one does.
+func (w Writer) NoPlan(plan *tidy.Plan) []string {
+	least := plan.Least
+	if least == nil {
+		return nil
+	}
+	lines := []string{fmt.Sprintf("With all switched off that may be, the listing would still need %s of %s %s, for:",
+		text.Number(least.Needed), text.Number(plan.After.Limit), plan.After.Unit)}
+	add := func(count int, what string) {
+		if count > 0 {
+			lines = append(lines, "  "+text.Hang+text.Count(count, "skill")+" "+what)
+		}
+	}
+	add(len(plan.Bundled), "bundled with "+plan.Agent.Title)
+	add(least.Spared, "in use, named by others, or kept in place of a rival")
+	add(least.Fixed, "with no switch, such as those of a plugin that is not installed")
+	if own := plan.Budget; own != nil && own.Limit == plan.After.Limit && own.Raise != "" {
+		return append(lines, w.fix("Shorten descriptions, or "+own.Raise+".")...)
+	}
+	return append(lines, w.fix("Shorten descriptions, or choose yourself which of these to switch off.")...)
 }
 
 // Rivals shows groups of rivals, with each skill's cost and use. The tally may be nil.

@@ -154,6 +154,8 @@ func whyUnused(e *facts.Evidence) string {
 	switch {
 	case e.IsNew && e.Listed == 0:
 		return "too new to tell: its file is newer than the last conversation"
+	case hasListing && e.Listed == 0 && e.WithoutListing > 0:
+		return "not known: no listing was found in " + text.Count(e.WithoutListing, "conversation")
 	case hasListing && e.Listed == 0 && len(e.Unread) == 0:
 		return "it was never listed, so the model could not pick it"
 	case e.Listed > 0 && e.Described*2 < e.Listed:

@@ -10,6 +10,7 @@ import (
 	"github.com/skillscope/skillscope/loader"
 	"github.com/skillscope/skillscope/loader/check"
 	"github.com/skillscope/skillscope/loader/compare"
+	"github.com/skillscope/skillscope/loader/rules"
 	"github.com/skillscope/skillscope/ui/internal/facts"
 	"github.com/skillscope/skillscope/ui/internal/text"
 )
@@ -122,7 +123,20 @@ func (w Writer) headline(e *facts.Explanation) string {
 	if unread := Unread(e.Snapshot); unread != "" {
 		return w.Warning.Render("? ") + text.Hang + answer + w.Warning.Render("; "+unread)
 	}
+	if message, ok := w.firstWarning(e.Group.Winner); ok {
+		return w.Warning.Render("! ") + text.Hang + answer +
+			w.Warning.Render(", but "+text.Brief(message, longestValue))
+	}
 	return w.Good.Render("✓ ") + text.Hang + answer
+}
+
+func (w Writer) firstWarning(c *loader.Copy) (message string, ok bool) {
+	for _, f := range c.Findings() {
+		if f.Severity != rules.Note && w.Setup.Reports(f.Rule) {
+			return f.Message, true
+		}
+	}
+	return "", false
 }
 
 func (w Writer) namesakes(e *facts.Explanation) (lines []string) {

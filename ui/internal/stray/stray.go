@@ -89,6 +89,14 @@ type search struct {
 	found []facts.Stray
 }
 
+// isNamed takes a name that ends in * for the start of one.
+func (s *search) isNamed(name string) bool {
+	if start, isOpen := strings.CutSuffix(s.name, "*"); isOpen {
+		return strings.HasPrefix(strings.ToLower(name), strings.ToLower(start))
+	}
+	return strings.EqualFold(name, s.name)
+}
+
 // visit looks at one folder, and returns those below it. It follows no link.
 func (s *search) visit(dir string) (below []string) {
 	if s.seen[dir] {
@@ -100,21 +108,21 @@ func (s *search) visit(dir string) (below []string) {
 	for _, entry := range entries {
 		file, extension := path.Join(dir, entry.Name()), path.Ext(entry.Name())
 		stem := strings.TrimSuffix(entry.Name(), extension)
-		isNamed := strings.EqualFold(stem, s.name) || s.name == "" && holdsSkills
+		isNamed := s.isNamed(stem) || s.name == "" && holdsSkills
 		switch {
 		case entry.IsDir() && entry.Name() != ".git":
 			below = append(below, file)
 		case !entry.Type().IsRegular() || s.seen[file] || len(s.found) == mostFound:
 		case strings.EqualFold(entry.Name(), "SKILL.md"):
-			if s.name == "" || strings.EqualFold(path.Base(dir), s.name) ||
-				strings.EqualFold(s.key(file, "name"), s.name) {
-				s.found = append(s.found, s.w.Misplaced(file))
+			if s.name == "" || s.isNamed(path.Base(dir)) ||
+				s.isNamed(s.key(file, "name")) {
+				s.found = append(s.found, s.w.Misplaced(file, s.key(file, "name")))
 			}
 		case isNamed && (extension == ".skill" || extension == ".zip" && holdsSkills):
 			s.found = append(s.found, s.w.Packed(file))
 		case isNamed && extension == ".md" && s.key(file, "name") != "" && s.key(file, "description") != "" &&
 			path.Base(dir) != "agents":
-			s.found = append(s.found, s.w.Misplaced(file))
+			s.found = append(s.found, s.w.Misplaced(file, s.key(file, "name")))
 		}
 	}
 	return below

@@ -2,6 +2,7 @@ package tidy
 
 import (
 	"context"
+	"path"
 	"regexp"
 	"slices"
 	"strings"
@@ -22,6 +23,12 @@ func findMentions(ctx context.Context, w *workspace.Workspace, snapshot *loader.
 	for _, subagent := range snapshot.Subagents() {
 		authors, paths = append(authors, subagentMark+subagent.Name), append(paths, subagent.Path)
 	}
+	// The project's standing instructions are never switched off, so what they name stays.
+	for _, name := range append([]string{"AGENTS.md"}, snapshot.Agent.Signs.Project...) {
+		if path.Ext(name) == ".md" {
+			authors, paths = append(authors, "the file "+name), append(paths, path.Join(w.Root(), name))
+		}
+	}
 	for i := range snapshot.Copies {
 		if c := &snapshot.Copies[i]; c.Status == loader.Active && !c.Restriction().OfPlugin {
 			authors, paths = append(authors, c.Name), append(paths, c.Path)
@@ -29,7 +36,7 @@ func findMentions(ctx context.Context, w *workspace.Workspace, snapshot *loader.
 	}
 	named := make([][]string, len(paths))
 	w.InParallel(len(paths), func(i int) {
-		data, _ := w.Read(ctx, paths[i]) // it has just loaded
+		data, _ := w.Read(ctx, paths[i]) // a file that is missing names nothing
 		named[i] = namesIn(string(data), snapshot)
 	})
 	for i := range snapshot.Subagents() {

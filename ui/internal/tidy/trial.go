@@ -86,7 +86,20 @@ func Try(
 	if insists {
 		err = t.apply(ctx, w, switches, func(c *loader.Copy) bool { return c.State() != loader.StateOn })
 	}
-	return t, cmp.Or(err, t.findObstacles(w), ctx.Err())
+	if err = cmp.Or(err, t.findObstacles(w, switches)); err != nil || scope != "" {
+		return t, cmp.Or(err, ctx.Err())
+	}
+	// A setting that would hide nothing is not written, since switching the skill on would not take it out again.
+	unmet, count := t.unmet(), len(t.Changed)
+	t.Changed = slices.DeleteFunc(t.Changed, func(wish Wish) bool {
+		return wish.State != loader.StateOn &&
+			unmet[wish.key()] != nil
+	})
+	if len(t.Changed) < count {
+		t.changes = Wishes{}.With(t.Changed...)
+		err = t.apply(ctx, w, switches, isAffected)
+	}
+	return t, cmp.Or(err, ctx.Err())
 }
 
 func findScope(w *workspace.Workspace, switches *loader.Switches, name string) (loader.Scope, error) {
@@ -107,6 +120,7 @@ func changing(base *loader.Snapshot, wishes Wishes, all bool) (changed []Wish) {
 		c := &base.Copies[i]
 		wish, ok := wishes.For(base, c)
 		isNew := wish.State != c.State() && (!wish.IsPlugin || wish.State == loader.StateOff || !isOffByItself(c))
+		isNew = isNew || wish.State == loader.StateOff && c.Restriction().IsForUser
 		if ok && c.Status == loader.Active && !seen[wish.key()] && (all || isNew) {
 			seen[wish.key()], changed = true, append(changed, wish)
 		}
@@ -197,7 +211,7 @@ func (t *Trial) unmet() map[string]*loader.Copy {
 }
 
 // findObstacles refuses a file that the agent cannot read, in which no change would have an effect.
-func (t *Trial) findObstacles(w *workspace.Workspace) error {
+func (t *Trial) findObstacles(w *workspace.Workspace, switches *loader.Switches) error {
 	unmet := t.unmet()
 	for f, about := range t.Findings() {
 		if about != nil {
@@ -215,12 +229,17 @@ func (t *Trial) findObstacles(w *workspace.Workspace) error {
 		if c == nil {
 			continue
 		}
-		cause := "a file with a higher priority switches it on, or the agent does not read this one; " +
-			"try another --scope"
+		cause := "a file with a higher priority, or a later pattern in this one, switches it on; " +
+			"try another --scope, or move that pattern up"
 		if r := c.Restriction(); c.State() != loader.StateOn && r.Placeless {
 			cause = r.Message
 		} else if c.State() != loader.StateOn {
 			cause = fmt.Sprintf("%s (%s:%d)", r.Message, w.Machine.Abbreviate(r.Path), r.Line)
+			for _, scope := range switches.Scopes {
+				if filepath.ToSlash(scope.Path) == r.Path && scope != t.Scope {
+					cause += "; set --scope " + scope.Name + " changes that file"
+				}
+			}
 		}
 		t.Obstacles = append(t.Obstacles, fmt.Sprintf("%s stays %s: %s", wish.Name, c.State(), cause))
 	}

@@ -17,11 +17,13 @@ import (
 
 // Misplaced says why the agent does not come across a skill's file on this machine, and what would make it. That
 // depends on whether the agent takes a list of sources, and on what its backend can reach.
-func (w *Workspace) Misplaced(file string) facts.Stray {
+func (w *Workspace) Misplaced(file, ownName string) facts.Stray {
 	dir, isLoose := path.Dir(file), !strings.EqualFold(path.Base(file), "SKILL.md")
 	s := facts.Stray{Name: path.Base(dir), Path: file, Cause: "no source reaches it"}
 	if isLoose {
 		s.Name = strings.TrimSuffix(path.Base(file), ".md")
+	} else if dir == hostpath.Real(w.folderFor(dir)) { // the file lies right in the folder of skills
+		isLoose, s.Name = true, cmp.Or(strings.Trim(path.Base(ownName), "./"), "my-skill")
 	}
 	if w.FixedOrder {
 		s.Cause = w.Library.Agent.Title + " does not look there"

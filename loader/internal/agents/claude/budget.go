@@ -37,7 +37,6 @@ func (s *settings) budget(givenWindow int) *agent.Budget {
 	if fixed := s.number(budgetVariable); fixed > 0 {
 		budget.Limit, budget.Basis = fixed, "set by "+budgetVariable
 		budget.Path, budget.Line = s.env[budgetVariable].Path, s.env[budgetVariable].Line
-		budget.Fix = agent.FitAdvice + "or raise " + budgetVariable + "."
 		return budget
 	}
 	window, perToken := s.window()
@@ -48,9 +47,19 @@ func (s *settings) budget(givenWindow int) *agent.Budget {
 		budget.SmallerWindow, budget.SmallerLimit = smallWindow, int(smallWindow*float64(perToken)*share)
 	}
 	budget.Path, budget.Line = s.share.Path, s.share.Line
-	budget.Fix = agent.FitAdvice +
-		"or raise skillListingBudgetFraction in settings.json."
 	return budget
+}
+
+// advise says how to get within a budget, once it is known what the listing needs.
+func (s *settings) advise(budget *agent.Budget) {
+	budget.Raise = fmt.Sprintf("raise %s to %d", budgetVariable, budget.Needed)
+	if s.number(budgetVariable) == 0 {
+		const steps = 200
+		share := cmp.Or(s.share.Value, defaultShare) * float64(budget.Needed+1) / float64(budget.Limit)
+		budget.Raise = fmt.Sprintf("raise skillListingBudgetFraction to %g in settings.json",
+			min(math.Ceil(share*steps)/steps, 1))
+	}
+	budget.Fix = agent.FitAdvice + "or " + budget.Raise + "."
 }
 
 // aliases gives the family whose variable says which model an alias stands for.
@@ -106,7 +115,7 @@ func (s *settings) readUsage(state *agent.File) {
 
 func (s *settings) whoIsCut() string {
 	if len(s.usage) == 0 {
-		return "no use of skills is recorded here, and where some is, the most used keep theirs"
+		return "the most used skills would keep theirs, but no use is recorded yet"
 	}
 	return "the skills that " + s.usageFile + " records as most used keep theirs"
 }

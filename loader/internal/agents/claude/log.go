@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"path/filepath"
 	"regexp"
+	"slices"
 	"strings"
 	"time"
 
@@ -55,15 +56,18 @@ type logRecord struct {
 // bulk marks the records that repeat others, or that hold what a tool returned.
 var bulk = []string{`"tool_result"`, `{"type":"api-request`, `"prompt_snapshot"`, `{"type":"progress"`}
 
+// bodyMark opens the message that gives the model a skill's body.
+const bodyMark = "Base directory for this skill"
+
 var commandName = regexp.MustCompile(`^(?:<command-message>.*</command-message>\s*)?<command-name>/?([^<\s]+)</`)
 
 func readLog(lines *logs.Lines, log *logs.Log) {
-	hasOtherRecords := false
+	hasOtherRecords, bodies := false, 0
 	for lines.Next(bulk) {
 		isReply := lines.Opens(`"role":"assistant"`)
 		isOpening := log.Dir == "" || !log.IsAnswered && lines.Has(`"assistant"`)
 		if !isOpening && !lines.Has(`kill"`, logs.SkillFileMark) &&
-			(isReply || !lines.Has("<command-name>", `_listing"`, `"identity"`)) {
+			(isReply || !lines.Has("<command-name>", `_listing"`, `"identity"`, bodyMark)) {
 			continue
 		}
 		r, ok := logs.Decode[logRecord](lines)
@@ -81,6 +85,13 @@ func readLog(lines *logs.Lines, log *logs.Log) {
 		log.Release = cmp.Or(r.Version, log.Release)
 		log.See(r.Timestamp)
 		r.addTo(log)
+		// Each skill that is loaded has been called, so one more body than calls means a call that we do not know.
+		if content := r.Message.Content; r.IsMeta && !log.IsSubagent && !r.IsSidechain && len(content) > 0 &&
+			strings.HasPrefix(string(content[0].Text), bodyMark) {
+			if bodies++; bodies > len(log.Uses) {
+				log.Fail(logs.UnknownShape)
+			}
+		}
 	}
 	// A file with only a title or a snapshot in it is no conversation.
 	log.IsEmpty = log.Dir == "" && !hasOtherRecords && log.Unread == ""
@@ -111,5 +122,7 @@ func (r *logRecord) addTo(log *logs.Log) {
 				log.Add(logs.Use{ID: r.UUID, Name: strings.Clone(found[1]), Time: r.Timestamp, ByUser: true})
 			}
 		}
+	case slices.ContainsFunc(r.Message.Content, func(block logs.Block) bool { return block.Name != "" }):
+		log.Fail(logs.UnknownShape) // a call of a tool, in a kind of record that is new
 	}
 }

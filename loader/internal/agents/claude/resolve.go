@@ -15,6 +15,7 @@ func (c claude) Resolve(catalog *agent.Catalog) agent.Resolution {
 	entries := c.entries(ranked, listed)
 	budget := c.settings.budget(catalog.ContextWindow)
 	c.fit(entries, budget)
+	c.settings.advise(budget)
 
 	resolution := agent.Resolution{Listed: listed, Overrides: true, Budget: budget}
 	written := make([]agent.Entry, len(listed))

@@ -198,6 +198,7 @@ func (s *settings) override(r *judge.Reading) {
 	}
 	restriction := setting.Hides(fmt.Sprintf("skillOverrides sets it to %q", setting.Value),
 		`Delete that entry, or set it to "on".`)
+	restriction.IsForUser = setting.Value == "user-invocable-only"
 	if setting.Value == nameOnly {
 		restriction.Outcome = fault.NameOnly
 	}
