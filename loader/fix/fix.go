@@ -189,10 +189,12 @@ func (r *Repair) take(s step, after []byte) {
 
 func (r *Repair) takeBack() { r.After, r.NewName, r.Mended = r.Before, "", nil }
 
-// IsRename reports whether a finding is mended by giving the file its right name.
+// IsRename reports whether a finding is mended by giving the file its right name: one that differs in case, or
+// to which an editor added an extension. A README.md or SKILLS.md may be meant as a page.
 func IsRename(d loader.Diagnostic) bool {
 	name := path.Base(d.Path)
-	return d.Rule == rules.FileName && name != skillFile && strings.EqualFold(name, skillFile)
+	return d.Rule == rules.FileName && name != skillFile &&
+		(strings.EqualFold(name, skillFile) || strings.EqualFold(strings.TrimSuffix(name, path.Ext(name)), skillFile))
 }
 
 // step is the findings of one file that are mended together, in the order of their edits.

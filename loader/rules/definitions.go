@@ -127,8 +127,8 @@ var definitions = []definition{
 	},
 	{
 		LooseFile, Warning,
-		"A Markdown file with a skill's frontmatter has no folder of its own.",
-		"Move it to `NAME/SKILL.md`.",
+		"A Markdown file with a skill's frontmatter has no folder of its own, or a skill lies in a source as a zip.",
+		"Move it to `NAME/SKILL.md`, or unpack it.",
 	},
 	{
 		SourceIsSkill, Warning,

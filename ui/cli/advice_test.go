@@ -1,7 +1,9 @@
 package cli
 
 import (
+	"archive/zip"
 	"cmp"
+	"errors"
 	"fmt"
 	"net/http"
 	"net/http/httptest"
@@ -111,6 +113,7 @@ func TestFixesInAFileWorkForEveryAgent(t *testing.T) {
 		"frontmatter-not-first": {"pdf/SKILL.md": "\n\n" + pdf},
 		"invalid-yaml":          {"pdf/SKILL.md": fixture.Skill("pdf", "Use when: forms need filling")},
 		"file-name":             {"pdf/skill.md": pdf},
+		"an added extension":    {"pdf/SKILL.md.txt": pdf},
 		"loose-file":            {"pdf.md": pdf},
 		"missing-field":         {"pdf/SKILL.md": strings.Replace(pdf, "description", "Description", 1)},
 		"too-deep":              {"docs/pdf/SKILL.md": pdf},
@@ -154,6 +157,24 @@ func TestAdviceNamesWhatOnlyTheUserCanDo(t *testing.T) {
 	s.run("check --strict --agent codex").want(1, "Install the plugin again.*\n.*codex plugin add kit@shop")
 	s.run("check --agent gemini").want(1, "extensions/e/skills")
 	s.run("why notes --root state:thread.json --mount /skills/=.claude/skills /skills/").want(0, "new thread", "!✓ notes")
+}
+
+func TestASkillLeftInItsArchiveIsReported(t *testing.T) {
+	zipOf := func(name string) string {
+		var data strings.Builder
+		archive := zip.NewWriter(&data)
+		_, err := archive.Create(name)
+		fixture.Must(t, errors.Join(err, archive.Close()))
+		return data.String()
+	}
+	s := in(t, map[string]string{
+		"lib/download.ZIP": zipOf("forms/SKILL.md"), "lib/bare.skill": zipOf("SKILL.md"),
+		"lib/pdf.skill": zipOf("pdf/SKILL.md"), "lib/pdf/SKILL.md": pdf,
+		"lib/fonts.zip": zipOf("fonts/a.ttf"), "lib/torn.zip": "PK",
+	})
+	fixture.Must(t, os.Symlink("../gone/x", s.dir+"/lib/x"))
+	s.run("check lib").want(1, `"forms" is packed.*\[loose-file\]`, "unzip lib/download.ZIP -d lib\n",
+		"unzip lib/bare.skill -d lib/bare\n", "!pdf.skill", "!fonts", "!torn", `expects a folder at:\n.*gone/x`)
 }
 
 func TestOneFaultIsShownOnce(t *testing.T) {

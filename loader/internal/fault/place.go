@@ -21,8 +21,8 @@ type (
 	Nested struct{ Within string }
 	// BrokenLink is a child of a source that leads nowhere.
 	BrokenLink struct {
-		Name, Path string
-		Err        error
+		Name, Path, Target string
+		Err                error
 	}
 )
 
@@ -34,6 +34,13 @@ type (
 	LinkAsText struct{ Target string }
 	// LFSPointer is a file that holds the address of its content.
 	LFSPointer struct{}
+	// Packed is an archive of the skill Folder. It IsBare if it has the skill's files and no folder around them.
+	Packed struct {
+		Folder string
+		IsBare bool
+		// Host is the archive's path on this machine's disk, if it has one.
+		Host string
+	}
 )
 
 // The causes in a source.
@@ -62,6 +69,7 @@ type (
 func (EmptyFolder) cause()      {}
 func (LinkAsText) cause()       {}
 func (LFSPointer) cause()       {}
+func (Packed) cause()           {}
 func (Misnamed) cause()         {}
 func (SourceIsSkill) cause()    {}
 func (BesideOwnFile) cause()    {}

@@ -2,6 +2,7 @@ package lint
 
 import (
 	"fmt"
+	"path/filepath"
 	"strings"
 
 	"github.com/skillscope/skillscope/loader/internal/chars"
@@ -23,6 +24,16 @@ func Gap(gap walk.Gap) Diagnostic {
 		d = New(rules.LinkAsText, gap.Path, 1,
 			"this link to "+chars.Quoted(c.Target)+" was checked out as a file that holds that path",
 			"Clone again with links switched on, or replace it with a copy:\ngit clone -c core.symlinks=true URL")
+	case fault.Packed:
+		d = New(rules.LooseFile, gap.Path, 0,
+			"the skill "+chars.Quoted(c.Folder)+" is packed in an archive, which the agent does not open",
+			"Put its files there unpacked, in a folder of their own.")
+		if into := filepath.Dir(c.Host); c.Host != "" {
+			if c.IsBare {
+				into = filepath.Join(into, c.Folder)
+			}
+			d.Fix = "Unpack it:\nunzip " + chars.ShellWord(c.Host) + " -d " + chars.ShellWord(into)
+		}
 	case fault.EmptyFolder:
 		d = New(rules.EmptySkill, gap.Path, 0, "the folder is empty, as is a submodule in a clone made without it",
 			"Delete it, give it a SKILL.md, or fetch the submodule:"+fetchSubmodules)

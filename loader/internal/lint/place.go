@@ -110,8 +110,11 @@ func (f *File) whyIgnored() Diagnostic {
 		if errors.Is(c.Err, storage.ErrOutsideRoot) {
 			fix = outsideRootFix
 		}
-		return New(rules.Symlink, c.Path, 0,
-			fmt.Sprintf("%s is %v, so the agent skips it", chars.Quoted(c.Name), c.Err), fix)
+		message := fmt.Sprintf("%s is %v, so the agent skips it", chars.Quoted(c.Name), c.Err)
+		if errors.Is(c.Err, storage.ErrDangling) && c.Target != "" {
+			fix += " It expects a folder at:\n" + c.Target
+		}
+		return New(rules.Symlink, c.Path, 0, message, fix)
 	}
 	panic(fmt.Sprintf("%T is no reason to ignore a file", cause))
 }

@@ -66,6 +66,9 @@ var (
 	// readCommand ends at a redirection, after which a path is written and not read.
 	readCommand = regexp.MustCompile(`(?:^|[\s;&|("'` + "`" +
 		`])(?:cat|sed|head|tail|nl|less|more|bat|type|Get-Content) (?:< ?)?[^|;&<>\n]*`)
+	// wordyCommand is one whose quoted arguments are only text, such as a commit's message.
+	wordyCommand = regexp.MustCompile(`(?:^|[;&|\n]) *(?:echo|printf|git|gh|grep|rg) ` +
+		`(?:[^;&|"'\n]|"(?:\\.|[^"\\])*"|'[^']*')*`)
 	changeOfFolder = regexp.MustCompile(`\bcd +(?:"([^"]+)"|'([^']+)'|([^\s;&|)]+))`)
 	pathInText     = regexp.MustCompile(`"([^"]*SKILL\.md)"|'([^']*SKILL\.md)'|((?:\\ |[^\s"'])*SKILL\.md)\b`)
 )
@@ -118,6 +121,12 @@ func filesRead(command string) (paths []string) {
 	}
 	// What follows the start of a here-document is text that is being written.
 	command, _, _ = strings.Cut(command, "<<")
+	command = wordyCommand.ReplaceAllStringFunc(command, func(words string) string {
+		if strings.Contains(words, "$(") { // which runs a command of its own
+			return words
+		}
+		return ";"
+	})
 	command = strings.NewReplacer("$HOME/", "~/", "${HOME}/", "~/", "$PWD/", "./", "${PWD}/", "./").Replace(command)
 	dir, passed := "", 0
 	below := func(path string) string {

@@ -116,6 +116,10 @@ func (v *Visitor) strayInSource(entry storage.Entry) {
 	if !v.walk.Thorough {
 		return
 	}
+	if isArchive(entry.Name) {
+		v.notePacked(v.walk.child(top, entry))
+		return
+	}
 	if !isMarkdown(entry.Name) {
 		v.noteLinkAsText(v.walk.child(top, entry))
 		return
@@ -153,7 +157,7 @@ func (v *Visitor) brokenLink(at place, entry storage.Entry) {
 	}
 	file := v.start(at, entry.Name, SkillFile)
 	file.Content, file.Err = &document.File{}, err
-	file.Ignored = fault.BrokenLink{Name: entry.Name, Path: at.shown, Err: err}
+	file.Ignored = fault.BrokenLink{Name: entry.Name, Path: at.shown, Target: entry.Link.Target, Err: err}
 	v.report(file)
 }
 

@@ -185,7 +185,8 @@ func (w *Walk) mayHoldSkill(entry storage.Entry) bool {
 	case w.Alone && !w.Thorough:
 		return false
 	}
-	return entry.IsDir || entry.Link != nil || w.Thorough && (isMarkdown(entry.Name) || mayBeLink(entry.Name))
+	return entry.IsDir || entry.Link != nil ||
+		w.Thorough && (isMarkdown(entry.Name) || isArchive(entry.Name) || mayBeLink(entry.Name))
 }
 
 // mayBeLink takes a file with a name that a skill could have.

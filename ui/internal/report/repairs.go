@@ -49,8 +49,9 @@ func (w Writer) Suggestion(s fix.Suggestion, file string) []string {
 }
 
 // Repaired sums up the repairs that are made. The snapshot is the first set-up's.
-// Shared counts the links and files that share skills, and suggestions all that is left to the author.
-func Repaired(made []*fix.Repair, shared, suggestions int, snapshot *loader.Snapshot, written bool) string {
+// Placed counts the moves, links and files that give skills to an agent, and suggestions all that is left to the
+// author.
+func Repaired(made []*fix.Repair, placed, suggestions int, snapshot *loader.Snapshot, written bool) string {
 	back, dropped := 0, snapshot.Counts().Dropped
 	for _, repair := range made {
 		was, is := repair.Copy.Status, repair.Result.Status
@@ -72,10 +73,11 @@ func Repaired(made []*fix.Repair, shared, suggestions int, snapshot *loader.Snap
 	if back > 0 {
 		line += ", which brings back " + text.Count(back, "skill")
 	}
-	if sharing := adds + text.Count(shared, "path") + " for the agents to share skills"; shared > 0 && made == nil {
-		line = sharing
-	} else if shared > 0 {
-		line += "; " + sharing
+	places := adds + text.Count(placed, "path") + " so that each agent gets its skills"
+	if placed > 0 && made == nil {
+		line = places
+	} else if placed > 0 {
+		line += "; " + places
 	}
 	if suggestions > 0 {
 		line += "; " + text.Count(suggestions, "suggestion") + " left to you"
