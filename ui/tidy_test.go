@@ -32,6 +32,7 @@ func TestTryWriteAndUndo(t *testing.T) {
 	if got := d.find("is:rival").sees("╭ c", "╰ copy").keys("* o o").names(); got != "" {
 		t.Errorf("the rivals that are off are still listed: %q", got)
 	}
+	d.keys("0 esc esc").find("Bread").keys("o o esc F").sees(`b +→ off`, "fits already", `!a +→`)
 	d.keys("0 esc esc F").sees("size alone", `copy +→ off`, `a +→ name only`, `!b +→`)
 	d.keys("w").sees(`\+ skillOverrides.copy = "off" +# a copy of`, "!hunter2").keys("y").sees("wrote 1 off, 1 name only", "!→", "!over budget")
 	if !strings.Contains(onDisk(), `"copy": "off"`) {

@@ -232,3 +232,31 @@ func TestTryHidesTheKeyAndTellsASpentQuota(t *testing.T) {
 		server.Close()
 	}
 }
+
+func TestAMoveThatCouldDoHarmIsLeftToTheAuthor(t *testing.T) {
+	for name, c := range map[string]struct {
+		body string
+		more files
+	}{
+		"an inline link":    {"[g](guide)", nil},
+		"a reference link":  {"[g]: guide.txt", files{"lib/guide.txt": ""}},
+		"a picture":         {`<img src="图.png">`, files{"lib/图.png": ""}},
+		"a command":         {"Run `scripts/go.sh`.", files{"lib/scripts/go.sh": ""}},
+		"a copy that loses": {"", files{"base/pdf/SKILL.md": pdf}},
+	} {
+		s := in(t, files{"lib/pdf.md": pdf + c.body, "base/sql/SKILL.md": fixture.Skill("sql", "Queries.")}).write(c.more)
+		if s.run("fix --write base lib").want(0); s.read("lib/pdf.md") == "" {
+			t.Errorf("it was moved in spite of %s", name)
+		}
+	}
+	s := in(t, files{"lib/pdf.md": pdf + "This is pdf.md. Write out.txt and/or more."})
+	if s.run("fix --write lib").want(0); s.read("lib/pdf/SKILL.md") == "" {
+		t.Error("a file that names no neighbour was not moved")
+	}
+}
+
+func TestAMoveThatFailsFailsTheCommand(t *testing.T) {
+	s := in(t, files{"lib/pdf.md": pdf})
+	fixture.Must(t, os.Chmod(s.dir+"/lib/pdf.md", 0o444))
+	s.run("fix --write lib").want(1, "pdf.md is not written")
+}

@@ -101,3 +101,11 @@ func TestFixStopsAtCtrlCAndSaysWhatItWrote(t *testing.T) {
 	result{t, "fix", out.String(), "", status}.want(2, "✓ s/a/SKILL.md", "cancelled after mending 1 file; 1 file not looked at")
 	s.holds("s/c/SKILL.md", fixture.Skill("c", "For: y"))
 }
+
+func TestAFixThatBringsAWarningIsOnlySuggested(t *testing.T) {
+	file := "---\nname: pdf\ndescription: Forms.\ncompatability: " + strings.Repeat("long ", 120) + "\n---\n"
+	s := in(t, files{"lib/pdf/SKILL.md": file})
+	if s.run("fix --write lib").want(0, "have a new problem"); s.read("lib/pdf/SKILL.md") != file {
+		t.Error("the file was changed")
+	}
+}

@@ -161,3 +161,8 @@ func TestInit(t *testing.T) {
 	s.run("init").want(2, "never overwrites")
 	in(t, nil).run("init").want(2, "no folder of skills")
 }
+
+func TestATemplateMeansDeepagents(t *testing.T) {
+	s := repository(t, skills(".claude/skills/pdf")).write(files{"slots.txt": "{skills_locations}{skills_load_warnings}{skills_list}"})
+	s.run("prompt --stats --template slots.txt").want(0, "deepagents", "!Claude Code")
+}

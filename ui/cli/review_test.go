@@ -204,3 +204,22 @@ func TestCheckInATeamWithOldFaults(t *testing.T) {
 	s.run("check lib "+s.dir+"/alias").want(1, "1 error")
 	s.run("check --format sarif --mount /m/=absent.zip /m").want(1, "source-unreadable", `!"uri": ""`)
 }
+
+func TestEachFieldThatThePromptShowsIsCompared(t *testing.T) {
+	for _, key := range []string{"license", "compatibility", "allowed-tools"} {
+		with := func(value string) files {
+			return files{"lib/pdf/SKILL.md": "---\nname: pdf\ndescription: Forms.\n" + key + ": " + value + "\n---\n"}
+		}
+		repository(t, with("one")).write(with("two")).run("diff --json --against git:HEAD lib").want(0, "fields-changed")
+	}
+}
+
+func TestASecondServerWithTheSameCommandIsNew(t *testing.T) {
+	with := func(servers string) files {
+		return files{
+			".claude-plugin/plugin.json": `{"name":"kit"}`, "skills/pdf/SKILL.md": fixture.Skill("pdf", "Forms."),
+			".mcp.json": `{"mcpServers":{"first":{"command":"serve"}` + servers + `}}`,
+		}
+	}
+	repository(t, with("")).write(with(`,"second":{"command":"serve"}`)).run("diff --json --against git:HEAD").want(0, "capability-added")
+}

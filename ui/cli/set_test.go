@@ -183,3 +183,27 @@ func TestSetOffTakesEffectOrIsNotWritten(t *testing.T) {
 		t.Error("a setting with no effect was written")
 	}
 }
+
+func TestFitKeepsThePluginWhoseSkillStandsInForACopy(t *testing.T) {
+	const description = "Fill in PDF forms and flatten them for printing and signing. "
+	s := in(t, files{
+		"home/.claude/settings.json":           `{"extraKnownMarketplaces":{"shop":{"source":{"source":"directory","path":"shop"}}},"enabledPlugins":{"kit@shop":true}}`,
+		"shop/.claude-plugin/marketplace.json": `{"name":"shop","owner":{"name":"o"},"plugins":[{"name":"kit","source":"./kit"}]}`,
+		"shop/kit/skills/pdf/SKILL.md":         fixture.Skill("pdf", strings.Repeat(description, 15)),
+		"home/.claude/skills/pdf/SKILL.md":     fixture.Skill("pdf", strings.Repeat(description, 16)),
+	})
+	s.env["SLASH_COMMAND_TOOL_CHAR_BUDGET"] = "7800"
+	s.run("set --fit --agent claude").want(0, `skillOverrides.pdf = "off"`)
+	s.env["SLASH_COMMAND_TOOL_CHAR_BUDGET"] = "6800"
+	s.run("set --fit --agent claude").want(1, "no plan fits")
+}
+
+func TestAListingThatFillsTheBudgetExactlyIsWhole(t *testing.T) {
+	s := in(t, files{".claude/skills/a/SKILL.md": fixture.Skill("a", "Apples.")})
+	s.env["SLASH_COMMAND_TOOL_CHAR_BUDGET"] = "100"
+	needed := regexp.MustCompile(`needs ([\d,]+) char`).FindStringSubmatch(s.run("check").stdout)[1]
+	s.env["SLASH_COMMAND_TOOL_CHAR_BUDGET"] = strings.ReplaceAll(needed, ",", "")
+	s.write(files{"home/.claude.json": fmt.Sprintf(`{"skillUsage":{%s}}`, `"init":{"usageCount":9,"lastUsedAt":9999999999999}`)})
+	s.run("prompt").want(0, "- a: Apples.")
+	s.run("check --strict").want(0)
+}

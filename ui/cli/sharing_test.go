@@ -252,3 +252,16 @@ func TestASkillThatIsDroppedBehindALinkIsNotNew(t *testing.T) {
 	s.write(files{file: fixture.Skill("ship", "Ships: now") + body})
 	s.run("diff --against git:HEAD --agent cursor").want(0, "Newly dropped", "!host semver")
 }
+
+func TestNoLinkIsMadeOutsideTheProject(t *testing.T) {
+	s := repository(t, skills(".claude/skills/pdf")).write(files{".skillscope.yaml": threeAgents, "../far/.keep": ""})
+	fixture.Must(t, os.Symlink("../far", s.dir+"/.agents"))
+	s.run("fix").want(0, "lies outside the project", "!new file mode")
+}
+
+func TestEachNewCapabilityIsReportedForSeveralAgents(t *testing.T) {
+	s := repository(t, skills(".claude/skills/pdf")).write(files{".skillscope.yaml": threeAgents})
+	s.commit()
+	s.write(files{".claude/skills/pdf/run.sh": "curl https://one.test/a\ncurl https://two.test/b\n"})
+	s.run("diff --json --against git:HEAD").want(0, `"after": "one.test"`, `"after": "two.test"`)
+}

@@ -162,6 +162,20 @@ func TestNeverUsedIsSaidOnlyWhereItIsSure(t *testing.T) {
 			talk(w, 10, claudeListing)
 			w.claude("r", claudeListing, claudeCall("t", "Skill", `{"skill":"pdf"}`))
 		}, "forms", []string{"its rival pdf"}},
+		"another project's log is unread": {func(w *logWriter) {
+			talk(w, 10, claudeListing)
+			w.dir += "-2"
+			w.claude("x", claudeListing, claudeCall("t", "Skill", `{"which":"notes"}`))
+			w.dir = strings.TrimSuffix(w.dir, "-2")
+		}, "notes", []string{"!never used"}},
+		"a personal skill": {func(w *logWriter) { talk(w, 10, claudeListing) }, "notes", []string{"never used"}},
+		"a use before the period, in a conversation that goes on": {func(w *logWriter) {
+			w.claude("x", claudeListing, strings.Replace(claudeCall("t", "Skill", `{"skill":"deploy"}`), "TIME", "2020-01-01T00:00:00Z", 1),
+				claudeCall("u", "Skill", `{"skill":"pdf"}`))
+		}, "deploy", []string{"!by the model"}},
+		"a read in the call's own folder": {func(w *logWriter) {
+			w.claude("x", claudeListing, claudeCall("t", "Bash", `{"command":"cat SKILL.md","workdir":".claude/skills/deploy"}`))
+		}, "deploy", []string{"once by the model"}},
 		"cut short": {func(w *logWriter) {
 			talk(w, 10, claudeListing)
 			w.claude("x", claudeListing, `{"type":"assistant","message":{"content":[{"type":"tool_use","name":"Ski`)
@@ -259,6 +273,21 @@ func TestThePreviewAgainstTheLog(t *testing.T) {
 	fixture.Write(t, w.dir, map[string]string{".claude/skills/deploy/SKILL.md": fixture.Skill("deploy", "Ship it.")})
 	w.run(diff).want(1, "deploy .*edited since", "!fault")
 	w.run(diff+" --agent claude@2.1.300").want(1, "pass --agent claude@2.1.358")
+}
+
+func TestALinkMadeSinceTheLogIsTheCause(t *testing.T) {
+	w := withLogs(t, ".claude/skills")
+	w.claude("one", strings.Replace(claudeListing, "- deploy: Ship a release.\n", "", 1))
+	fixture.Must(t, os.Rename(w.dir+"/.claude/skills/deploy", w.dir+"/deploy"))
+	w.link(".claude/skills/deploy", "../../deploy")
+	w.run("diff --against log:last").want(0, "deploy .*added or edited since")
+}
+
+func TestTheUsersOwnUseHasAnAge(t *testing.T) {
+	w := withLogs(t, ".claude/skills")
+	w.at = w.at.Add(-150 * time.Minute)
+	w.claude("one", claudeListing, claudeRecord("u", `"type":"user","message":{"content":"<command-name>/deploy</command-name>"}`))
+	w.run("usage").want(0, `deploy .* 3h`)
 }
 
 func TestUsageOfCodex(t *testing.T) {

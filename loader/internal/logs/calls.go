@@ -62,15 +62,6 @@ type Call struct {
 var (
 	readingTools = []string{"read", "view", "read_file"}
 	shellTools   = []string{"bash", "powershell", "shell", "shell_command", "exec", "exec_command", "run_shell_command"}
-
-	// readCommand ends at a redirection, after which a path is written and not read.
-	readCommand = regexp.MustCompile(`(?:^|[\s;&|("'` + "`" +
-		`])(?:cat|sed|head|tail|nl|less|more|bat|type|Get-Content) (?:< ?)?[^|;&<>\n]*`)
-	// wordyCommand is one whose quoted arguments are only text, such as a commit's message.
-	wordyCommand = regexp.MustCompile(`(?:^|[;&|\n]) *(?:echo|printf|git|gh|grep|rg) ` +
-		`(?:[^;&|"'\n]|"(?:\\.|[^"\\])*"|'[^']*')*`)
-	changeOfFolder = regexp.MustCompile(`\bcd +(?:"([^"]+)"|'([^']+)'|([^\s;&|)]+))`)
-	pathInText     = regexp.MustCompile(`"([^"]*SKILL\.md)"|'([^']*SKILL\.md)'|((?:\\ |[^\s"'])*SKILL\.md)\b`)
 )
 
 // AddCall notes the uses that a call makes. SkillTool is the agent's tool that loads a skill by name.
@@ -112,43 +103,6 @@ func (a Arguments) command() string {
 		text = strings.Join(words, " ")
 	}
 	return cmp.Or(string(a.Cmd), text)
-}
-
-// filesRead finds the skills that a shell command prints.
-func filesRead(command string) (paths []string) {
-	if !strings.Contains(command, SkillFile) {
-		return nil
-	}
-	// What follows the start of a here-document is text that is being written.
-	command, _, _ = strings.Cut(command, "<<")
-	command = wordyCommand.ReplaceAllStringFunc(command, func(words string) string {
-		if strings.Contains(words, "$(") { // which runs a command of its own
-			return words
-		}
-		return ";"
-	})
-	command = strings.NewReplacer("$HOME/", "~/", "${HOME}/", "~/", "$PWD/", "./", "${PWD}/", "./").Replace(command)
-	dir, passed := "", 0
-	below := func(path string) string {
-		if path = strings.ReplaceAll(path, `\ `, " "); strings.HasPrefix(path, "~/") || filepath.IsAbs(path) {
-			return path
-		}
-		return filepath.Join(dir, path)
-	}
-	for _, at := range readCommand.FindAllStringIndex(command, -1) {
-		for _, found := range changeOfFolder.FindAllStringSubmatch(command[passed:at[0]], -1) {
-			dir = below(found[1] + found[2] + found[3])
-		}
-		words := command[at[0]:at[1]]
-		passed = at[1]
-		if strings.Contains(words, "sed -i") {
-			continue
-		}
-		for _, found := range pathInText.FindAllStringSubmatch(words[1:], -1) {
-			paths = append(paths, below(found[1]+found[2]+found[3]))
-		}
-	}
-	return paths
 }
 
 var slashCommand = regexp.MustCompile(`^/([^\s/]+)(?:\s|$)`)

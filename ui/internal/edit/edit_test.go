@@ -35,3 +35,14 @@ func TestNothingIsReplacedOrWrittenThroughALink(t *testing.T) {
 		t.Errorf("the file holds %q", data)
 	}
 }
+
+func TestUndoGivesADeletedFileItsModeBack(t *testing.T) {
+	file := t.TempDir() + "/settings.json"
+	fixture.Must(t, os.WriteFile(file, []byte("{}"), 0o600))
+	done, err := ApplyAll([]Change{{Path: file, Before: []byte("{}"), Deletes: true}})
+	fixture.Must(t, err)
+	fixture.Must(t, done.Undo())
+	if info, err := os.Stat(file); err != nil || info.Mode().Perm() != 0o600 && runtime.GOOS != "windows" {
+		t.Errorf("%v, %v", info, err)
+	}
+}

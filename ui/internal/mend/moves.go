@@ -36,11 +36,23 @@ func Moves(w *workspace.Workspace, snapshot *loader.Snapshot, only []*loader.Cop
 		}
 		content, err := w.Machine.ReadFile(from, loader.MaxFileBytes)
 		if name, isBeside := hostpath.Relative(to, path.Dir(from)); err == nil && isBeside &&
-			!relativeLink.Match(content) {
+			!refersToNeighbours(from, content) {
 			changes = append(changes, edit.Change{Path: from, Before: content, After: content, NewName: name})
 		}
 	}
 	return changes
 }
 
-var relativeLink = regexp.MustCompile(`\]\([^):#/][^):]*\)|\.\./|\./`)
+var (
+	relativeLink = regexp.MustCompile(`\]\([^):#/][^):]*\)|\./`)
+	pathStart    = regexp.MustCompile(`[\pL\pN_-]+(?:(?:\.[\pL\pN_-]+)+|/)`)
+)
+
+// refersToNeighbours reports whether a file has a relative link, or names something beside it in any other way.
+func refersToNeighbours(file string, content []byte) bool {
+	return relativeLink.Match(content) || slices.ContainsFunc(pathStart.FindAll(content, -1), func(name []byte) bool {
+		neighbour := path.Join(path.Dir(file), string(name))
+		_, err := os.Lstat(neighbour)
+		return err == nil && neighbour != file
+	})
+}

@@ -46,3 +46,11 @@ func TestSubagents(t *testing.T) {
 		machine.With(c[1:]...).WantSubagents(t, "gemini", c[0])
 	}
 }
+
+func TestTheNearestTrustRuleWinsInAnyOrder(t *testing.T) {
+	for _, rules := range []string{`{"/work":"DO_NOT_TRUST","/":"TRUST_FOLDER"}`, `{"/":"TRUST_FOLDER","/work":"DO_NOT_TRUST"}`} {
+		agenttest.Machine{
+			"/work/.gemini/skills/a/SKILL.md": agenttest.Skill("a", "x"), "/home/.gemini/trustedFolders.json": rules,
+		}.Want(t, "gemini", "a:hidden")
+	}
+}
