@@ -197,13 +197,3 @@ func TestFitKeepsThePluginWhoseSkillStandsInForACopy(t *testing.T) {
 	s.env["SLASH_COMMAND_TOOL_CHAR_BUDGET"] = "6800"
 	s.run("set --fit --agent claude").want(1, "no plan fits")
 }
-
-func TestAListingThatFillsTheBudgetExactlyIsWhole(t *testing.T) {
-	s := in(t, files{".claude/skills/a/SKILL.md": fixture.Skill("a", "Apples.")})
-	s.env["SLASH_COMMAND_TOOL_CHAR_BUDGET"] = "100"
-	needed := regexp.MustCompile(`needs ([\d,]+) char`).FindStringSubmatch(s.run("check").stdout)[1]
-	s.env["SLASH_COMMAND_TOOL_CHAR_BUDGET"] = strings.ReplaceAll(needed, ",", "")
-	s.write(files{"home/.claude.json": fmt.Sprintf(`{"skillUsage":{%s}}`, `"init":{"usageCount":9,"lastUsedAt":9999999999999}`)})
-	s.run("prompt").want(0, "- a: Apples.")
-	s.run("check --strict").want(0)
-}

@@ -131,7 +131,12 @@ type chroot struct {
 	top  string
 }
 
-func (c chroot) inside(path string) string { return strings.TrimPrefix(path, c.top) }
+func (c chroot) inside(path string) string {
+	if path == c.top {
+		return "/"
+	}
+	return strings.TrimPrefix(path, c.top)
+}
 
 func (c chroot) Locate(path string) loader.Location {
 	return loader.Location{Host: path, RealPaths: true}

@@ -1,6 +1,7 @@
 package claude_test
 
 import (
+	"strconv"
 	"testing"
 
 	"github.com/skillscope/skillscope/loader/internal/agents/agenttest"
@@ -150,4 +151,11 @@ func TestPathsKeepASkillForLater(t *testing.T) {
 	for paths, want := range map[string]string{`"src/**"`: "a:later", `"**"`: "a:listed", "[]": "a:listed"} {
 		agenttest.Machine{"/work/.claude/skills/a/SKILL.md": agenttest.Skill("a", "x\npaths: "+paths)}.Want(t, "claude", want)
 	}
+}
+
+func TestADescriptionThatFillsTheBudgetExactlyStays(t *testing.T) {
+	const variable = "$SLASH_COMMAND_TOOL_CHAR_BUDGET"
+	enough := machine.With(variable, "1").Load(t, "claude").Budget.Used + len(": Fills forms.")
+	machine.With(variable, strconv.Itoa(enough)).Want(t, "claude", "pdf:listed")
+	machine.With(variable, strconv.Itoa(enough-1)).Want(t, "claude", "pdf:name-only over-budget")
 }

@@ -19,6 +19,7 @@ func TestSettings(t *testing.T) {
 		{"pdf:listed", user, on, "/etc/gemini-cli/system-defaults.json", off},
 		{"pdf:hidden", user, `{"skills":{"disabled":["PDF"]}}`, project, `{"skills":{"disabled":[]}}`},
 		{"pdf:hidden", trust, `{"/":"TRUST_FOLDER","/work":"DO_NOT_TRUST"}`},
+		{"pdf:hidden", trust, `{"/work":"DO_NOT_TRUST","/z":"TRUST_PARENT"}`},
 		{"pdf:listed", trust, `{"/work/below":"TRUST_PARENT"}`},
 		{"pdf:listed", trust, `{}`, user, `{"security":{"folderTrust":{"enabled":false}}}`},
 		{"pdf:listed", trust, `{}`, "$GEMINI_CLI_TRUST_WORKSPACE", "true"},
@@ -44,13 +45,5 @@ func TestSubagents(t *testing.T) {
 		{"", "/work/.gemini/agents/_draft.md", agenttest.Subagent("")},
 	} {
 		machine.With(c[1:]...).WantSubagents(t, "gemini", c[0])
-	}
-}
-
-func TestTheNearestTrustRuleWinsInAnyOrder(t *testing.T) {
-	for _, rules := range []string{`{"/work":"DO_NOT_TRUST","/":"TRUST_FOLDER"}`, `{"/":"TRUST_FOLDER","/work":"DO_NOT_TRUST"}`} {
-		agenttest.Machine{
-			"/work/.gemini/skills/a/SKILL.md": agenttest.Skill("a", "x"), "/home/.gemini/trustedFolders.json": rules,
-		}.Want(t, "gemini", "a:hidden")
 	}
 }
