@@ -34,7 +34,7 @@ func tuneCollector() {
 
 // fitHeadroom lets the heap double up to a comfortable size, and keeps it tight past that.
 func fitHeadroom() {
-	const comfortable, leastPercent = 200 << 20, 25
+	const comfortable, leastPercent = 200 << 20, 15
 	live := []metrics.Sample{{Name: "/gc/heap/live:bytes"}}
 	metrics.Read(live)
 	percent := int(100*comfortable/max(live[0].Value.Uint64(), comfortable/2)) - 100

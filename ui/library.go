@@ -13,6 +13,7 @@ import (
 	"github.com/skillscope/skillscope/prompt/tokens"
 	"github.com/skillscope/skillscope/ui/internal/config"
 	"github.com/skillscope/skillscope/ui/internal/lane"
+	"github.com/skillscope/skillscope/ui/internal/report"
 	"github.com/skillscope/skillscope/ui/internal/survey"
 	"github.com/skillscope/skillscope/ui/internal/tidy"
 	"github.com/skillscope/skillscope/ui/internal/workspace"
@@ -52,6 +53,7 @@ type library struct {
 	shown  *prepared
 	cost   *tokens.Breakdown
 	costOf *prepared
+	unused *report.UnusedCost
 	// compared is nil without --against, and until the other side has been read.
 	compared *comparison
 	counter  tokens.Counter
@@ -217,7 +219,8 @@ func (l *library) countTokens(of *prepared) {
 		if err != nil {
 			return nil
 		}
-		return func() { l.cost, l.costOf = cost, of }
+		unused := report.CountUnused(of.tally, of.Snapshot, cost)
+		return func() { l.cost, l.costOf, l.unused = cost, of, unused }
 	})
 }
 

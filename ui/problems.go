@@ -46,8 +46,12 @@ func (s *problemsScreen) tab() tab {
 
 func (s *problemsScreen) keys() []binding {
 	mend := s.fixKey(s.currentCopies)
-	if s.loaded() && s.currentGaps() != nil {
+	switch {
+	case !s.loaded():
+	case s.currentGaps() != nil:
 		mend.when, mend.do = nil, func(int) { s.proposeSharing(s.currentGaps()) }
+	case s.isOnHeadingOfNotes(): // there may be too many to look through for each frame
+		mend.when = func() bool { return false }
 	}
 	return []binding{s.searchKey(), mend, s.editKey(s.currentFile), s.copyPathKey(s.currentFile)}
 }
@@ -128,6 +132,11 @@ func (s *problemsScreen) at(row int) (*ruleGroup, *problem) {
 		}
 	}
 	return nil, nil
+}
+
+func (s *problemsScreen) isOnHeadingOfNotes() bool {
+	group, p := s.at(s.cursor.At)
+	return group != nil && p == nil && group.severity == rules.Note
 }
 
 // currentGaps are the skills that the row says are not shared: one, or under a heading all.

@@ -119,7 +119,7 @@ func (s *promptScreen) costPane() widget.Pane {
 		if cost == nil {
 			return widget.Lines(s.Field("total", s.Muted.Render("counting…")))
 		}
-		return widget.Lines(slices.Concat(s.Total(cost, s.from.Snapshot), s.Unused(s.from.tally, s.from.Snapshot, cost),
+		return widget.Lines(slices.Concat(s.Total(cost, s.from.Snapshot), s.Unused(s.lib.unused),
 			[]string{s.Field("", s.Muted.Render("? shows what this assumes"))},
 			s.Shares(cost, s.advice, s.from.Snapshot, len(cost.Largest), width))...)
 	})

@@ -64,7 +64,7 @@ func (a *app) prompt(ctx context.Context, sources []string, stats bool) error {
 		a.print(writer.Total(breakdown, snapshot)...)
 		a.print(writer.Field("skills", writer.Counts(snapshot.Counts())))
 		a.print(writer.Field("size", text.Count(len(section.Text), "byte")))
-		a.print(writer.Unused(tally, snapshot, breakdown)...)
+		a.print(writer.Unused(report.CountUnused(tally, snapshot, breakdown))...)
 		a.print(writer.Shares(breakdown, advice, snapshot, 10, cmp.Or(a.width, 100))...)
 		a.print(append(writer.Heading("How exact it is"), writer.Preview(snapshot)...)...)
 	case a.terminal != nil:

@@ -173,29 +173,44 @@ func whyUnused(e *facts.Evidence) string {
 	return "no request has needed it, or its description does not say when to use it"
 }
 
-// Unused says how many tokens go to the skills that have no use on record.
-func (w Writer) Unused(tally *usage.Tally, snapshot *loader.Snapshot, cost *tokens.Breakdown) []string {
+// UnusedCost is the listed skills that have no use on record, and their tokens.
+type UnusedCost struct {
+	period                                   string
+	never, neverTokens, unseen, unseenTokens int
+}
+
+// CountUnused is nil where no use is known.
+func CountUnused(tally *usage.Tally, snapshot *loader.Snapshot, cost *tokens.Breakdown) *UnusedCost {
 	if !tally.IsKnown() {
 		return nil
 	}
-	var never, neverTokens, unseen, unseenTokens int
+	u := &UnusedCost{period: Period(tally.History)}
 	for _, c := range snapshot.Listed {
 		if tally.IsNeverUsed(snapshot, c) {
-			never, neverTokens = never+1, neverTokens+cost.BySkill[c.Skill]
+			u.never, u.neverTokens = u.never+1, u.neverTokens+cost.BySkill[c.Skill]
 		} else if !tally.Of(c.Name).IsUsed() {
-			unseen, unseenTokens = unseen+1, unseenTokens+cost.BySkill[c.Skill]
+			u.unseen, u.unseenTokens = u.unseen+1, u.unseenTokens+cost.BySkill[c.Skill]
 		}
 	}
-	var parts []string
-	if never > 0 {
-		parts = append(parts, w.Warning.Render(Tokens(neverTokens))+" go to "+text.Count(never, "skill")+" never used")
+	return u
+}
+
+// Unused says how many tokens go to the skills that have no use on record.
+func (w Writer) Unused(u *UnusedCost) []string {
+	if u == nil {
+		return nil
 	}
-	if unseen > 0 {
-		parts = append(parts, Tokens(unseenTokens)+" go to "+text.Count(unseen, "skill")+
+	var parts []string
+	if u.never > 0 {
+		parts = append(parts, w.Warning.Render(Tokens(u.neverTokens))+" go to "+text.Count(u.never, "skill")+
+			" never used")
+	}
+	if u.unseen > 0 {
+		parts = append(parts, Tokens(u.unseenTokens)+" go to "+text.Count(u.unseen, "skill")+
 			" with no use seen, and too little known to say never")
 	}
 	return []string{w.Field("unused", cmp.Or(strings.Join(parts, "; "), "none: each listed skill has been used")+
-		w.Muted.Render(" ("+Period(tally.History)+")"))}
+		w.Muted.Render(" ("+u.period+")"))}
 }
 
 func (w Writer) asSent(sent *facts.AsSent) string {
