@@ -34,11 +34,11 @@ func tuneCollector() {
 
 // fitHeadroom lets the heap double up to a comfortable size, and keeps it tight past that.
 func fitHeadroom() {
-	const comfortable, leastPercent = 200 << 20, 15
+	const comfortable, leastHeadroom, leastPercent = 200 << 20, 50 << 20, 15
 	live := []metrics.Sample{{Name: "/gc/heap/live:bytes"}}
 	metrics.Read(live)
-	percent := int(100*comfortable/max(live[0].Value.Uint64(), comfortable/2)) - 100
-	debug.SetGCPercent(max(percent, leastPercent))
+	size := max(int64(live[0].Value.Uint64()), comfortable/2)
+	debug.SetGCPercent(max(int(100*max(comfortable-size, leastHeadroom)/size), leastPercent))
 	debug.SetMemoryLimit(math.MaxInt64)
 	afterCollection(fitHeadroom)
 }
