@@ -12,8 +12,7 @@ func (m *model) openActions() {
 	// What acts on the selection comes first, and what only moves comes last.
 	order := []topic{mending, ordering, exporting, viewing, searching, choosing, controlling, opening, moving}
 	slices.SortStableFunc(live, func(a, b binding) int {
-		return slices.Index(order, a.topic) - slices.Index(order,
-			b.topic)
+		return slices.Index(order, a.topic) - slices.Index(order, b.topic)
 	})
 	for _, b := range live {
 		switch {

@@ -99,7 +99,7 @@ func (c *Counter) ofEntries(snapshot *loader.Snapshot, cost *Breakdown, section 
 	}}
 	advice.Parts = slices.DeleteFunc(advice.Parts, func(s Share) bool { return s.Tokens <= 0 })
 	// Over its budget, an agent fills the room that is saved with what it had cut.
-	if b := snapshot.Budget; b == nil || b.Needed <= b.Limit {
+	if b := snapshot.Budget; !b.IsExceeded() {
 		advice.Savings = append(advice.Savings, c.byCutting(longest, section))
 	}
 	return advice

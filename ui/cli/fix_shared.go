@@ -3,7 +3,6 @@ package cli
 import (
 	"context"
 	"errors"
-	"slices"
 
 	"github.com/skillscope/skillscope/loader"
 	"github.com/skillscope/skillscope/loader/fix"
@@ -20,10 +19,11 @@ type sharing struct {
 }
 
 func planSharing(ctx context.Context, all []*workspace.Workspace, snapshots []*loader.Snapshot) (plan sharing) {
+	isPlanned := map[string]bool{}
 	add := func(changes []edit.Change) {
 		for _, change := range changes {
-			if !slices.ContainsFunc(plan.changes, func(known edit.Change) bool { return known.Path == change.Path }) {
-				plan.changes = append(plan.changes, change)
+			if !isPlanned[change.Path] {
+				isPlanned[change.Path], plan.changes = true, append(plan.changes, change)
 			}
 		}
 	}

@@ -200,7 +200,7 @@ func (h *Host) NamedFolder(at Place, dir string) bool {
 func Run(command, word string) string {
 	const plain = "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789_-.:@"
 	if strings.Trim(word, plain) != "" || strings.HasPrefix(word, "-") {
-		word = "-- '" + strings.NewReplacer("'", `'\''`, "\n", " ").Replace(chars.Brief(word)) + "'"
+		word = "-- " + chars.ShellQuoted(chars.Brief(word))
 	}
 	return "Run:\n" + command + " " + word
 }

@@ -77,5 +77,10 @@ func ShellWord(word string) string {
 	if strings.Trim(word, plain) == "" {
 		return word
 	}
+	return ShellQuoted(word)
+}
+
+// ShellQuoted puts any word in a POSIX shell's quotes, on one line.
+func ShellQuoted(word string) string {
 	return "'" + strings.NewReplacer("'", `'\''`, "\n", " ").Replace(word) + "'"
 }

@@ -3,7 +3,6 @@ package lint
 import (
 	"fmt"
 	"hash/maphash"
-	"path"
 	"regexp"
 	"slices"
 	"strings"
@@ -11,7 +10,6 @@ import (
 	"unicode/utf8"
 
 	"github.com/skillscope/skillscope/loader/internal/chars"
-	"github.com/skillscope/skillscope/loader/internal/walk"
 	"github.com/skillscope/skillscope/loader/rules"
 )
 
@@ -78,8 +76,7 @@ func isVague(name, description string) bool {
 }
 
 func vagueDescription(f *File) {
-	isCommand := !strings.EqualFold(path.Base(f.Found.Path), walk.SkillFile)
-	if f.Description != "" && !isCommand && !f.Restriction.KeepsBack() && isVague(f.Name, f.Description) &&
+	if f.Description != "" && !f.isCommand() && !f.Restriction.KeepsBack() && isVague(f.Name, f.Description) &&
 		!IsPlaceholder(f.Description) {
 		f.report(note{key: "description",
 			message: "the description says too little for the model to tell when to use it"})

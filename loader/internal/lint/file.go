@@ -3,6 +3,7 @@ package lint
 import (
 	"bytes"
 	"cmp"
+	"path"
 	"strings"
 	"unicode/utf8"
 
@@ -180,3 +181,6 @@ func (f *File) written(key string) string {
 	_, value, _ := bytes.Cut(f.Content.Line(f.LineOf(key)), []byte(":"))
 	return string(bytes.TrimSpace(value))
 }
+
+// isCommand tells a command's file, which has a name of its own, from a skill's.
+func (f *File) isCommand() bool { return !strings.EqualFold(path.Base(f.Found.Path), walk.SkillFile) }

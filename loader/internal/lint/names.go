@@ -2,14 +2,12 @@ package lint
 
 import (
 	"fmt"
-	"path"
 	"strings"
 
 	"github.com/skillscope/skillscope/loader/internal/chars"
 	"github.com/skillscope/skillscope/loader/internal/fault"
 	"github.com/skillscope/skillscope/loader/internal/header"
 	"github.com/skillscope/skillscope/loader/internal/spelling"
-	"github.com/skillscope/skillscope/loader/internal/walk"
 	"github.com/skillscope/skillscope/loader/rules"
 )
 
@@ -53,8 +51,7 @@ func flawedName(f *File, c fault.NameFormat) {
 
 func nameMismatch(f *File) {
 	name := f.declaredName()
-	isCommand := !strings.EqualFold(path.Base(f.Found.Path), walk.SkillFile) // its name is only for display
-	if name != "" && name != f.Found.Folder && f.Found.Folder != "" && !isCommand {
+	if name != "" && name != f.Found.Folder && f.Found.Folder != "" && !f.isCommand() { // its name is only for display
 		mismatchedName(f, fault.NameMismatch{Name: name})
 	}
 }

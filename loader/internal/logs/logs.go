@@ -147,3 +147,13 @@ func Glob(dir, pattern string) (paths []string) {
 	}
 	return paths
 }
+
+// Files are the logs that match any of the patterns, where a log's place tells nothing more about it.
+func Files(dir string, patterns ...string) (files []File) {
+	for _, pattern := range patterns {
+		for _, path := range Glob(dir, pattern) {
+			files = append(files, File{Path: path})
+		}
+	}
+	return files
+}

@@ -29,10 +29,10 @@ func (c *comparison) cause(group *loader.Group, sent, shown loader.ListedEntry) 
 		return "the preview is of sources that you named, and the agent reads its own folders"
 	case group == nil && filepath.IsAbs(sent.Path) && !hostpath.IsFile(sent.Path):
 		return "its file has been deleted or moved since"
-	case group == nil && c.changedSource() != "":
-		return "it may have been deleted or renamed, since " + c.changedSource() + " has changed"
-	case sent.Name == "" && !isCutOnOneSide && c.changedSource() != "":
-		return "it may have been moved here or renamed, since " + c.changedSource() + " has changed"
+	case group == nil && c.laterSource != "":
+		return "it may have been deleted or renamed, since " + c.laterSource + " has changed"
+	case sent.Name == "" && !isCutOnOneSide && c.laterSource != "":
+		return "it may have been moved here or renamed, since " + c.laterSource + " has changed"
 	case isCutOnOneSide && c.otherBudget != "":
 		return c.otherBudget
 	case c.laterSettings != "" && !isReworded(sent, shown):
@@ -41,8 +41,8 @@ func (c *comparison) cause(group *loader.Group, sent, shown loader.ListedEntry) 
 		return "no folder here holds it, so it came from an account, a server or the agent's command line"
 	case isCutOnOneSide:
 		return c.otherCut()
-	case sent.Path != shown.Path && c.changedSource() != "":
-		return "a copy may have been moved, since " + c.changedSource() + " has changed"
+	case sent.Path != shown.Path && c.laterSource != "":
+		return "a copy may have been moved, since " + c.laterSource + " has changed"
 	}
 	return ""
 }
@@ -64,8 +64,8 @@ func (c *comparison) isEditedSince(skill *loader.Copy) bool {
 	return c.isLater(skill.RealPath()) || path.Base(skill.Path) == "SKILL.md" && c.isLater(skill.Dir())
 }
 
-// changedSource is one that has gained or lost a child since, or "".
-func (c *comparison) changedSource() string {
+// sourceChangedSince is one that has gained or lost a child since, or "".
+func (c *comparison) sourceChangedSince() string {
 	for _, source := range c.snapshot.Sources {
 		if source.Scope() != "bundled" && c.isLater(source.Path) {
 			return c.w.Machine.Abbreviate(source.Path)
@@ -95,8 +95,8 @@ func (c *comparison) otherCut() string {
 		return fmt.Sprintf("the agent had another budget: it sent %s characters, and we assume room for %s (%s); "+
 			"--context-window gives the window that it has",
 			text.Number(c.Characters), text.Number(budget.Limit), budget.Basis)
-	case budget.Needed <= budget.Limit:
-	case c.changedSource() != "" || slices.ContainsFunc(c.snapshot.Listed, c.isEditedSince):
+	case !budget.IsExceeded():
+	case c.laterSource != "" || slices.ContainsFunc(c.snapshot.Listed, c.isEditedSince):
 		return "other skills have changed since, and with them what fits the budget"
 	case budget.GoesByUse && c.IsFollowedByUse:
 		return "skills have been used since, and the most used keep their descriptions"

@@ -61,8 +61,8 @@ type comparison struct {
 	*facts.AsSent
 	// otherBudget is the cause of differences in what was cut, if one is known.
 	otherBudget string
-	// laterSettings is a settings file that has changed since, or "".
-	laterSettings string
+	// laterSettings is a settings file that has changed since, and laterSource such a source; or "".
+	laterSettings, laterSource string
 }
 
 // Compare holds a preview against what was sent, which is the earlier side.
@@ -73,7 +73,7 @@ func Compare(ctx context.Context, w *workspace.Workspace, snapshot *loader.Snaps
 		c.Uncompared = []string{"a later log, whose listing could not be read"}
 	}
 	c.checkAssumptions(ctx)
-	c.laterSettings = c.settingsChangedSince()
+	c.laterSettings, c.laterSource = c.settingsChangedSince(), c.sourceChangedSince()
 	theirs, ours := c.withoutBundled(sent.Entries), snapshot.Agent.Layout.Entries(prompt.Render(snapshot,
 		w.Wording).Text)
 	unpaired := map[string][]loader.ListedEntry{}

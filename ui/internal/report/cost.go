@@ -60,7 +60,7 @@ func (w Writer) Total(b *tokens.Breakdown, snapshot *loader.Snapshot) []string {
 		lines = append(lines, w.budget(snapshot, own.Needed, own.Limit, own.Unit, ": "+
 			snapshot.Agent.Listing.OverBudget),
 			w.Field("", w.Muted.Render(text.Line(own.Basis))))
-		if own.Needed > own.Limit {
+		if own.IsExceeded() {
 			lines = append(lines, w.Field("to fit", toFitAgent(snapshot)))
 		}
 	}

@@ -114,15 +114,15 @@ func (s *search) visit(dir string) (below []string) {
 			below = append(below, file)
 		case !entry.Type().IsRegular() || s.seen[file] || len(s.found) == mostFound:
 		case strings.EqualFold(entry.Name(), "SKILL.md"):
-			if s.name == "" || s.isNamed(path.Base(dir)) ||
-				s.isNamed(s.key(file, "name")) {
-				s.found = append(s.found, s.w.Misplaced(file, s.key(file, "name")))
+			if name, _ := s.keys(file); s.name == "" || s.isNamed(path.Base(dir)) || s.isNamed(name) {
+				s.found = append(s.found, s.w.Misplaced(file, name))
 			}
 		case isNamed && (extension == ".skill" || extension == ".zip" && holdsSkills):
 			s.found = append(s.found, s.w.Packed(file))
-		case isNamed && extension == ".md" && s.key(file, "name") != "" && s.key(file, "description") != "" &&
-			path.Base(dir) != "agents":
-			s.found = append(s.found, s.w.Misplaced(file, s.key(file, "name")))
+		case isNamed && extension == ".md" && path.Base(dir) != "agents":
+			if name, description := s.keys(file); name != "" && description != "" {
+				s.found = append(s.found, s.w.Misplaced(file, name))
+			}
 		}
 	}
 	return below
@@ -130,16 +130,18 @@ func (s *search) visit(dir string) (below []string) {
 
 var keyLine = regexp.MustCompile(`(?m)^(name|description):[ \t]*["']?([^"'\r\n]*)`)
 
-// key reads a line of the frontmatter, which need not be valid.
-func (s *search) key(file, key string) string {
+// keys reads two lines of the frontmatter, which need not be valid. Of a repeated key, the first counts.
+func (s *search) keys(file string) (name, description string) {
 	data, _ := s.w.Machine.ReadFile(file, 1<<20) // one that cannot be read has no name
 	if !bytes.HasPrefix(bytes.TrimLeft(data, "\ufeff \r\n"), []byte("---")) {
-		return ""
+		return "", ""
 	}
-	for _, line := range keyLine.FindAllSubmatch(data[:min(len(data), 8<<10)], 2) {
-		if string(line[1]) == key {
-			return strings.TrimSpace(string(line[2]))
+	for _, line := range slices.Backward(keyLine.FindAllSubmatch(data[:min(len(data), 8<<10)], 2)) {
+		if value := strings.TrimSpace(string(line[2])); string(line[1]) == "name" {
+			name = value
+		} else {
+			description = value
 		}
 	}
-	return ""
+	return name, description
 }

@@ -115,8 +115,7 @@ func (p *planner) takeUnused(state loader.State, together func(*loader.Copy) []*
 			candidates = append(candidates, next)
 		}
 	}
-	slices.SortStableFunc(candidates, func(a,
-		b candidate) int {
+	slices.SortStableFunc(candidates, func(a, b candidate) int {
 		return cmp.Or(a.lastUsed.Compare(b.lastUsed), b.saving-a.saving)
 	})
 	isTaken := map[*loader.Copy]bool{}

@@ -119,7 +119,7 @@ func changing(base *loader.Snapshot, wishes Wishes, all bool) (changed []Wish) {
 	for i := range base.Copies {
 		c := &base.Copies[i]
 		wish, ok := wishes.For(base, c)
-		isNew := wish.State != c.State() && (!wish.IsPlugin || wish.State == loader.StateOff || !isOffByItself(c))
+		isNew := wish.State != c.State() && wish.decides(c)
 		isNew = isNew || wish.State == loader.StateOff && c.Restriction().IsForUser
 		if ok && c.Status == loader.Active && !seen[wish.key()] && (all || isNew) {
 			seen[wish.key()], changed = true, append(changed, wish)
@@ -129,8 +129,10 @@ func changing(base *loader.Snapshot, wishes Wishes, all bool) (changed []Wish) {
 	return changed
 }
 
-// isOffByItself is true of a skill that its own file, or a setting for its name, keeps back while its plugin is on.
-func isOffByItself(c *loader.Copy) bool { return !c.Restriction().OfPlugin }
+// decides is false where a plugin is switched on and the skill's own file, or a setting for its name, keeps it back.
+func (w Wish) decides(c *loader.Copy) bool {
+	return !w.IsPlugin || w.State == loader.StateOff || c.Restriction().OfPlugin
+}
 
 func (t *Trial) apply(
 	ctx context.Context, w *workspace.Workspace, switches *loader.Switches, isAffected func(*loader.Copy) bool,
@@ -202,8 +204,7 @@ func (t *Trial) unmet() map[string]*loader.Copy {
 	for i := range t.Copies {
 		c := &t.Copies[i]
 		wish, ok := t.wishes.For(t.Snapshot, c)
-		isAbout := !wish.IsPlugin || wish.State == loader.StateOff || !isOffByItself(c)
-		if ok && isAbout && c.Status == loader.Active && c.State() != wish.State {
+		if ok && wish.decides(c) && c.Status == loader.Active && c.State() != wish.State {
 			unmet[wish.key()] = c
 		}
 	}

@@ -65,7 +65,7 @@ func fit(lines []*line, budget *agent.Budget) {
 		bare += l.cost(0)
 	}
 	switch {
-	case budget.Needed <= budget.Limit:
+	case !budget.IsExceeded():
 		budget.Used = budget.Needed
 		for _, l := range lines {
 			l.kept = len(l.description)

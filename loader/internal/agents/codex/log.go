@@ -17,14 +17,9 @@ import (
 var logFormat = logs.Format{Find: findLogs, Read: readLog, HasListing: true}
 
 // findLogs takes the folders of all days, since a resumed conversation goes on in its first file.
-func findLogs(env install.Environment) (files []logs.File) {
+func findLogs(env install.Environment) []logs.File {
 	home := cmp.Or(env.Getenv("CODEX_HOME"), filepath.Join(env.Home, ".codex"))
-	for _, pattern := range []string{"sessions/*/*/*/rollout-*", "archived_sessions/rollout-*"} {
-		for _, path := range logs.Glob(home, pattern) {
-			files = append(files, logs.File{Path: path})
-		}
-	}
-	return files
+	return logs.Files(home, "sessions/*/*/*/rollout-*", "archived_sessions/rollout-*")
 }
 
 type logRecord struct {

@@ -13,14 +13,9 @@ import (
 
 var logFormat = logs.Format{Find: findLogs, Read: readLog, HasListing: true}
 
-func findLogs(env install.Environment) (files []logs.File) {
+func findLogs(env install.Environment) []logs.File {
 	home := cmp.Or(env.Getenv("COPILOT_HOME"), filepath.Join(env.Home, ".copilot"))
-	for _, pattern := range []string{"session-state/*/events.jsonl*", "session-state/*.jsonl*"} {
-		for _, path := range logs.Glob(home, pattern) {
-			files = append(files, logs.File{Path: path})
-		}
-	}
-	return files
+	return logs.Files(home, "session-state/*/events.jsonl*", "session-state/*.jsonl*")
 }
 
 type logRecord struct {
