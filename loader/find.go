@@ -42,3 +42,9 @@ func (s *Snapshot) Nearest(query string) []string {
 		}
 	})
 }
+
+// NameFinder finds the names of skills in a text.
+type NameFinder = spelling.NameFinder
+
+// NewNameFinder prepares a search for some names, as whole words and in any letter case.
+func NewNameFinder(names []string) NameFinder { return spelling.NewNameFinder(names) }

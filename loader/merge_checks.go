@@ -29,7 +29,8 @@ func (s *Snapshot) checked(c *Copy, order int) lint.Copy {
 	return lint.Copy{
 		Skill: &c.kept, Content: c.content, Source: c.Source, Order: order, Place: s.Place(c), Status: string(c.Status),
 		Loads: c.verdict == Active, Wins: c.Status == Active, Opened: c.verdict != Ignored, Nested: c.nested,
-		Own: c.diagnostics, Found: &c.ofPlace,
+		IsParked: c.isParked,
+		Own:      c.diagnostics, Found: &c.ofPlace,
 	}
 }
 

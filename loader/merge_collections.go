@@ -15,7 +15,7 @@ const collectionFrom = 3
 func (s *Snapshot) foldCollections() {
 	deep := map[int][]*Copy{}
 	for i := range s.Copies {
-		if c := &s.Copies[i]; c.tooDeep {
+		if c := &s.Copies[i]; c.tooDeep && !c.isParked {
 			deep[c.Source] = append(deep[c.Source], c)
 		}
 	}

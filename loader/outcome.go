@@ -76,3 +76,6 @@ type Budget = agent.Budget
 
 // Bundled is a skill that comes with the agent and is in its listing. Its size is known, and not its text.
 type Bundled = agent.Bundled
+
+// WithMargin is the budget that holds a listing of some size, with room for a few more skills.
+func WithMargin(size int) int { return agent.WithMargin(size) }

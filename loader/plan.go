@@ -29,6 +29,9 @@ type Plan struct {
 	Subagents []Subagent
 	// Switches is nil for an agent whose settings cannot switch a skill off.
 	Switches *Switches
+	// Recorded is the agent's own record of use, and Instructions where its standing instructions lie.
+	Recorded     agent.UseRecord
+	Instructions agent.Instructions
 
 	// agent is the release that made it, and configured that release with the settings that it read.
 	agent       string
@@ -64,6 +67,7 @@ func (a Agent) discover(ctx context.Context, files Backend, env Environment, ext
 	plan := Plan{
 		Sources: found.Sources, Consulted: host.Consulted, Assumed: host.Assumed, Plugins: host.Plugins,
 		OffersPlugins: host.OffersPlugins, Subagents: host.Subagents, Switches: host.Switches,
+		Recorded: host.Recorded, Instructions: host.Instructions,
 		agent: a.String(), configured: found.Configured,
 		unexamined: host.Unexamined, contextWindow: env.ContextWindow, failure: host.Failure,
 	}
@@ -96,7 +100,7 @@ func (a Agent) HasFolders() bool {
 	return discovers
 }
 
-// Packages finds the folders below the working one that hold one of the named folders, as paths from there.
+// Packages finds the folders below the working one that hold something with one of the names, as paths from there.
 // Unread says where the search stopped short.
 func Packages(ctx context.Context, files Backend, env Environment, names ...string) (found, unread []string) {
 	host := agent.NewHost(ctx, backendStore{files}, env, agent.Everything)

@@ -12,6 +12,7 @@ import (
 	"github.com/skillscope/skillscope/loader/internal/fault"
 	"github.com/skillscope/skillscope/loader/internal/judge"
 	"github.com/skillscope/skillscope/loader/internal/lint"
+	"github.com/skillscope/skillscope/loader/internal/spelling"
 	"github.com/skillscope/skillscope/loader/internal/storage"
 	"github.com/skillscope/skillscope/loader/internal/walk"
 )
@@ -62,7 +63,7 @@ type Skill struct {
 	folded string
 	// nested is ignored inside another skill, tooDeep below where the agent looks, and unjudged past our own limits.
 	nested, tooDeep, unjudged bool
-	isAlone                   bool
+	isAlone, isParked         bool
 	diagnostics               []lint.Diagnostic
 }
 
@@ -80,6 +81,12 @@ func (s *Skill) Nested() bool { return s.nested }
 
 // IsAlone reports whether the load saw nothing else in the file's folder. With VerdictsOnly it does not look.
 func (s *Skill) IsAlone() bool { return s.isAlone }
+
+// IsParked is true of a draft, a template, a fixture or a deprecated skill that the agent does not load.
+func (s *Skill) IsParked() bool { return s.isParked }
+
+// IsParkedAt reports whether a path from a source is that of such a file, whether or not an agent loads it.
+func IsParkedAt(relative string) bool { return spelling.IsParked(relative) }
 
 // Refusal is the rule that stops the model from using the skill, though it may be listed; or nil.
 func (s *Skill) Refusal() *Restriction { return s.refusal }
@@ -135,5 +142,6 @@ func newSkill(found *walk.File, rules func(*judge.Reading), library *Library, so
 		skill.verdict = Dropped
 		skill.unjudged = v.Has(fault.Unknown)
 	}
+	skill.isParked = skill.verdict != Active && checked.IsParked()
 	return skill
 }

@@ -14,8 +14,9 @@ type (
 	Scope    = agent.Scope
 	Wish     = agent.Wish
 	State    = agent.State
-	// SettingsFile is one that Switches.Write changes.
+	// SettingsFile is one that Switches.Write changes, and SettingsLine says what changes in it.
 	SettingsFile = edits.File
+	SettingsLine = edits.Line
 )
 
 // The states that a skill can be set to.

@@ -33,7 +33,7 @@ func open(t testing.TB, dir string, options config.Options, width, height int) *
 }
 
 func openWorkspace(t testing.TB, dir string, options config.Options) *workspace.Workspace {
-	env := fixture.Environment(dir, dir)
+	env := fixture.Environment(dir, dir+"/home")
 	w, err := workspace.Open(t.Context(), options, host.New(env))
 	fixture.Must(t, err)
 	return w

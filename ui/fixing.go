@@ -25,7 +25,7 @@ func (s *session) fixKey(current func() []*loader.Copy) binding {
 		help: "show the fix for the file or the group, and ask to write it",
 		when: func() bool {
 			return slices.ContainsFunc(current(), func(c *loader.Copy) bool {
-				return c != nil && slices.ContainsFunc(s.Setup.Findings(c), isGrave)
+				return c != nil && (c.Move() != nil || slices.ContainsFunc(s.Setup.Findings(c), isGrave))
 			})
 		},
 		why: "f mends an error or a warning in a skill's file, and there is none here",
@@ -36,9 +36,9 @@ func (s *session) fixKey(current func() []*loader.Copy) binding {
 func (s *session) proposeFix(copies []*loader.Copy) {
 	w, snapshot := s.lib.workspace, s.lib.shown.Snapshot
 	s.runner.Run(&s.lib.fixing, func(ctx context.Context) func() {
-		repairs, err := fix.Plan(ctx, []fix.Setup{mend.Setup(w, snapshot, copies)},
+		repairs, err := fix.Plan(ctx, []fix.Setup{mend.Setup(ctx, w, snapshot, copies)},
 			func() []fix.Setup { return mend.Judges(ctx, w) })
-		moves := mend.Moves(w, snapshot, copies)
+		moves := mend.Moves(ctx, w, snapshot, copies)
 		return func() {
 			switch {
 			case err != nil:
@@ -66,10 +66,23 @@ type fixQuestion struct {
 	pager widget.Pager
 }
 
-func newFixQuestion(s *session, repairs []*fix.Repair, moves []edit.Change) *fixQuestion {
-	q, w, changes := &fixQuestion{session: s}, s.lib.workspace, moves
+func newFixQuestion(s *session, repairs []*fix.Repair, moves []mend.Move) *fixQuestion {
+	q, w := &fixQuestion{session: s}, s.lib.workspace
+	var changes []edit.Change
 	for _, move := range moves {
-		q.lines = append(q.lines, s.Shared(w.Machine.Abbreviate(move.Path), move.LinkTo, move.NewName))
+		if len(moves)+len(repairs) > 1 { // a guess is taken one at a time
+			q.addSuggestion(move.Suggestion, w.Openable(move.Path))
+			q.file = cmp.Or(q.file, fileLine{path: move.Path})
+			continue
+		}
+		changes = append(changes, move.Change)
+		q.lines = append(q.lines, s.Shared(w.Machine.Abbreviate(move.Change.Path), move.Change.LinkTo, move.Change.NewName))
+		for _, risk := range move.Risks {
+			q.lines = append(q.lines, s.Warning.Render("! ")+text.Hang+s.Warning.Render(text.Line(risk)))
+		}
+		if move.Risks == nil {
+			q.lines = append(q.lines, s.Muted.Render("No file was found that this would break."))
+		}
 	}
 	for _, repair := range repairs {
 		file := w.Openable(repair.Copy.Path)

@@ -17,7 +17,7 @@ func TestTheLogsFillInUseAndWhatWasSent(t *testing.T) {
 	})
 	record := `{%s,"uuid":"u","cwd":%q,"version":"2.1.358","timestamp":%q}` + "\n"
 	now := time.Now().UTC().Format(time.RFC3339Nano)
-	fixture.Write(t, dir, map[string]string{".claude/projects/" + regexp.MustCompile(`\W|_`).ReplaceAllString(dir, "-") + "/a.jsonl": fmt.Sprintf(record,
+	fixture.Write(t, dir, map[string]string{"home/.claude/projects/" + regexp.MustCompile(`\W|_`).ReplaceAllString(dir, "-") + "/a.jsonl": fmt.Sprintf(record,
 		`"attachment":{"type":"skill_listing","content":"- api: Calls.\n- pdf: Forms."}`, dir, now) +
 		fmt.Sprintf(record, `"type":"assistant","message":{"content":[{"id":"t","name":"Skill","input":{"skill":"pdf"}}]}`, dir, now),
 	})

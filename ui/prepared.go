@@ -168,7 +168,7 @@ func (p *prepared) adopt(index *search.Index) {
 		if p.compared.changesTo(row.Name) != nil || p.stale[row.Name] != "" {
 			row.Traits |= search.Changed
 		}
-		if p.tally.IsKnown() && row.Winner != nil && !p.tally.Of(row.Name).IsUsed() {
+		if row.Winner != nil && p.tally.IsUnused(row.Name) {
 			row.Traits |= search.Unused
 		}
 		if p.rivalGroups[row.Name] > 0 {

@@ -16,8 +16,13 @@ func (s *session) proposeSharing(gaps []*share.Gap) {
 		var changes []edit.Change
 		var suggestions []fix.Suggestion
 		for _, gap := range gaps {
-			more, doubt := project.Changes(ctx, gap)
-			if changes = append(changes, more...); doubt != nil {
+			var more []edit.Change
+			doubt := project.Guess(gap)
+			if doubt == nil || len(gaps) == 1 { // a guess is taken one at a time
+				more, doubt = project.Changes(ctx, gap)
+			}
+			changes = append(changes, more...)
+			if doubt != nil {
 				suggestions = append(suggestions, fix.Suggestion{Finding: gap.Finding, Doubt: doubt.Error()})
 			}
 		}

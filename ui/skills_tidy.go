@@ -170,15 +170,14 @@ func (s *skillsScreen) fit() {
 				s.fail(err)
 			case s.lib.workspace != w:
 				s.remark("the library has changed meanwhile; F plans again")
-			case plan.Least != nil:
-				s.message = ""
-				s.openPage("No plan fits the budget", s.NoPlan(plan))
+			case plan.Before.Excess() <= 0:
+				s.message = report.PlanResult(plan)
 			default:
 				if plan.Wishes.Len() > request.Wishes.Len() {
 					s.wish(plan.Wishes)
-					s.goTo(s)
 				}
-				s.message = report.Plan(plan)
+				s.goTo(s)
+				s.message, s.overlay = "", newPlanView(s.session, plan)
 			}
 		}
 	})

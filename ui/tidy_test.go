@@ -33,9 +33,10 @@ func TestTryWriteAndUndo(t *testing.T) {
 		t.Errorf("the rivals that are off are still listed: %q", got)
 	}
 	d.keys("0 esc esc").find("Bread").keys("o o esc F").sees(`b +→ off`, "fits already", `!a +→`)
-	d.keys("0 esc esc F").sees("size alone", `copy +→ off`, `a +→ name only`, `!b +→`)
-	d.keys("w").sees(`\+ skillOverrides.copy = "off" +# a copy of`, "!hunter2").keys("y").sees("wrote 1 off, 1 name only", "!→", "!over budget")
-	if !strings.Contains(onDisk(), `"copy": "off"`) {
+	d.keys("0 esc esc F").sees("No use seen: 2 skills name only", `› ○ Much like a skill that stays: 1 skill off`, "trying 2 name only")
+	d.keys("space").sees("› ● Much like", "trying 1 off, 2 name only").keys("j space").sees("○ Much like", "trying 2 name only")
+	d.keys("space w").sees(`\+ skillOverrides.c = "off" +# saves 24; 100% like copy`, "!hunter2").keys("y").sees("wrote 1 off, 2 name only", "!→", "!over budget")
+	if !strings.Contains(onDisk(), `"c": "off"`) {
 		t.Fatalf("it wrote %q", onDisk())
 	}
 	written := onDisk()
@@ -80,13 +81,24 @@ func TestATrialOrderCanBeWritten(t *testing.T) {
 	}
 }
 
-func TestFitSaysWhyNoPlanFits(t *testing.T) {
+func TestFitSaysWhatRemains(t *testing.T) {
 	dir := fixture.Dir(t, map[string]string{".claude/skills/a/SKILL.md": fixture.Skill("a", "Apples.")})
 	open(t, dir, config.Options{Agent: "claude", ContextWindow: 100_000}, 80, 24).keys("F").
-		sees("No plan fits", "bundled with Claude Code", "skillListingBudgetFraction to").keys("esc").sees("!→")
+		sees("1 skill name only", "skillListingBudgetFraction to").keys("esc").sees("→ name only")
 }
 
 func TestASearchWithNoRowsLooksElsewhere(t *testing.T) {
 	dir := fixture.Dir(t, map[string]string{".claude/skills/a/SKILL.md": fixture.Skill("a", "Apples."), ".claude/skills/brand-guide.zip": "PK"})
 	open(t, dir, config.Options{Agent: "claude"}, 80, 24).find("brand").sees("brand-guide is at", "unzip")
+}
+
+func TestAMoveIsMadeOnlyOnItsOwnRow(t *testing.T) {
+	dir := fixture.Dir(t, map[string]string{
+		".claude/skills/a.md": fixture.Skill("a", "Apples."), ".claude/skills/b.md": fixture.Skill("b", "Bread."), "CLAUDE.md": "@.claude/skills/a.md",
+	})
+	d := open(t, dir, config.Options{Agent: "claude"}, 120, 30).keys("4 f").sees("Only you can decide", "!y write")
+	d.keys("esc j f").sees("moves to a/SKILL.md", "what refers to it: CLAUDE.md").keys("n j f").sees("No file was found").keys("y").awaits("1 active")
+	if _, err := os.Stat(dir + "/.claude/skills/b/SKILL.md"); err != nil {
+		t.Error(err)
+	}
 }

@@ -2,6 +2,7 @@ package ui
 
 import (
 	"cmp"
+	"context"
 	"errors"
 	"slices"
 	"strings"
@@ -103,14 +104,27 @@ func (s *session) review() {
 	case len(trial.Files) == 0:
 		s.message = cmp.Or(strings.Join(s.Obstacles(trial), " "), "the settings are like this already")
 	default:
-		q := &fixQuestion{session: s, title: "Write " + report.Tried(trial) + " to the settings of " +
-			trial.Agent.Title + "?"}
-		q.lines = append(s.Obstacles(trial), s.Trial(trial, w.Machine.Abbreviate)...)
-		s.overlay, q.write = q, func() {
-			if s.write(report.Tried(trial), trial.Changes()...) {
-				s.dropTrial()
-				s.lib.reopenAndSay("wrote " + report.Tried(trial) + "; u takes it back")
+		unit := tidy.Measure(w, trial.Base, s.lib.cost).Unit
+		s.runner.Run(&s.lib.fixing, func(ctx context.Context) func() {
+			if err := trial.CheckSideEffects(ctx); err != nil {
+				return func() { s.fail(err) }
 			}
+			return func() { s.askToWrite(trial, unit) }
+		})
+	}
+}
+
+func (s *session) askToWrite(trial *tidy.Trial, unit string) {
+	q := &fixQuestion{session: s, title: "Write " + report.Tried(trial) + " to the settings of " +
+		trial.Agent.Title + "?"}
+	q.lines = append(s.Obstacles(trial), s.Trial(trial, unit)...)
+	if q.lines[0] == "" {
+		q.lines = q.lines[1:]
+	}
+	s.overlay, q.write = q, func() {
+		if s.write(report.Tried(trial), trial.Changes()...) {
+			s.dropTrial()
+			s.lib.reopenAndSay("wrote " + report.Tried(trial) + "; u takes it back")
 		}
 	}
 }

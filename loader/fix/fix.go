@@ -28,6 +28,8 @@ type Setup struct {
 	Snapshot *loader.Snapshot
 	// Wanted picks the findings to mend. Without it, the set-up only judges the repairs for the others.
 	Wanted func(loader.Diagnostic) bool
+	// Doubt returns why a fix is only to be suggested, or nil. It may be nil itself.
+	Doubt func(loader.Diagnostic) error
 	// Refuse returns why a file may not be written, or nil. It may be nil itself.
 	Refuse func(loader.Diagnostic) error
 }
@@ -117,7 +119,7 @@ func (p *planner) mendOnce(ctx context.Context, setup int) (changed []*Repair) {
 		if repair == nil || repair.Refusal != nil || isChanged[repair] || ctx.Err() != nil {
 			continue
 		}
-		after, doubt := s.try(repair.After)
+		after, doubt := t.try(s, repair.After)
 		if doubt != nil {
 			continue
 		}
@@ -164,7 +166,7 @@ func (p *planner) suggest(setup int) {
 		if repair == nil || repair.Refusal != nil {
 			continue
 		}
-		_, doubt := s.try(repair.After)
+		_, doubt := t.try(s, repair.After)
 		if doubt == nil {
 			doubt = repair.harm
 		}
@@ -201,7 +203,12 @@ func IsRename(d loader.Diagnostic) bool {
 type step []loader.Diagnostic
 
 // try returns the file with the step's edits made, or why they must not be.
-func (s step) try(file []byte) ([]byte, error) {
+func (t *trial) try(s step, file []byte) ([]byte, error) {
+	if t.Doubt != nil {
+		if doubt := t.Doubt(s[0]); doubt != nil {
+			return nil, doubt
+		}
+	}
 	if IsRename(s[0]) {
 		return file, nil
 	}

@@ -36,8 +36,24 @@ type History struct {
 	// IsMadeUp marks the history of a demonstration.
 	IsMadeUp bool
 
+	// OtherFolders are the working folders of the conversations in other projects.
+	OtherFolders []string
+
 	listed map[string]*Listings
-	uses   []placedUse
+	// uses has those from before the period too.
+	uses []placedUse
+	// joined has each name of the last listing, with the time at which it joined. That is zero for a name that every
+	// listing had.
+	joined map[string]time.Time
+	// named and matched have the folders of Log.Named and Log.Matched.
+	named, matched map[placedName]bool
+	pluginParts    map[string]bool
+}
+
+// placedName is a name in this project, or in another.
+type placedName struct {
+	name   string
+	isHere bool
 }
 
 // Sent is the listing that an agent sent at the start of a conversation.
@@ -81,8 +97,9 @@ type listedName struct {
 
 // gatherer takes in logs from several goroutines.
 type gatherer struct {
-	scope Scope
-	home  string
+	scope    Scope
+	interest logs.Interest
+	home     string
 
 	mutex   sync.Mutex
 	history *History
@@ -90,14 +107,24 @@ type gatherer struct {
 	// names has each listing once, by its hash, since most conversations have the same one.
 	names map[uint64]*[]listedName
 	last  Listing
+	// whole has the main agent's whole listings in this project.
+	whole []datedNames
+}
+
+type datedNames struct {
+	at    time.Time
+	names *[]listedName
 }
 
 var seed = maphash.MakeSeed()
 
 func newGatherer(agent loader.Agent, home string, scope Scope) *gatherer {
 	return &gatherer{
-		scope: scope, home: home, names: map[uint64]*[]listedName{},
-		history: &History{Agent: agent, Scope: scope, listed: map[string]*Listings{}},
+		scope: scope, interest: scope.interest(), home: home, names: map[uint64]*[]listedName{},
+		history: &History{
+			Agent: agent, Scope: scope, listed: map[string]*Listings{},
+			named: map[placedName]bool{}, matched: map[placedName]bool{}, pluginParts: map[string]bool{},
+		},
 	}
 }
 
@@ -109,13 +136,18 @@ func (g *gatherer) hasLastBy(changed time.Time) bool {
 }
 
 func (g *gatherer) add(log *Log, isHere bool) {
-	isOld := !log.End.IsZero() && log.End.Before(g.scope.Since)
-	if log.IsEmpty || isOld || !isHere && !g.scope.Elsewhere {
+	if log.IsEmpty || !isHere && !g.scope.Elsewhere {
 		return
 	}
 	g.mutex.Lock()
 	defer g.mutex.Unlock()
+	g.history.addTraces(log, isHere)
 	read := readLog{Log: log, isHere: isHere}
+	if !log.End.IsZero() && log.End.Before(g.scope.Since) {
+		g.addUses(-1, []readLog{read}, map[useKey]bool{})
+		g.history.addUnread(read)
+		return
+	}
 	for _, listing := range log.Listings {
 		if !isHere {
 			break
@@ -126,7 +158,11 @@ func (g *gatherer) add(log *Log, isHere bool) {
 			continue
 		}
 		read.listings = append(read.listings, names)
-		if !listing.IsPart && listing.Time.After(g.last.Time) {
+		if listing.IsPart {
+			continue
+		}
+		g.whole = append(g.whole, datedNames{listing.Time, names})
+		if listing.Time.After(g.last.Time) {
 			g.last, g.history.Last = listing, &Sent{
 				Time: listing.Time, Dir: log.Dir, Release: listing.Release, Model: cmp.Or(listing.Model, log.Model),
 				Window: listing.Window, Characters: utf8.RuneCountInString(listing.Text),
@@ -136,6 +172,56 @@ func (g *gatherer) add(log *Log, isHere bool) {
 	}
 	log.Listings = nil
 	g.logs = append(g.logs, read)
+}
+
+// addTraces takes over what a log has short of uses. How often and when does not matter.
+func (h *History) addTraces(log *Log, isHere bool) {
+	for _, folder := range log.Named {
+		h.named[placedName{folder, isHere}] = true
+	}
+	for _, folder := range log.Matched {
+		h.matched[placedName{folder, isHere}] = true
+	}
+	for _, part := range log.PluginParts {
+		h.pluginParts[part] = true
+	}
+	log.Named, log.Matched, log.PluginParts = nil, nil, nil
+	if !isHere && log.Dir != "" && !slices.Contains(h.OtherFolders, log.Dir) {
+		h.OtherFolders = append(h.OtherFolders, log.Dir)
+	}
+}
+
+func (h *History) addUnread(log readLog) {
+	if log.Unread != "" && log.isHere {
+		h.Unread = append(h.Unread, log.Unread)
+	} else if log.Unread != "" {
+		h.UnreadElsewhere++
+	}
+}
+
+// joinTimes goes back from the last listing. A name joined with the listing after the last one that lacks it.
+func (g *gatherer) joinTimes() map[string]time.Time {
+	slices.SortFunc(g.whole, func(a, b datedNames) int { return b.at.Compare(a.at) })
+	joined, isCompared := map[string]time.Time{}, map[*[]listedName]bool{}
+	for i, listing := range g.whole {
+		if isCompared[listing.names] {
+			continue
+		}
+		isCompared[listing.names] = true
+		has := make(map[string]bool, len(*listing.names))
+		for _, listed := range *listing.names {
+			has[listed.name.Value()] = true
+			if i == 0 {
+				joined[listed.name.Value()] = time.Time{}
+			}
+		}
+		for name, at := range joined {
+			if at.IsZero() && !has[name] {
+				joined[name] = g.whole[i-1].at
+			}
+		}
+	}
+	return joined
 }
 
 func (g *gatherer) namesIn(text string) *[]listedName {
@@ -152,6 +238,7 @@ func (g *gatherer) namesIn(text string) *[]listedName {
 
 func (g *gatherer) finish() *History {
 	h := g.history
+	h.joined = g.joinTimes()
 	if h.Last != nil {
 		h.Last.Entries = h.Agent.Layout.Entries(g.last.Text)
 		h.Last.MayBeStale = slices.ContainsFunc(g.logs, func(log readLog) bool {
@@ -222,7 +309,7 @@ func (g *gatherer) addUses(conversation int, parts []readLog, seen map[useKey]bo
 			if rest, ok := strings.CutPrefix(use.Path, "~/"); ok {
 				use.Path = filepath.Join(g.home, rest)
 			}
-			if !seen[within] && !seen[atOnce] && !use.Time.Before(g.scope.Since) {
+			if !seen[within] && !seen[atOnce] {
 				g.history.uses = append(g.history.uses, placedUse{use, log.isHere})
 			}
 			seen[within], seen[atOnce] = true, true
@@ -234,11 +321,7 @@ func (g *gatherer) addConversation(parts []readLog, isProven map[string]bool) {
 	h, isSure, isHere := g.history, false, false
 	var listings []*[]listedName
 	for _, log := range parts {
-		if log.Unread != "" && log.isHere {
-			h.Unread = append(h.Unread, log.Unread)
-		} else if log.Unread != "" {
-			h.UnreadElsewhere++
-		}
+		h.addUnread(log)
 		if !log.isHere || log.Dir == "" || log.Start.IsZero() {
 			continue
 		}

@@ -6,8 +6,10 @@ import (
 	"context"
 	"errors"
 	"os"
+	"path"
 	"runtime"
 	"slices"
+	"strings"
 	"sync"
 	"sync/atomic"
 	"time"
@@ -33,6 +35,9 @@ type Scope struct {
 	Since, Now time.Time
 	// Elsewhere also counts the uses in other projects.
 	Elsewhere bool
+	// Library, if set, is the one that is asked about. Only then are the calls that name its folders noted, and older
+	// logs read for a use, without which no skill is called never used.
+	Library *loader.Snapshot
 	// LastOnly stops at the last listing that was sent.
 	LastOnly bool
 	// Database opens an SQLite file for reading. Without it, such a log is unread.
@@ -53,6 +58,24 @@ func (s Scope) mayHold(file logs.File) bool {
 	return s.Folders == nil || file.MayBeOf == nil || slices.ContainsFunc(s.Folders, file.MayBeOf)
 }
 
+// interest is what the readers look for.
+func (s Scope) interest() logs.Interest {
+	var dirs []string
+	for i := 0; s.Library != nil && i < len(s.Library.Copies); i++ {
+		c := &s.Library.Copies[i]
+		dirs = append(dirs, folderOf(c.Path), folderOf(c.RealPath()))
+	}
+	return logs.Interest{Since: s.Since, Wants: s.wants, Folders: logs.NewSkillFolders(slices.Compact(dirs))}
+}
+
+// folderOf is a skill's folder, or the file of a command without its ending.
+func folderOf(file string) string {
+	if strings.EqualFold(path.Base(file), logs.SkillFile) {
+		return path.Dir(file)
+	}
+	return strings.TrimSuffix(file, path.Ext(file))
+}
+
 // HasLogs reports whether the logs of an agent can be read.
 func HasLogs(agent loader.Agent) bool { return agent.Log.Find != nil || agent.Log.Database != nil }
 
@@ -62,7 +85,16 @@ func Read(ctx context.Context, agent loader.Agent, env loader.Environment, scope
 	switch {
 	case env.Home == "":
 	case agent.Log.Find != nil:
-		g.readFiles(ctx, agent.Log.Find(env))
+		files := scope.newestFirst(agent.Log.Find(env))
+		recent := slices.IndexFunc(files, func(file datedFile) bool { return file.changed.Before(scope.Since) })
+		if recent < 0 {
+			recent = len(files)
+		}
+		g.readFiles(ctx, files[:recent])
+		// Without that many listings, no skill is called never used, whatever the older logs say.
+		if scope.Library != nil && agent.Log.HasListing && len(g.logs) >= Enough {
+			g.readFiles(ctx, files[recent:])
+		}
 	case agent.Log.Database != nil:
 		g.readDatabase(ctx, agent.Log.Database(env))
 	}
@@ -83,14 +115,14 @@ type datedFile struct {
 	changed time.Time
 }
 
-// recent leaves out, without opening them, the files that are too old or of another project. The newest is first.
-func (s Scope) recent(files []logs.File) (dated []datedFile) {
+// newestFirst leaves out, without opening them, the files of another project.
+func (s Scope) newestFirst(files []logs.File) (dated []datedFile) {
 	for _, file := range files {
 		if !s.Elsewhere && !s.mayHold(file) {
 			continue
 		}
 		info, err := os.Stat(file.Path)
-		if err == nil && info.Mode().IsRegular() && info.Size() > 0 && !info.ModTime().Before(s.Since) {
+		if err == nil && info.Mode().IsRegular() && info.Size() > 0 {
 			dated = append(dated, datedFile{file, info.ModTime()})
 		}
 	}
@@ -98,21 +130,23 @@ func (s Scope) recent(files []logs.File) (dated []datedFile) {
 	return dated
 }
 
-func (g *gatherer) readFiles(ctx context.Context, files []logs.File) {
+func (g *gatherer) readFiles(ctx context.Context, files []datedFile) {
 	// Each worker may hold one long line.
 	const mostWorkers = 3
-	recent := g.scope.recent(files)
 	var next atomic.Int32
 	var workers sync.WaitGroup
-	for range min(runtime.GOMAXPROCS(0), mostWorkers, len(recent)) {
+	for range min(runtime.GOMAXPROCS(0), mostWorkers, len(files)) {
 		workers.Go(func() {
-			lines := logs.NewLines(ctx, g.scope.wants)
-			for at := int(next.Add(1)) - 1; at < len(recent) &&
-				!g.hasLastBy(recent[at].changed); at = int(next.Add(1)) - 1 {
-				file := recent[at].File
+			lines := logs.NewLines(ctx, g.interest)
+			for {
+				at := int(next.Add(1)) - 1
+				if at >= len(files) || g.hasLastBy(files[at].changed) {
+					return
+				}
+				file := files[at].File
 				log := lines.Read(file, g.history.Agent.Log.Read)
 				if log.End.IsZero() {
-					log.End = recent[at].changed
+					log.End = files[at].changed
 				}
 				// A log that does not say where it is from may be this project's.
 				g.add(log, g.scope.holds(log.Dir) || log.Dir == "" && g.scope.mayHold(file))
@@ -130,7 +164,7 @@ func (g *gatherer) readDatabase(ctx context.Context, path string) {
 	err := errors.ErrUnsupported
 	if g.scope.Database != nil {
 		err = g.scope.Database(ctx, path, func(query Query) (err error) {
-			all, err = g.history.Agent.Log.ReadDatabase(query, g.scope.Since, g.scope.wants)
+			all, err = g.history.Agent.Log.ReadDatabase(query, g.interest)
 			return err
 		})
 	}

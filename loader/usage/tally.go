@@ -10,6 +10,7 @@ import (
 
 	"github.com/skillscope/skillscope/loader"
 	"github.com/skillscope/skillscope/loader/hostpath"
+	"github.com/skillscope/skillscope/loader/internal/logs"
 )
 
 // Enough is the number of conversations that a skill must have been listed in to be called never used.
@@ -25,21 +26,25 @@ type Skill struct {
 	LastUsed, LastElsewhere time.Time
 	// Trend has the uses in each equal part of the period, the oldest first.
 	Trend [4]int
+	// LastUncounted is the last use that none of those counts: one before the period, or in the agent's own record.
+	LastUncounted time.Time
+	// IsTouched is true if a tool call has named a path in its folder.
+	IsTouched bool
 }
 
 // Uses counts those in this project.
 func (s Skill) Uses() int { return s.ByModel + s.ByUser }
 
-// IsUsed reports whether any use is on record, here or elsewhere.
-func (s Skill) IsUsed() bool { return s.Uses()+s.Elsewhere > 0 }
+// IsUsed reports whether any use is on record, here or elsewhere, and however long ago.
+func (s Skill) IsUsed() bool { return s.Uses()+s.Elsewhere > 0 || !s.LastUncounted.IsZero() }
 
 // Tally is a history, joined to the skills of a library.
 type Tally struct {
 	*History
 	// Skills also has the names that the logs list and the library lacks.
 	Skills map[string]Skill
-	// elsewhere has the names that were used in other projects, whichever copy that was. Doubted has those of which
-	// a file was read here, at a path that we cannot tell from the library's.
+	// elsewhere has the names that were used in other projects, whichever copy that was. Doubted has those that may
+	// have been meant by a call that we cannot follow.
 	elsewhere, doubted map[string]bool
 }
 
@@ -54,15 +59,50 @@ func (t *Tally) Of(name string) Skill {
 // IsNameUsedElsewhere reports whether another project has used a skill of that name, which may be its own.
 func (t *Tally) IsNameUsedElsewhere(name string) bool { return t != nil && t.elsewhere[name] }
 
-// IsKnown reports whether any conversation was read.
+// IsKnown reports whether any conversation was read, or any use is on record.
 func (t *Tally) IsKnown() bool { return t != nil && (t.Conversations > 0 || len(t.Skills) > 0) }
 
-// IsNeverUsed is true only where a use could not have been missed: the skill was listed in enough conversations,
-// and every log that bears on it was read.
+// IsUnused reports whether a name has no use on record within the period.
+func (t *Tally) IsUnused(name string) bool {
+	s := t.Of(name)
+	return t.IsKnown() && s.Uses()+s.Elsewhere == 0 && s.LastUncounted.Before(t.Scope.Since)
+}
+
+// IsNeverUsed is true only where nothing speaks against it, and a use could not have been missed: the skill was
+// listed in enough conversations, and every log that bears on it was read.
 func (t *Tally) IsNeverUsed(snapshot *loader.Snapshot, c *loader.Copy) bool {
 	s := t.Of(c.Name)
-	return t != nil && !s.IsUsed() && s.Sure >= Enough && len(t.Unread) == 0 && !t.doubted[c.Folder()] &&
+	return t != nil && !s.IsUsed() && !s.IsTouched && !t.doubted[c.Name] && s.Sure >= Enough && len(t.Unread) == 0 &&
 		(t.UnreadElsewhere == 0 || !IsShared(snapshot, c))
+}
+
+// NewFor is how long a skill counts as new after it has joined the listing.
+const NewFor = 14 * 24 * time.Hour
+
+// IsNew reports whether the logs show that a skill has joined the listing lately, or since them.
+func (t *Tally) IsNew(c *loader.Copy) bool {
+	if t == nil || t.Last == nil || !c.Outcome().IsInPrompt() {
+		return false
+	}
+	joined, wasListed := t.joined[c.Name]
+	return !wasListed || t.Scope.Now.Sub(joined) < NewFor
+}
+
+// IsPluginUsed reports whether the plugin that a copy belongs to shows a use beside those of its skills and commands:
+// a call of its server or sub-agent, or an entry in the agent's own record.
+func (t *Tally) IsPluginUsed(snapshot *loader.Snapshot, c *loader.Copy) bool {
+	if t == nil {
+		return false
+	}
+	name, _, _ := strings.Cut(c.Name, ":")
+	start := logs.PluginPart(name + ":")
+	for part := range t.pluginParts {
+		if strings.HasPrefix(part, start) {
+			return true
+		}
+	}
+	_, isRecorded := snapshot.Library().Plan.Recorded.Plugins[snapshot.Sources[c.Source].Plugin]
+	return isRecorded
 }
 
 // IsShared reports whether other projects have a skill too, as they do a personal one or a plugin's.
@@ -86,25 +126,15 @@ func (h *History) Tally(snapshot *loader.Snapshot) *Tally {
 	}
 	library := newFinder(snapshot, h)
 	for _, use := range h.uses {
-		name, c := use.Name, library.find(use)
-		folder := filepath.Base(filepath.Dir(use.Path))
-		if !use.isHere {
-			t.elsewhere[cmp.Or(name, folder)] = true
+		t.addUse(use, library)
+	}
+	for name, at := range snapshot.Library().Plan.Recorded.Skills {
+		if c := library.find(placedUse{Use: Use{Name: name}}); c != nil {
+			t.Skills[c.Name] = t.Skills[c.Name].withUncounted(at)
 		}
-		switch {
-		case c != nil && (use.isHere || IsShared(snapshot, c)):
-			name = c.Name
-		case !use.isHere:
-			continue
-		case name == "":
-			name, t.doubted[folder] = folder, t.doubted[folder] || !hostpath.IsFile(use.Path)
-			fallthrough
-		case use.ByUser: // most such names are commands of the agent's own
-			if h.listed[name] == nil || snapshot.Group(name) != nil {
-				continue
-			}
-		}
-		t.Skills[name] = t.Skills[name].with(use, h.Scope)
+	}
+	for i := 0; i < len(snapshot.Copies) && len(h.named)+len(h.matched) > 0; i++ {
+		t.addTraces(snapshot, &snapshot.Copies[i])
 	}
 	for _, bundled := range snapshot.Bundled {
 		delete(t.Skills, bundled.Name)
@@ -112,7 +142,50 @@ func (h *History) Tally(snapshot *loader.Snapshot) *Tally {
 	return t
 }
 
+// addUse keeps a name only if the library or a listing has it. Anything else in a call may be a part of a message.
+func (t *Tally) addUse(use placedUse, library finder) {
+	name, c := cmp.Or(use.Name, filepath.Base(filepath.Dir(use.Path))), library.find(use)
+	if !use.isHere {
+		t.elsewhere[name] = true
+	}
+	switch {
+	case c != nil && (use.isHere || IsShared(library.snapshot, c)):
+		t.Skills[c.Name] = t.Skills[c.Name].with(use, t.Scope)
+	case !use.isHere:
+	case t.listed[name] != nil && library.snapshot.Group(name) == nil:
+		t.Skills[name] = t.Skills[name].with(use, t.Scope)
+	default:
+		firstWord, _, _ := strings.Cut(name, " ")
+		t.doubted[firstWord] = true
+	}
+}
+
+func (t *Tally) addTraces(snapshot *loader.Snapshot, c *loader.Copy) {
+	has := func(traces map[placedName]bool, file string) bool {
+		folder := path.Base(folderOf(file))
+		return traces[placedName{folder, true}] || traces[placedName{folder, false}] && IsShared(snapshot, c)
+	}
+	if has(t.named, c.Path) || has(t.named, c.RealPath()) {
+		s := t.Skills[c.Name]
+		s.IsTouched = true
+		t.Skills[c.Name] = s
+	}
+	if has(t.matched, c.Path) || has(t.matched, c.RealPath()) {
+		t.doubted[c.Name] = true
+	}
+}
+
+func (s Skill) withUncounted(at time.Time) Skill {
+	if at.After(s.LastUncounted) {
+		s.LastUncounted = at
+	}
+	return s
+}
+
 func (s Skill) with(use placedUse, scope Scope) Skill {
+	if use.Time.Before(scope.Since) {
+		return s.withUncounted(use.Time)
+	}
 	last := &s.LastUsed
 	switch {
 	case !use.isHere:
@@ -142,7 +215,10 @@ type finder struct {
 
 func newFinder(snapshot *loader.Snapshot, h *History) finder {
 	f := finder{snapshot, h.Scope.Folders, map[string]*loader.Copy{}, map[string]*loader.Copy{}}
-	for i := 0; i < len(snapshot.Copies) && len(h.uses) > 0; i++ {
+	if len(h.uses)+len(snapshot.Library().Plan.Recorded.Skills) == 0 {
+		return f
+	}
+	for i := range snapshot.Copies {
 		c := &snapshot.Copies[i]
 		f.byPath[c.Path], f.byPath[c.RealPath()] = c, c
 		if _, short, isPlugins := strings.Cut(c.Name, ":"); isPlugins {

@@ -128,7 +128,12 @@ func TestFixesInAFileWorkForEveryAgent(t *testing.T) {
 					inProject["work/"+folder+"/"+name] = content
 				}
 				s, flag := in(t, inProject).cd("work"), "--agent="+agent.Name
-				s.run("fix --write", flag).want(0)
+				fixed := s.run("fix --write", flag).want(0)
+				if strings.Contains(fixed.stdout, "Left to you") != (rule == "loose-file" || rule == "too-deep" && strings.Contains(fixed.stdout, rule)) {
+					t.Errorf("only a move is left to the user, but it said:\n%s", fixed.stdout)
+				} else if strings.Contains(fixed.stdout, "Left to you") {
+					s.follow(fixed.stdout)
+				}
 				s.wantListed(flag)
 			})
 		}
@@ -231,32 +236,4 @@ func TestTryHidesTheKeyAndTellsASpentQuota(t *testing.T) {
 		answer.want(answer.status, want, "!6789")
 		server.Close()
 	}
-}
-
-func TestAMoveThatCouldDoHarmIsLeftToTheAuthor(t *testing.T) {
-	for name, c := range map[string]struct {
-		body string
-		more files
-	}{
-		"an inline link":    {"[g](guide)", nil},
-		"a reference link":  {"[g]: guide.txt", files{"lib/guide.txt": ""}},
-		"a picture":         {`<img src="图.png">`, files{"lib/图.png": ""}},
-		"a command":         {"Run `scripts/go.sh`.", files{"lib/scripts/go.sh": ""}},
-		"a copy that loses": {"", files{"base/pdf/SKILL.md": pdf}},
-	} {
-		s := in(t, files{"lib/pdf.md": pdf + c.body, "base/sql/SKILL.md": fixture.Skill("sql", "Queries.")}).write(c.more)
-		if s.run("fix --write base lib").want(0); s.read("lib/pdf.md") == "" {
-			t.Errorf("it was moved in spite of %s", name)
-		}
-	}
-	s := in(t, files{"lib/pdf.md": pdf + "This is pdf.md. Write out.txt and/or more."})
-	if s.run("fix --write lib").want(0); s.read("lib/pdf/SKILL.md") == "" {
-		t.Error("a file that names no neighbour was not moved")
-	}
-}
-
-func TestAMoveThatFailsFailsTheCommand(t *testing.T) {
-	s := in(t, files{"lib/pdf.md": pdf})
-	fixture.Must(t, os.Chmod(s.dir+"/lib/pdf.md", 0o444))
-	s.run("fix --write lib").want(1, "pdf.md is not written")
 }

@@ -26,11 +26,11 @@ func (a *app) fixCommand() *cobra.Command {
 		Use:   "fix [SOURCE...]",
 		Short: "Mend the faults that have one right answer",
 		Long: "Print a patch for git apply that mends quoting, a BOM, fences, text above the frontmatter,\n" +
-			"a misspelt key and skill.md, and that links each skill for every agent of the project.\n" +
+			"a misspelt key and skill.md, and that links each skill for every recorded agent.\n" +
 			"With --write, apply it.\n\n" +
 			"An edit is made only if the file means the same afterwards, and no agent or profile of the project\n" +
-			"fares worse. Any other is shown as a suggestion. With no SOURCE, only the project's own files are\n" +
-			"mended. The status is 1 if one of them may not be written.",
+			"fares worse. Any other, and each move of a file, is shown as a suggestion. With no SOURCE, only\n" +
+			"the project's own files are mended. The status is 1 if one of them may not be written.",
 		Example:           "  skillscope fix ./skills | git apply\n  skillscope fix --write ./skills",
 		ValidArgsFunction: completeFolders,
 		RunE: func(cmd *cobra.Command, sources []string) error {
@@ -63,7 +63,7 @@ func (a *app) fix(ctx context.Context, sources []string, write bool) error {
 	}
 	var setups []fix.Setup
 	for i, w := range workspaces {
-		setups = append(setups, mend.Setup(w, snapshots[i], nil))
+		setups = append(setups, mend.Setup(ctx, w, snapshots[i], nil))
 	}
 	failure := a.noteUnreadSources(setups)
 	owners, more := obstacleSetups(ctx, workspaces, snapshots)

@@ -2,7 +2,6 @@ package cli
 
 import (
 	"context"
-	"errors"
 
 	"github.com/skillscope/skillscope/loader"
 	"github.com/skillscope/skillscope/loader/fix"
@@ -28,18 +27,22 @@ func planSharing(ctx context.Context, all []*workspace.Workspace, snapshots []*l
 		}
 	}
 	for i, w := range all {
-		add(mend.Moves(w, snapshots[i], nil))
+		for _, move := range mend.Moves(ctx, w, snapshots[i], nil) {
+			if !isPlanned[move.Path] {
+				isPlanned[move.Path], plan.suggestions = true, append(plan.suggestions, move.Suggestion)
+			}
+		}
 	}
 	for _, team := range teams(all) {
 		w := all[team[0]]
 		project := share.Compare(ctx, w, pick(snapshots, team))
 		for _, gap := range project.Gaps {
-			if !w.Reports(gap.Rule) || !project.MayMend(gap) && !w.Choice.IsPicked {
+			if !w.Reports(gap.Rule) {
 				continue
 			}
 			var changes []edit.Change
-			doubt := errors.New("the project's agents are not recorded; skillscope init does that")
-			if project.MayMend(gap) {
+			doubt := project.Guess(gap)
+			if doubt == nil {
 				changes, doubt = project.Changes(ctx, gap)
 			}
 			add(changes)
@@ -75,7 +78,7 @@ func obstacleSetups(
 		for _, obstacle := range share.Compare(ctx, all[team[0]], pick(snapshots, team)).Obstacles(ctx) {
 			w := all[team[obstacle.Member]]
 			owners, setups = append(owners, w), append(setups,
-				mend.Setup(w, obstacle.Snapshot, []*loader.Copy{obstacle.Copy}))
+				mend.Setup(ctx, w, obstacle.Snapshot, []*loader.Copy{obstacle.Copy}))
 		}
 	}
 	return owners, setups

@@ -44,7 +44,7 @@ func TestFixKeepsLinksAndReadOnlyFiles(t *testing.T) {
 	fixture.Must(t, os.Symlink("README.md", s.dir+"/linked/a/skill.md"))
 	s.run("fix --write locked").want(1, "read-only")
 	s.run("fix --write shared").want(1, "hard link")
-	s.run("fix --write linked").want(1, "skill.md is a link")
+	s.run("fix --write linked").want(0, "a new name would break")
 	s.run("fix --write skils").want(1, "the source skils does not exist")
 	for _, name := range []string{"locked/a/SKILL.md", "twin", "linked/a/README.md"} {
 		s.holds(name, unquoted)
@@ -108,4 +108,50 @@ func TestAFixThatBringsAWarningIsOnlySuggested(t *testing.T) {
 	if s.run("fix --write lib").want(0, "have a new problem"); s.read("lib/pdf/SKILL.md") != file {
 		t.Error("the file was changed")
 	}
+}
+
+func TestAMoveIsOnlySuggestedWithWhatItWouldBreak(t *testing.T) {
+	const neighbours, refers = "names files beside it", "what refers to it: "
+	for name, c := range map[string]struct {
+		body, want string
+		more       files
+	}{
+		"nothing":           {"This is pdf.md. Write out.txt and/or more.", `meant for the model\.`, files{"docs/a.md": "[x](pdf.md)"}},
+		"an inline link":    {"[g](guide)", neighbours, nil},
+		"a picture":         {`<img src="图.png">`, neighbours, files{"lib/图.png": ""}},
+		"a command":         {"Run `scripts/go.sh`.", neighbours, files{"lib/scripts/go.sh": ""}},
+		"a copy that loses": {"", "only one of them would win", files{"base/pdf/SKILL.md": pdf}},
+		"an import":         {"", refers + "AGENTS.md", files{"AGENTS.md": "请看 @lib/pdf.md。"}},
+		"a skill's link":    {"", refers + "lib/sql/SKILL.md", files{"lib/sql/SKILL.md": fixture.Skill("sql", "Queries.") + "[p](../pdf.md)"}},
+		"a hook":            {"", refers + "hooks.json", files{"hooks.json": `{"command": "cat $DIR/lib/pdf.md"}`}},
+		"git ignores it":    {"", "git ignores it where it is", files{".gitignore": "/lib/*.md"}},
+	} {
+		s := in(t, files{"lib/pdf.md": pdf + c.body, "base/sql/SKILL.md": fixture.Skill("sql", "Queries.")}).write(c.more)
+		fixture.Commit(t, s.dir)
+		s.run("fix --write base lib").want(0, c.want, "mv lib/pdf.md lib/pdf/SKILL.md")
+		if s.read("lib/pdf.md") == "" {
+			t.Errorf("with %s, it was moved", name)
+		}
+	}
+}
+
+func TestARenameThatWouldBreakAReferenceIsOnlySuggested(t *testing.T) {
+	s := in(t, files{".claude/skills/pdf/skill.md": pdf, "CLAUDE.md": "@.claude/skills/pdf/skill.md", ".claude/skills/a/skill.md": unquoted})
+	s.run("fix --write").want(0, "what refers to the file: CLAUDE.md", "mended 1 file")
+	s.holds(".claude/skills/pdf/skill.md", pdf)
+}
+
+func TestWhatIsParkedStaysSo(t *testing.T) {
+	for place, content := range map[string]string{
+		"drafts/pdf/SKILL.md": pdf, "Deprecated/pdf/SKILL.md": pdf, "kit/tests/fixtures/pdf/SKILL.md": pdf, "_pdf.md": pdf,
+		"template.md": pdf, "_pdf/skill.md": pdf, "pdf.disabled/SKILL.md.txt": pdf, "old/sql/SKILL.md": fixture.Skill("sql", "Old."),
+		"team/pdf/SKILL.md": fixture.Skill("pdf", "Forms.\ndeprecated: true"), "_pdf/SKILL.md": "\ufeff" + pdf,
+	} {
+		s := in(t, files{"lib/" + place: content, "lib/sql/SKILL.md": fixture.Skill("sql", "Write queries for reports.")})
+		s.run("fix --write lib").want(0, "no fix was made", "!suggestion")
+		s.run("check --strict --notes lib").want(0, "lib/"+place)
+	}
+	s := in(t, files{".agents/skills/drafts/pdf/SKILL.md": pdf, configName: "version: 1\nagents: [claude, codex]"})
+	s.run("fix --write").want(0, "no fix was made")
+	in(t, files{"lib/test/SKILL.md": unquoted, "lib/issue-template/SKILL.md": unquoted}).run("check lib").want(1, "2 errors")
 }

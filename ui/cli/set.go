@@ -12,6 +12,7 @@ import (
 	"github.com/skillscope/skillscope/loader"
 	"github.com/skillscope/skillscope/ui/internal/edit"
 	"github.com/skillscope/skillscope/ui/internal/report"
+	"github.com/skillscope/skillscope/ui/internal/text"
 	"github.com/skillscope/skillscope/ui/internal/tidy"
 	"github.com/skillscope/skillscope/ui/internal/workspace"
 )
@@ -28,7 +29,8 @@ func (a *app) setCommand() *cobra.Command {
 		Use:   "set on|name-only|off NAME... | set --fit",
 		Short: "Switch skills on or off in the agent's own settings",
 		Long: "Show the change to the agent's settings that switches skills, or whole plugins, on or off.\n" +
-			"With --fit, propose one that brings the listing under its budget. With --write, make it.\n" +
+			"With --write, make it. With --fit, bring the listing towards its budget: what is certain is written,\n" +
+			"and the rest is suggested.\n" +
 			"Only the keys that must change do, and no skill is deleted.",
 		Example: "  skillscope set off pdf release-notes\n  skillscope set name-only pdf --scope project --write\n" +
 			"  skillscope set off kit@shop --write\n  skillscope set --fit",
@@ -123,17 +125,35 @@ func (a *app) propose(ctx context.Context, w *workspace.Workspace, args []string
 	} else {
 		plan.Trial, err = tidy.Try(ctx, w, snapshot, request.Wishes, flags.scope, nil)
 	}
+	if err == nil {
+		err = plan.CheckSideEffects(ctx)
+	}
 	if err != nil {
 		return nil, false, err
 	}
-	writer, summary := a.writer(w.Setup), report.Tried(plan.Trial)
-	if flags.fit {
-		summary = report.Plan(plan)
-	}
-	a.print(writer.Trial(plan.Trial, w.Machine.Abbreviate)...)
-	a.print(writer.Title.Render(snapshot.Agent.Title) + ": " + summary)
-	a.print(slices.Concat(writer.NoPlan(plan), writer.Obstacles(plan.Trial))...)
+	a.printPlan(w, plan, flags.fit)
 	return plan.Trial, plan.After.Excess() <= 0 && (plan.Obstacles == nil || len(plan.Files) > 0), nil
+}
+
+func (a *app) printPlan(w *workspace.Workspace, plan *tidy.Plan, isFit bool) {
+	writer, summary := a.writer(w.Setup), report.Tried(plan.Trial)
+	if isFit && len(plan.Files) > 0 {
+		a.print(writer.Title.Render("Certain, and written with --write"))
+	}
+	a.print(writer.Trial(plan.Trial, plan.After.Unit)...)
+	if isFit {
+		flags := ""
+		if a.agents != nil {
+			flags = " --agent " + text.ShellWord(w.Choice.Name)
+		}
+		a.print(writer.Suggested(plan, flags)...)
+		summary = report.PlanResult(plan)
+	}
+	if isFit && len(plan.Files)+len(plan.Suggested) > 0 {
+		a.print("")
+	}
+	a.print(writer.Title.Render(plan.Agent.Title) + ": " + summary)
+	a.print(slices.Concat(writer.PlanRemarks(plan), writer.Obstacles(plan.Trial))...)
 }
 
 // wishFor takes a skill's name, or else a plugin's.

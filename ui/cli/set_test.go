@@ -1,14 +1,14 @@
 package cli
 
 import (
-	"fmt"
+	"maps"
+	"math/rand/v2"
 	"os"
 	"path/filepath"
-	"regexp"
 	"strings"
 	"testing"
-	"time"
 
+	"github.com/skillscope/skillscope/loader"
 	"github.com/skillscope/skillscope/ui/internal/fixture"
 )
 
@@ -22,8 +22,8 @@ func TestSetOffAndOnForEachAgent(t *testing.T) {
 		"claude":   {".claude", "work/.claude/settings.local.json", `{"env":{"KEY":"` + private + `"}}`, `\+ skillOverrides.pdf = "off"`},
 		"codex":    {".agents", "home/.codex/config.toml", "# mine\r\nkey = '" + private + "'", `\+ \[\[skills.config\]\] path = ".*/pdf/SKILL.md"`},
 		"copilot":  {".agents", "home/.copilot/settings.json", "{\n  // mine\n  \"key\": \"" + private + "\",\n}", `\+ disabledSkills\[\] = "pdf"`},
-		"gemini":   {".agents", "home/.gemini/settings.json", `{"key": "` + private + `", "skills": {}}`, `\+ skills.disabled\[\] = "pdf"`},
-		"opencode": {".agents", "home/.config/opencode/opencode.jsonc", `{"key": "` + private + `", "permission": "ask"} // mine`, `\+ permission.skill.pdf = "deny"`},
+		"gemini":   {".agents", "home/.gemini/settings.json", `{"key": "` + private + `", "skills": {"enabled": true}}`, `\+ skills.disabled\[\] = "pdf"`},
+		"opencode": {".agents", "home/.config/opencode/opencode.jsonc", `{"key": "` + private + `", "permission": {"*": "ask"}} // mine`, `\+ permission.skill\*.pdf = "deny"`},
 	} {
 		for _, content := range []string{c.content, ""} {
 			files := map[string]string{
@@ -104,33 +104,6 @@ func TestSetAWholePlugin(t *testing.T) {
 	}
 }
 
-func TestFit(t *testing.T) {
-	files := map[string]string{
-		".claude/agents/helper.md":     "---\nname: helper\ndescription: Helps.\nskills: s1\n---\n",
-		".claude/skills/lead/SKILL.md": fixture.Skill("lead", "Leads.") + "Then use the `s2` skill. An s3 bucket is no mention.",
-		"home/.claude.json":            fmt.Sprintf(`{"skillUsage":{"s0":{"usageCount":1,"lastUsedAt":%d}}}`, time.Now().UnixMilli()),
-	}
-	for i := range 12 {
-		files[fmt.Sprintf(".claude/skills/s%d/SKILL.md", i)] = fixture.Skill(fmt.Sprint("s", i), strings.Repeat(fmt.Sprintf("word%d ", i), 140-i*9))
-	}
-	files["home/.claude/skills/twin/SKILL.md"] = strings.Replace(files[".claude/skills/s0/SKILL.md"], "s0", "twin", 1)
-	s := in(t, files)
-	s.env["SLASH_COMMAND_TOOL_CHAR_BUDGET"] = "11500"
-	s.run("match --rivals").want(0, `s0 .*100%`, `twin .*100%`, "!s1")
-	s.run("set --fit --write").want(0, `twin = "off" +# a copy of Project Claude/s0`, `s3 = "name-only" +# no recent use seen; saves`,
-		`!s[012] =`, "!s11 =", "!lead", "!size alone")
-	s.run("check --notes").want(0, "!over-budget")
-	s.run("match --rivals --json").want(0, `"groups": \[\]`)
-	s.run("set --fit").want(0, "fits already")
-	s.env["SLASH_COMMAND_TOOL_CHAR_BUDGET"] = "100"
-	s.run("set --fit").want(1, "no plan fits", "bundled with Claude Code", `raise SLASH_COMMAND_TOOL_CHAR_BUDGET to \d+`, "! = ", "!Nothing needs")
-
-	s = in(t, map[string]string{".gemini/skills/a/SKILL.md": fixture.Skill("a", strings.Repeat("Long text. ", 90)), ".gemini/skills/b/SKILL.md": fixture.Skill("b", "Short.")})
-	s.run("set --fit").want(2, "no budget of its own")
-	fixture.Write(t, s.dir, map[string]string{".skillscope.yaml": "version: 1\nbudget: 400"})
-	s.run("set --fit").want(0, `"a" +# saves \d+ tokens`, `!"b"`, "size alone")
-}
-
 func TestLargestGoesByWhatASkillNeeds(t *testing.T) {
 	s := in(t, map[string]string{".claude/skills/a/SKILL.md": fixture.Skill("a", "Short one."), ".claude/skills/z/SKILL.md": fixture.Skill("z", strings.Repeat("Huge. ", 150))})
 	s.env["SLASH_COMMAND_TOOL_CHAR_BUDGET"] = "6800"
@@ -144,35 +117,8 @@ func TestANameOnlySkillLosesItsSecondName(t *testing.T) {
 	s.run("prompt").want(0, `- pdf[^ :]`, "!forms")
 }
 
-func TestTheAdvisedBudgetFits(t *testing.T) {
-	s := in(t, map[string]string{".claude/skills/a/SKILL.md": fixture.Skill("a", strings.Repeat("Long. ", 150))})
-	said := s.run("set --fit --write --context-window 200000").want(1, "no plan fits").stdout
-	if s.read(".claude/settings.local.json") != "" {
-		t.Error("a plan that does not fit was written")
-	}
-	share := regexp.MustCompile(`skillListingBudgetFraction to ([\d.]+)`).FindStringSubmatch(said)[1]
-	fixture.Write(t, s.dir, map[string]string{".claude/settings.json": `{"skillListingBudgetFraction": ` + share + `}`})
-	s.run("set --fit --context-window 200000").want(0, "fits already")
-}
-
-func TestFitSparesWhatIsStillNeeded(t *testing.T) {
-	long := func(word string) string { return strings.Repeat(word+" ", 100) }
-	w := withLogs(t, ".github/skills")
-	fixture.Write(t, w.dir, map[string]string{
-		".skillscope.yaml": "version: 1\nagent: copilot\nbudget: 720", "AGENTS.md": "Always use the by-rule skill.",
-		".github/skills/by-rule/SKILL.md": fixture.Skill("by-rule", long("alpha")), ".github/skills/there/SKILL.md": fixture.Skill("there", long("beta")),
-		".github/skills/twin-a/SKILL.md": fixture.Skill("twin-a", long("gamma")), ".github/skills/twin-b/SKILL.md": fixture.Skill("twin-b", long("gamma")),
-		".github/skills/idle/SKILL.md": fixture.Skill("idle", strings.Repeat("delta ", 80)),
-	})
-	w.write(".copilot/session-state/a/events.jsonl",
-		`{"type":"session.start","timestamp":"TIME","data":{"sessionId":"a","context":{"cwd":"/another"}}}`,
-		`{"type":"skill.invoked","id":"1","timestamp":"TIME","data":{"name":"there","path":"/another/.github/skills/there/SKILL.md"}}`)
-	w.write(".copilot/session-state/b/events.jsonl.gz", "x")
-	w.run("set --fit").want(0, `"twin-b" +# a copy of .*twin-a`, `"idle"`, `!"(twin-a|by-rule|there)"`, "1 log could not be read")
-}
-
 func TestSetOffTakesEffectOrIsNotWritten(t *testing.T) {
-	const rules = `{"permission":{"skill":{"pdf":"allow","*":"ask"}}}`
+	const rules = `{"permission":{"skill":{"pdf":"allow","*":"allow"}}}`
 	s := in(t, map[string]string{
 		".claude/skills/ship/SKILL.md": "---\nname: ship\ndescription: Ships.\ndisable-model-invocation: true\n---\n",
 		".claude/skills/pdf/SKILL.md":  fixture.Skill("pdf", "Forms."), "home/.config/opencode/opencode.json": rules,
@@ -184,16 +130,106 @@ func TestSetOffTakesEffectOrIsNotWritten(t *testing.T) {
 	}
 }
 
-func TestFitKeepsThePluginWhoseSkillStandsInForACopy(t *testing.T) {
-	const description = "Fill in PDF forms and flatten them for printing and signing. "
-	s := in(t, files{
-		"home/.claude/settings.json":           `{"extraKnownMarketplaces":{"shop":{"source":{"source":"directory","path":"shop"}}},"enabledPlugins":{"kit@shop":true}}`,
-		"shop/.claude-plugin/marketplace.json": `{"name":"shop","owner":{"name":"o"},"plugins":[{"name":"kit","source":"./kit"}]}`,
-		"shop/kit/skills/pdf/SKILL.md":         fixture.Skill("pdf", strings.Repeat(description, 15)),
-		"home/.claude/skills/pdf/SKILL.md":     fixture.Skill("pdf", strings.Repeat(description, 16)),
-	})
-	s.env["SLASH_COMMAND_TOOL_CHAR_BUDGET"] = "7800"
-	s.run("set --fit --agent claude").want(0, `skillOverrides.pdf = "off"`)
-	s.env["SLASH_COMMAND_TOOL_CHAR_BUDGET"] = "6800"
-	s.run("set --fit --agent claude").want(1, "no plan fits")
+func TestSetRefusesWhatWouldDoHarm(t *testing.T) {
+	const opencode, codex, claude = "home/.config/opencode/opencode.json", "home/.codex/config.toml", "work/.claude/settings.local.json"
+	for _, c := range []struct{ command, file, content, want string }{
+		{"off pdf --agent opencode", opencode, `{"permission": {"skill": {"pdf": "ask"}}}`, "could not give back"},
+		{"off pdf --agent opencode", opencode, `{"permission": {"skill": {"*": "ask", "pdf": "allow"}}}`, "could not give back"},
+		{"off pdf --agent claude", claude, `{"skillOverrides": {"pdf": "user-invocable-only"}}`, "could not give back"},
+		{"off pdf --agent codex", codex, "skills = { bundled = { enabled = false } }\n", "inline form"},
+		{"off pdf --agent codex", codex, "[skills]\nconfig = []\n", "inline form"},
+		{"off pdf --agent codex", codex, "a.b = 1\n[a]\nc = 1\n", "not valid TOML"},
+		{"off pdf --agent claude", claude, `{"statusLine": "line.sh"}`, "statusLine is text"},
+		{"off pdf --agent claude", claude, `{"permissions": {"defaultMode": "yolo"}}`, "defaultMode has an unknown value"},
+		{"off pdf --agent claude", claude, `{"cleanupPeriodDays": 0}`, "cleanupPeriodDays is out of range"},
+		{"off pdf --agent gemini --scope project", "home/.gemini/trustedFolders.json", "{}", "the folder is not trusted"},
+		{"off pdf --agent gemini", "work/.agents/skills/other/SKILL.md", fixture.Skill("PDF", "Others."), "1 skill that you did not name: PDF"},
+	} {
+		top := in(t, files{
+			"work/.git/HEAD": "", "work/.claude/skills/pdf/SKILL.md": pdf, "home/.agents/skills/pdf/SKILL.md": pdf, c.file: c.content,
+		})
+		top.cd("work").run("set --write "+c.command).want(2, c.want)
+		top.holds(c.file, c.content)
+	}
+}
+
+func TestSetDoesNotFollowALinkOutOfTheProject(t *testing.T) {
+	for link, target := range map[string]string{".claude/settings.local.json": "../../other/settings.local.json", ".claude": "../other"} {
+		top := in(t, files{"work/.git/HEAD": "", "home/.claude/skills/pdf/SKILL.md": pdf, "other/settings.local.json": "{}"})
+		top.cd("work").link(link, target)
+		top.cd("work").run("set off pdf --write --agent claude").want(2, "leads out of the project")
+		top.holds("other/settings.local.json", "{}")
+	}
+	top := in(t, files{"work/.git/HEAD": "", "home/.claude/skills/pdf/SKILL.md": pdf, "dotfiles/settings.json": "{}"})
+	top.link("home/.claude/settings.json", "../../dotfiles/settings.json")
+	top.cd("work").run("set off pdf --write --agent claude --scope user").want(0)
+	if !strings.Contains(top.read("dotfiles/settings.json"), "pdf") {
+		t.Error("the user's own link was not followed")
+	}
+}
+
+func TestSetSaysWhatStillStandsInTheWay(t *testing.T) {
+	s := in(t, files{".claude/skills/pdf/SKILL.md": pdf, ".claude/settings.json": `{"permissions": {"deny": ["Skill(pd:*)"]}}`})
+	s.run("set on pdf").want(1, `pdf cannot be used: permissions.deny has Skill\(pd:\*\)`)
+	s.run("set off pdf").want(0, "!deny", "!git")
+	fixture.Commit(t, s.dir)
+	s.run("set off pdf").want(0, "git does not ignore .claude/settings.local.json")
+	s.write(files{".gitignore": "*.local.json"}).run("set off pdf").want(0, "!git")
+}
+
+// Whatever the settings are, set changes the named skill alone, here and in another project, or else changes no file.
+func TestSetChangesOnlyWhatIsNamed(t *testing.T) {
+	permissions := []string{
+		``, `{"permission": "allow"}`, `{"permission": {"*": "deny", "read": "allow", "skill": "allow"}}`,
+		`{"permission": {"skill": "ask"}}`, `{"permission": {"skill": {"*": "deny", "pdf": "allow", "sql": "allow"}}}`,
+		`{"permission": {"skill": {"notes": "deny"}, "bash": "ask"}}`, `{"permission": {"*": "deny", "skill": {"*": "allow"}}}`,
+	}
+	overrides := []string{``, `{}`, `{"skillOverrides": {"sql": "name-only"}}`, `{"skillOverrides": {"pdf": "on", "notes": "off"}}`, `{"verbose": 1}`}
+	random, written := rand.New(rand.NewPCG(26, 1)), 0
+	for range 60 {
+		agent, choices, own, projects := "opencode", permissions, "home/.config/opencode/opencode.json", "/opencode.json"
+		if random.IntN(3) == 0 {
+			agent, choices, own, projects = "claude", overrides, "home/.claude/settings.json", "/.claude/settings.json"
+		}
+		content := files{"a/.git/HEAD": "", "b/.git/HEAD": ""}
+		for _, name := range []string{"pdf", "sql", "notes"} {
+			content["home/.claude/skills/"+name+"/SKILL.md"] = fixture.Skill(name, "About "+name+".")
+		}
+		for _, file := range []string{own, "a" + projects, "b" + projects} {
+			if chosen := choices[random.IntN(len(choices))]; chosen != "" {
+				content[file] = chosen
+			}
+		}
+		top, flags := in(t, content), []string{"--agent", agent, "--write", "--scope", []string{"user", "project"}[random.IntN(2)]}
+		a, b := top.cd("a"), top.cd("b")
+		beforeA, beforeB := a.entries(agent), b.entries(agent)
+		if off := a.run("set off pdf", flags...); off.status == 0 && !strings.Contains(off.stdout, "stays") {
+			written++
+			if a.entries(agent)["pdf"] != "" {
+				t.Errorf("pdf is still listed under %v", content)
+			}
+		} else if off.status != 0 && (top.read(own) != content[own] || top.read("a"+projects) != content["a"+projects]) {
+			t.Errorf("a change that failed was written to %v", content)
+		}
+		for _, name := range []string{"sql", "notes"} {
+			if a.entries(agent)[name] != beforeA[name] || b.entries(agent)[name] != beforeB[name] {
+				t.Errorf("%s has changed too, with %v under %v", name, flags, content)
+			}
+		}
+		if beforeA["pdf"] != "" && a.run("set on pdf", flags...).status == 0 && !maps.Equal(a.entries(agent), beforeA) {
+			t.Errorf("on after off gives another listing, with %v under %v", flags, content)
+		}
+	}
+	if written < 30 {
+		t.Errorf("only %d changes were written", written)
+	}
+}
+
+// entries has each entry of the prompt, by name.
+func (s shell) entries(agent string) map[string]string {
+	entries := map[string]string{}
+	for _, entry := range must(loader.ParseAgent(agent)).Layout.Entries(s.run("prompt --agent " + agent).stdout) {
+		entries[entry.Name] = entry.Text
+	}
+	return entries
 }

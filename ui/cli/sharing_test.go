@@ -2,6 +2,7 @@ package cli
 
 import (
 	"os"
+	"path"
 	"strings"
 	"testing"
 
@@ -18,7 +19,7 @@ func repository(t *testing.T, content files) shell {
 }
 
 func (s shell) link(name, target string) shell {
-	fixture.Must(s, os.MkdirAll(s.dir+"/"+name[:strings.LastIndexByte(name, '/')], 0o755))
+	fixture.Must(s, os.MkdirAll(s.dir+"/"+path.Dir(name), 0o755))
 	fixture.Must(s, os.Symlink(target, s.dir+"/"+name))
 	return s
 }
@@ -114,7 +115,7 @@ func TestASkillThatNoAgentReadsIsAFinding(t *testing.T) {
 	s.run("check --strict --agent claude").want(0)
 	s.run("why notes").want(0, "Claude Code .*never looks there", "!deepagents", "!codex")
 	s.run("init").want(0, "Claude Code, Codex")
-	s.run("fix --write").want(0)
+	s.follow(s.run("fix --write").want(0, "no agent lists it now", "1 suggestion").stdout)
 	s.run("check --strict").want(0)
 }
 

@@ -69,6 +69,16 @@ func (w *logWriter) claude(session, listing string, more ...string) {
 	w.write(".claude/projects/"+folder+"/"+session+".jsonl", strings.ReplaceAll(strings.Join(records, "\n"), "SESSION", session))
 }
 
+// longAgo writes a conversation from before the period.
+func (w *logWriter) longAgo(session string, more ...string) {
+	then := *w
+	then.at = w.at.AddDate(0, 0, -50)
+	then.claude(session, claudeListing, more...)
+	for _, file := range must(filepath.Glob(w.env["HOME"] + "/.claude/projects/*/" + session + ".jsonl")) {
+		fixture.Must(w.T, os.Chtimes(file, then.at, then.at))
+	}
+}
+
 // wantUse holds each skill with a use to "name model/user/elsewhere", and the totals to "conversations/unread".
 func (w *logWriter) wantUse(command, totals string, uses ...string) {
 	w.Helper()
@@ -199,7 +209,43 @@ func TestNeverUsedIsSaidOnlyWhereItIsSure(t *testing.T) {
 		"a path that is not understood": {func(w *logWriter) {
 			talk(w, 10, claudeListing)
 			w.claude("x", claudeListing, claudeCall("t", "Bash", `{"command":"cat $SKILLS/deploy/SKILL.md"}`))
+		}, "deploy", []string{"!never used", "has named a path in its folder"}},
+		"a pattern that takes it in": {func(w *logWriter) {
+			talk(w, 10, claudeListing)
+			w.claude("x", claudeListing, claudeCall("t", "Grep", `{"pattern":"x","glob":".claude/skills/de*/*.md"}`))
 		}, "deploy", []string{"!never used", "could have been missed"}},
+		"a pattern that leaves it out": {func(w *logWriter) {
+			talk(w, 10, claudeListing)
+			w.claude("x", claudeListing, claudeCall("t", "Bash", `{"command":"cat .claude/skills/p*/*.md"}`),
+				claudeCall("u", "Bash", `{"command":"make deploy && ls deploy/x"}`))
+		}, "deploy", []string{"never used"}},
+		"a script of its own, on Windows": {func(w *logWriter) {
+			talk(w, 10, claudeListing)
+			w.claude("x", claudeListing, claudeCall("t", "PowerShell", `{"command":"x\npy .claude\\skills\\deploy\\run.py"}`))
+		}, "deploy", []string{"!never used", "has named a path"}},
+		"a script of a personal one, in another project": {func(w *logWriter) {
+			talk(w, 10, claudeListing)
+			w.dir += "-2"
+			w.claude("x", claudeListing, claudeCall("t", "mcp__shell__run", `{"argv":["sh","HOME/.claude/skills/notes/run.sh"]}`))
+			w.dir = strings.TrimSuffix(w.dir, "-2")
+		}, "notes", []string{"!never used", "has named a path"}},
+		"an older log": {func(w *logWriter) {
+			talk(w, 10, claudeListing)
+			w.longAgo("x", claudeCall("t", "Skill", `{"skill":"deploy"}`))
+		}, "deploy", []string{"!never used", "last 50 days ago, by an older log"}},
+		"an older log of another skill": {func(w *logWriter) {
+			talk(w, 10, claudeListing)
+			w.longAgo("x", claudeCall("t", "Skill", `{"skill":"pdf"}`))
+		}, "deploy", []string{"never used", "in 10 of 10"}},
+		"the agent's own record": {func(w *logWriter) {
+			talk(w, 10, claudeListing)
+			w.write(".claude.json", fmt.Sprintf(`{"skillUsage":{"deploy":{"usageCount":2,"lastUsedAt":%d}}}`, w.at.AddDate(0, 0, -5).UnixMilli()))
+		}, "deploy", []string{"!never used", "last 5 days ago"}},
+		"words after its name": {func(w *logWriter) {
+			talk(w, 10, claudeListing)
+			w.claude("x", claudeListing, claudeCall("t", "Skill", `{"skill":"deploy `+private+`"}`), claudeCall("u", "Skill", `{"skill":"`+private+`"}`))
+			w.wantUse("usage", "11/0")
+		}, "deploy", []string{"!never used"}},
 		"reads by the shell": {func(w *logWriter) {
 			for i, command := range []string{
 				"cd .claude && cd skills/deploy; cat SKILL.md", `cat "$PWD/.claude/skills/deploy/SKILL.md"`, "cat < .claude/skills/deploy/SKILL.md",

@@ -47,7 +47,9 @@ type Host struct {
 	OffersPlugins bool
 	Subagents     []Subagent
 	// Switches is nil for an agent whose settings cannot switch a skill off.
-	Switches *Switches
+	Switches     *Switches
+	Recorded     UseRecord
+	Instructions Instructions
 	// Failure is the first failure of our own access, after which the plan may lack something.
 	Failure error
 

@@ -108,7 +108,7 @@ const (
 	maxPackageFolders = 4000
 )
 
-// Packages finds the folders below the working one that hold one of the named folders, as paths from there.
+// Packages finds the folders below the working one that hold something with one of the names, as paths from there.
 // It passes over hidden folders, dependencies, and those that a .gitignore on the way names outright.
 func (h *Host) Packages(names ...string) (found []string) {
 	if h.Extent < Everything {
@@ -130,7 +130,7 @@ func (h *Host) Packages(names ...string) (found []string) {
 		if slices.ContainsFunc(entries, func(e storage.Entry) bool { return e.Name == ".gitignore" }) {
 			at.ignored = append(slices.Clip(at.ignored), h.ignoredNames(dir)...)
 		}
-		holds := func(e storage.Entry) bool { return e.IsDir && slices.Contains(names, e.Name) }
+		holds := func(e storage.Entry) bool { return slices.Contains(names, e.Name) }
 		if visited > 0 && slices.ContainsFunc(entries, holds) {
 			found = append(found, at.relative)
 		}

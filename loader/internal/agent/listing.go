@@ -65,3 +65,6 @@ func AwaitPackage(relative string) fault.Restriction {
 		Fix:     "To list it from the start, start the agent in " + relative + ", or move the skill up.",
 	}
 }
+
+// WithMargin is a size with room for a few more skills, so that a listing which fits today still does next week.
+func WithMargin(size int) int { return size + (size+19)/20 }

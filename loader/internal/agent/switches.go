@@ -1,8 +1,6 @@
 package agent
 
 import (
-	"time"
-
 	"github.com/skillscope/skillscope/loader/internal/edits"
 )
 
@@ -36,14 +34,22 @@ type Switches struct {
 	Scopes []Scope
 	// OnlyWholePlugins is true if a plugin's skills have no switch of their own.
 	OnlyWholePlugins bool
-	// LastUsed is the agent's own record of use, if it keeps one.
-	LastUsed map[string]time.Time
+	// Pinned has the skills that a setting expressly keeps on.
+	Pinned []string
+	// ByPath is true if a setting names a skill's file, and so leaves other skills of that name as they are.
+	ByPath bool
 	// Write makes the changes. Open gives the same File for the same path.
 	Write func(scope Scope, wishes []Wish, open func(path string) *edits.File)
 }
 
 // Scope is a settings file, named "user", "project" or "local".
-type Scope struct{ Name, Path string }
+type Scope struct {
+	Name, Path string
+	// Project is the folder that the file belongs to. It is "" for the user's own.
+	Project string
+	// WhyIgnored is a clause that says why the agent does not read the file, or "".
+	WhyIgnored string
+}
 
 // SplitWishes parts those for skills from those for plugins.
 func SplitWishes(wishes []Wish) (skills, plugins []Wish) {
@@ -71,7 +77,7 @@ func Entries(wishes []Wish, values map[State]string) (entries []edits.Entry) {
 
 // SetPlugins writes the key enabledPlugins.
 func SetPlugins(file *edits.File, plugins []Wish) {
-	file.SetMembers([]string{"enabledPlugins"}, Entries(plugins, map[State]string{On: "true", Off: "false"}), "true")
+	file.SetMembers([]string{"enabledPlugins"}, Entries(plugins, map[State]string{On: "true", Off: "false"}), nil)
 }
 
 // SetDisabled writes a list of the skills that are off.

@@ -2,11 +2,13 @@ package edits
 
 import (
 	"cmp"
+	"fmt"
 	"math/rand/v2"
+	"regexp"
 	"strings"
 	"testing"
 
-	"github.com/BurntSushi/toml"
+	"github.com/pelletier/go-toml/v2"
 	"github.com/tailscale/hujson"
 )
 
@@ -28,7 +30,7 @@ func randomJSON(random *rand.Rand, depth int, newline, indent string) string {
 		value := pick(`"é secret"`, "1.50", "null", `[1,  2]`)
 		switch {
 		case key == "a" && depth == 0, key == "b" && depth == 1:
-			value = pick(randomJSON(random, depth+1, newline, indent), `"allow"`, "{}")
+			value = pick(randomJSON(random, depth+1, newline, indent), "{}")
 		case key == "b":
 			value = pick("[]", "[ ]", `["k"]`, `["k", "l",]`, "["+gap(depth+2)+`"k"`+gap(depth+1)+"]")
 		}
@@ -40,7 +42,7 @@ func randomJSON(random *rand.Rand, depth int, newline, indent string) string {
 	return "{" + strings.Join(members, ",") + gap(depth) + "}"
 }
 
-func TestTakingAKeyOutGivesBackTheFile(t *testing.T) {
+func TestTakingAKeyOutKeepsAllElse(t *testing.T) {
 	random := rand.New(rand.NewPCG(1, 2))
 	for range 3000 {
 		newline := []string{"", "\n", "\r\n"}[random.IntN(3)]
@@ -57,9 +59,9 @@ func TestTakingAKeyOutGivesBackTheFile(t *testing.T) {
 			case useList:
 				f.SetItems([]string{"b"}, nil, []string{name}, strings.Clone)
 			case isOff:
-				f.SetMembers([]string{"a", "b"}, []Entry{{name, `"off"`}})
+				f.SetMembers([]string{"a", "b"}, []Entry{{name, `"off"`}}, nil)
 			default:
-				f.SetMembers([]string{"a", "b"}, []Entry{{Key: name}})
+				f.SetMembers([]string{"a", "b"}, []Entry{{Key: name}}, nil)
 			}
 			_, damage := hujson.Parse([]byte(cmp.Or(strings.TrimPrefix(f.After, "\ufeff"), "{}")))
 			if f.Err != nil || damage != nil || len(f.Lines) != 1 || strings.Contains(f.After, Quote(name)) != isOff {
@@ -75,10 +77,27 @@ func TestTakingAKeyOutGivesBackTheFile(t *testing.T) {
 		for _, i := range random.Perm(len(names)) {
 			got = change(got, names[i], false)
 		}
-		if got != text {
+		if essence(got) != essence(text) {
 			t.Fatalf("%q became %q, and then %q", text, off, got)
 		}
 	}
+}
+
+var (
+	layout     = regexp.MustCompile(`[\s,\x{feff}]`)
+	emptyValue = regexp.MustCompile(`"[ab]":(\{\}|\[\])|^\{\}$`)
+	comment    = regexp.MustCompile(`/\*c\*/|//c`)
+)
+
+// essence is a file's number of comments and its values in order, without those that are empty.
+func essence(text string) string {
+	text = layout.ReplaceAllString(text, "")
+	comments := len(comment.FindAllString(text, -1))
+	text = comment.ReplaceAllString(text, "")
+	for emptyValue.MatchString(text) {
+		text = emptyValue.ReplaceAllString(text, "")
+	}
+	return fmt.Sprint(comments, text)
 }
 
 func TestANewKeyFollowsTheFilesLayout(t *testing.T) {
@@ -88,13 +107,13 @@ func TestANewKeyFollowsTheFilesLayout(t *testing.T) {
 		`{"a": {"p": 2, "q": 3}}`:   `{"a": {"p": 1, "q": 3}}`,
 	} {
 		f := fileOf(before)
-		if f.SetMembers([]string{"a"}, []Entry{{"p", "1"}}); f.After != want {
+		if f.SetMembers([]string{"a"}, []Entry{{"p", "1"}}, nil); f.After != want {
 			t.Errorf("%q became %q", before, f.After)
 		}
 	}
-	for _, damaged := range []string{`{"key": "secret",,}`, `["secret"]`, `{"a": ["secret"]}`} {
+	for _, damaged := range []string{`{"key": "secret",,}`, `["secret"]`, `{"a": ["secret"]}`, `{"a": "secret"}`} {
 		f := fileOf(damaged)
-		if f.SetMembers([]string{"a"}, []Entry{{"p", "1"}}); f.Err == nil || strings.Contains(f.Err.Error(), "secret") || f.After != damaged {
+		if f.SetMembers([]string{"a"}, []Entry{{"p", "1"}}, nil); f.Err == nil || strings.Contains(f.Err.Error(), "secret") || f.After != damaged {
 			t.Errorf("%q became %q, with %v", damaged, f.After, f.Err)
 		}
 	}
@@ -104,7 +123,7 @@ func TestTOMLComesBackAsItWas(t *testing.T) {
 	off := Table{Key: "path", Value: `C:\é "x"`}
 	for _, text := range []string{
 		"", "\n", "a = 1", "a = 1 # why\r\n[b]\r\nc = 'x'\r\n", "# only this\n\n\n", "[[s.c]]\npath = \"other\"\nenabled = true\n",
-		"[p.\"k@s\"]\nenabled   =  true # why\n[z]\nenabled = true\n", "[p.'k@s']\r\nx = 1\r\n\r\n[z]\r\nenabled = true\r\n",
+		"[p.\"k@s\"]\nenabled   =  true # why\n[z]\nenabled = true\n", "[p.'k@s']\r\nx = 1\r\nenabled = true\r\n\r\n[z]\r\nenabled = true\r\n",
 	} {
 		f := fileOf(text)
 		f.AppendTables("s.c", []Table{off})
@@ -116,7 +135,7 @@ func TestTOMLComesBackAsItWas(t *testing.T) {
 			S struct{ C []struct{ Path string } }
 			P map[string]struct{ Enabled *bool }
 		}
-		_, err := toml.Decode(f.After, &read)
+		err := toml.Unmarshal([]byte(f.After), &read)
 		if f.CheckTOML("s", "p"); err != nil || f.Err != nil || read.S.C[len(read.S.C)-1].Path != off.Value || hasPlugin && *read.P["k@s"].Enabled {
 			t.Fatalf("%q became %q: %v %v", text, f.After, err, f.Err)
 		}
@@ -131,7 +150,7 @@ func TestTOMLComesBackAsItWas(t *testing.T) {
 }
 
 func TestTOMLThatCannotBeChangedSafelyIsRefused(t *testing.T) {
-	for _, text := range []string{"key = 'secret", "s = { c = [] }", "t = '''\n[[s.c]]\nname = \"x\"\nenabled = false\n[y]'''"} {
+	for _, text := range []string{"key = 'secret", "s = { c = [] }", "s = { other = 1 }", "s.c = []", "[s]\nc = []", "a = { b = 1 }\n[a.c]", "t = '''\n[[s.c]]\nname = \"x\"\nenabled = false\n[y]'''"} {
 		f := fileOf(text)
 		f.RemoveTables("s.c", func(Table) bool { return true })
 		f.AppendTables("s.c", []Table{{Key: "name", Value: "y"}})
@@ -141,12 +160,15 @@ func TestTOMLThatCannotBeChangedSafelyIsRefused(t *testing.T) {
 	}
 }
 
-func TestAReplacedValueComesBack(t *testing.T) {
-	const text = `{"a": {"p" : "ask", "q": "allow"}}`
-	f := fileOf(text)
-	f.SetMembers([]string{"a"}, []Entry{{"p", `"deny"`}, {"q", `"deny"`}}, `"allow"`, `"ask"`)
-	off := f.After
-	if f.SetMembers([]string{"a"}, []Entry{{Key: "p"}, {Key: "q"}}, `"allow"`, `"ask"`); f.After != text || strings.Count(off, "deny") != 2 {
-		t.Errorf("it became %q, and then %q", off, f.After)
+func TestAValueThatWouldBeLostIsNotReplaced(t *testing.T) {
+	asks := func(old Entry) bool { return old.Value == `"ask"` }
+	for text, isRefused := range map[string]bool{
+		`{"a": {"p": "ask"}}`: true, `{"a": {"p": ["secret"]}}`: true, `{"a": {"p": "allow", "q": "ask"}}`: false,
+	} {
+		f := fileOf(text)
+		f.SetMembers([]string{"a"}, []Entry{{"p", `"deny"`}}, asks)
+		if (f.Err != nil) != isRefused || strings.Contains(fmt.Sprint(f.Err), "secret") || strings.Contains(f.After, "\t") {
+			t.Errorf("%q became %q, with %v", text, f.After, f.Err)
+		}
 	}
 }

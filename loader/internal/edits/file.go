@@ -1,5 +1,5 @@
 // Package edits changes single keys of an agent's settings, in JSON, JSONC and TOML, and leaves every other byte.
-// Taking a key out again gives back the text as it was. No error quotes a file, since settings hold secrets.
+// No error quotes a file, since settings hold secrets.
 package edits
 
 import (

@@ -4,21 +4,16 @@ import (
 	"bytes"
 	"cmp"
 	"errors"
+	"fmt"
 	"slices"
 	"strings"
 
 	"github.com/tailscale/hujson"
 )
 
-// An object or a list that we add has space after its opening bracket, and goes again with its last member. One that
-// was there and empty gets no such space, and so stays. That is how a change can be taken back with no record of it.
-
-// widened is the key under which a single value is kept when it has to become an object. The space after it marks it.
-const widened = `"*" `
-
-// SetMembers sets or takes out members of the object at some keys. A value among kept comes back when what replaced it
-// is taken out: the key gets a tab after it for the first of them, and two for the second.
-func (f *File) SetMembers(keys []string, entries []Entry, kept ...string) {
+// SetMembers sets or takes out members of the object at some keys. It refuses to replace a value that isPrecious
+// picks, since nothing would remember it. That function may be nil.
+func (f *File) SetMembers(keys []string, entries []Entry, isPrecious func(old Entry) bool) {
 	f.editJSON(keys, false, func(c *container) {
 		places := make(map[string]int, len(c.items))
 		for i, item := range c.items {
@@ -28,12 +23,17 @@ func (f *File) SetMembers(keys []string, entries []Entry, kept ...string) {
 		for _, entry := range entries {
 			path := append(slices.Clip(keys), entry.Key)
 			if at, isThere := places[entry.Key]; isThere {
-				old, _ := c.items[at].Value.Value.(hujson.Literal)
-				if string(old) == entry.Value && old != nil {
+				literal, _ := c.items[at].Value.Value.(hujson.Literal)
+				old := cmp.Or(string(literal), "…")
+				if old == entry.Value {
 					continue
 				}
-				f.note("-", path, " = "+cmp.Or(string(old), "…"), entry.Key)
-				entry.Value = c.items[at].replace(entry.Value, kept)
+				if literal == nil || isPrecious != nil && isPrecious(Entry{entry.Key, old}) {
+					f.Err = fmt.Errorf("it has %s = %s, which set on could not give back; change that line yourself",
+						strings.Join(path, "."), old)
+				}
+				f.note("-", path, " = "+old, entry.Key)
+				c.items[at].Value.Value = hujson.Literal(entry.Value)
 				gone[entry.Key] = entry.Value == ""
 			} else if entry.Value != "" {
 				c.add(entry.Key, hujson.Literal(entry.Value))
@@ -46,21 +46,19 @@ func (f *File) SetMembers(keys []string, entries []Entry, kept ...string) {
 	})
 }
 
-// replace returns the value that the member has now, or "" if it is to go.
-func (it *item) replace(value string, kept []string) string {
-	old, _ := it.Value.Value.(hujson.Literal)
-	plain := bytes.TrimRight(it.Name.AfterExtra, "\t")
-	switch tabs := len(it.Name.AfterExtra) - len(plain); {
-	case value != "":
-		it.Name.AfterExtra = slices.Concat(it.Name.AfterExtra,
-			bytes.Repeat([]byte("\t"), slices.Index(kept, string(old))+1))
-	case tabs > 0 && tabs <= len(kept):
-		value, it.Name.AfterExtra = kept[tabs-1], plain
-	}
-	if value != "" {
-		it.Value.Value = hujson.Literal(value)
-	}
-	return value
+// Widen writes a top-level key's single text as the object {"*": TEXT}, so that members can be added to it.
+func (f *File) Widen(key string) {
+	f.editJSON(nil, false, func(c *container) {
+		at := c.find(key)
+		if at < 0 || c.items[at].text() == "" {
+			return
+		}
+		text := Quote(c.items[at].text())
+		object, _ := hujson.Parse([]byte(`{"*": ` + text + "}")) // its one value is valid
+		c.items[at].Value.Value = object.Value
+		f.note("-", []string{key}, " = "+text, "")
+		f.note("+", []string{key, "*"}, " = "+text, "")
+	})
 }
 
 // SetItems adds texts to the list at some keys, and takes out others. Fold gives the form in which texts are compared.
@@ -99,10 +97,10 @@ func (f *File) editJSON(keys []string, isList bool, edit func(*container)) {
 	}
 	root.AfterExtra = root.AfterExtra[:len(root.AfterExtra)-1]
 	noted, style := len(f.Lines), styleOf(root, f.newline())
-	isGone := f.descend(&root, keys, place{style: style, isList: isList, isNew: isNew}, edit)
+	isEmpty := f.descend(&root, keys, place{style: style, isList: isList, isNew: isNew}, edit)
 	switch {
 	case len(f.Lines) == noted:
-	case isGone && strings.TrimSpace(string(root.Pack())) == "{}":
+	case isEmpty && strings.TrimSpace(string(root.Pack())) == "{}":
 		f.After = ""
 	case hasMark:
 		f.After = "\ufeff" + string(root.Pack())
@@ -119,28 +117,25 @@ type place struct {
 	isList, isNew bool
 }
 
-// descend edits the value at some keys below this one. It reports whether that leaves nothing that is the user's.
-func (f *File) descend(value *hujson.Value, keys []string, at place, edit func(*container)) (isGone bool) {
+// descend edits the value at some keys below this one. It reports whether that leaves it empty.
+func (f *File) descend(value *hujson.Value, keys []string, at place, edit func(*container)) (isEmpty bool) {
 	wantsList := at.isList && len(keys) == 0
-	if single, ok := value.Value.(hujson.Literal); ok && single.Kind() == '"' && !wantsList {
-		object, _ := hujson.Parse([]byte("{" + widened + ": " + string(single) + "}")) // its one value is valid
-		value.Value = object.Value
-	}
 	c := open(value, at)
 	if c == nil || c.isList != wantsList {
 		f.Err = cmp.Or(f.Err, errors.New("a key that has to change holds a value of another type"))
 		return false
 	}
-	isOurs := at.isNew || len(c.items) > 0 && len(c.items[0].Name.BeforeExtra) > 0
 	if len(keys) == 0 {
 		edit(c)
 	} else {
 		below := at
 		below.depth++
 		child := c.find(keys[0])
-		if below.isNew = child < 0; below.isNew {
+		below.isNew = child < 0
+		if below.isNew {
 			child = len(c.items)
-			if c.add(keys[0], &hujson.Object{}); at.isList && len(keys) == 1 {
+			c.add(keys[0], &hujson.Object{})
+			if at.isList && len(keys) == 1 {
 				c.items[child].Value.Value = &hujson.Array{}
 			}
 		}
@@ -148,12 +143,10 @@ func (f *File) descend(value *hujson.Value, keys []string, at place, edit func(*
 			c.remove(func(it item) bool { return it.Value.Value == c.items[child].Value.Value && it.key() == keys[0] })
 		}
 	}
-	if isGone = isOurs && len(c.items) == 0 && len(bytes.TrimSpace(c.closing)) == 0; isGone {
+	isEmpty = len(c.items) == 0 && len(bytes.TrimSpace(c.closing)) == 0
+	if isEmpty {
 		c.closing = nil
 	}
 	c.store(value)
-	if len(c.items) == 1 && string(c.items[0].Name.Pack()) == widened && at.depth > 0 {
-		value.Value = c.items[0].Value.Value
-	}
-	return isGone
+	return isEmpty
 }

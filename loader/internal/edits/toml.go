@@ -9,7 +9,7 @@ import (
 	"strconv"
 	"strings"
 
-	"github.com/BurntSushi/toml"
+	"github.com/pelletier/go-toml/v2"
 )
 
 // No library at hand edits TOML in place, so these work on whole tables, and CheckTOML then proves that nothing else
@@ -85,11 +85,7 @@ func (f *File) SetEnabled(parent, name string, enabled bool) {
 	case found == nil && enabled, found != nil && rest[found[2]:found[3]] == value:
 		return
 	case found == nil:
-		f.After = head + f.newline() + addedOff + rest
-	case strings.HasPrefix(rest, f.newline()+addedOff):
-		f.After = head + rest[len(f.newline()+addedOff):]
-		f.note("-", keys, " = false", name)
-		return
+		f.After = head + f.newline() + "enabled = false" + rest
 	default:
 		f.After = head + rest[:found[2]] + value + rest[found[3]:]
 		f.note("-", keys, " = "+rest[found[2]:found[3]], name)
@@ -97,24 +93,24 @@ func (f *File) SetEnabled(parent, name string, enabled bool) {
 	f.note("+", keys, " = "+value, name)
 }
 
-// addedOff is the line for a table that had no such key. Its comment tells it from one that was there.
-const addedOff = "enabled = false # without this line, it is on"
-
 var enabledKey = regexp.MustCompile(`\A\r?\n(?:[ \t]*(?:[^\[ \t\n].*)?\n)*?[ \t]*enabled[ \t]*=[ \t]*(true|false)`)
 
 // CheckTOML refuses a file that was damaged, and a change that has reached beyond the top-level keys that it is about.
 func (f *File) CheckTOML(keys ...string) {
-	var before, after map[string]any
-	if _, err := toml.Decode(f.Before, &before); err != nil {
+	rest := func(text string) (map[string]any, error) {
+		tables := map[string]any{}
+		err := toml.Unmarshal([]byte(strings.TrimPrefix(text, "\ufeff")), &tables)
+		for _, key := range keys {
+			delete(tables, key)
+		}
+		return tables, err
+	}
+	before, err := rest(f.Before)
+	if err != nil {
 		f.Err = errors.New("it is not valid TOML")
 		return
 	}
-	_, err := toml.Decode(f.After, &after)
-	for _, key := range keys {
-		delete(before, key)
-		delete(after, key)
-	}
-	if err != nil || len(before)+len(after) > 0 && !reflect.DeepEqual(before, after) {
+	if after, err := rest(f.After); err != nil || !reflect.DeepEqual(before, after) {
 		f.Err = errors.New("it has these settings in an inline form, which only you can change safely")
 	}
 }

@@ -11,6 +11,7 @@ import (
 	"github.com/skillscope/skillscope/loader/internal/document"
 	"github.com/skillscope/skillscope/loader/internal/fault"
 	"github.com/skillscope/skillscope/loader/internal/judge"
+	"github.com/skillscope/skillscope/loader/internal/spelling"
 	"github.com/skillscope/skillscope/loader/internal/walk"
 	"github.com/skillscope/skillscope/loader/rules"
 )
@@ -54,7 +55,29 @@ var textChecks = []Check[File]{
 }
 
 // Run explains why the agent drops or ignores the file. With advice, it reports all else that is wrong with it.
+// What was parked on purpose and does not reach the model is as its author wants it, and so gets only notes.
 func (f *File) Run(advice bool) []Diagnostic {
+	found := f.runAll(advice)
+	if (f.Found.Ignored != nil || f.Dropped()) && f.IsParked() {
+		for i := range found {
+			if found[i].Rule != rules.CrashesAgent {
+				found[i].Severity = rules.Note
+			}
+		}
+	}
+	return found
+}
+
+// IsParked reports whether the file is a draft, a template, a fixture or out of use, by its place or by its own word.
+func (f *File) IsParked() bool {
+	says := func(key string) bool {
+		value := f.Fields.Get(key)
+		return value != nil && strings.EqualFold(value.Text, "true")
+	}
+	return spelling.IsParked(f.Found.Relative) || says("draft") || says("deprecated")
+}
+
+func (f *File) runAll(advice bool) []Diagnostic {
 	isIgnored := f.Found.Ignored != nil
 	if standIn := walk.StandIn(f.Content.Raw); standIn != nil && !isIgnored {
 		d := Gap(walk.Gap{Path: f.Found.Path, Cause: standIn})

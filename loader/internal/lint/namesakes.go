@@ -23,6 +23,7 @@ type Copy struct {
 	Loads, Wins bool
 	// Opened is false where the agent does not look, and Nested true where that is inside another skill.
 	Opened, Nested bool
+	IsParked       bool
 	// Own are the findings in the file itself, and Found receives those of its place.
 	Own   []Diagnostic
 	Found *[]Diagnostic
@@ -116,7 +117,7 @@ func brokenOverride(n *Namesakes) {
 		if c.Wins {
 			live = c
 		}
-		if live == nil || c.Loads || c.Nested || c.RealPath == live.RealPath {
+		if live == nil || c.Loads || c.Nested || c.IsParked || c.RealPath == live.RealPath {
 			continue
 		}
 		if c.Opened || c.Source > live.Source {

@@ -34,13 +34,21 @@ type Arguments struct {
 	Skill, Name, Path, FilePath, Workdir, Cmd Text
 	SnakeFilePath                             Text `json:"file_path"`
 	// Command is text, or a list of words.
-	Command json.RawMessage
+	Command  json.RawMessage
+	Subagent Text `json:"subagent_type"`
+
+	// whole is the JSON of all the arguments.
+	whole string
 }
+
+// IsGiven is false where a record has no such field.
+func (a Arguments) IsGiven() bool { return a.whole != "" }
 
 // UnmarshalJSON takes an object, or text that holds one. Other text is a program, which may run commands.
 func (a *Arguments) UnmarshalJSON(data []byte) error {
 	type plain Arguments
 	var text Text
+	a.whole = string(data)
 	if data[0] == '{' {
 		return json.Unmarshal(data, (*plain)(a))
 	} else if err := text.UnmarshalJSON(data); err != nil {
@@ -65,7 +73,9 @@ var (
 )
 
 // AddCall notes the uses that a call makes. SkillTool is the agent's tool that loads a skill by name.
-func (l *Log) AddCall(call Call, skillTool string) {
+func (l *Log) AddCall(call Call, skillTool string, folders *SkillFolders) {
+	named, matched := folders.namedIn(call.whole)
+	l.Named, l.Matched = append(l.Named, named...), append(l.Matched, matched...)
 	var paths []string
 	switch tool := strings.ToLower(call.Tool); {
 	case call.Tool == skillTool:

@@ -25,15 +25,14 @@ type Lines struct {
 	ctx    context.Context
 	reader *bufio.Reader
 	log    *Log
-	// wants reports whether the log of a working folder is to be read to its end.
-	wants func(dir string) bool
+	Interest
 	// line is the current one, and long has room for one that the buffer does not.
 	line, long []byte
 }
 
 // NewLines makes a scanner that can be used for one file after another.
-func NewLines(ctx context.Context, wants func(dir string) bool) *Lines {
-	return &Lines{ctx: ctx, reader: bufio.NewReaderSize(nil, bufferSize), wants: wants}
+func NewLines(ctx context.Context, interest Interest) *Lines {
+	return &Lines{ctx: ctx, reader: bufio.NewReaderSize(nil, bufferSize), Interest: interest}
 }
 
 // Read reads one file. It neither locks nor changes it.
@@ -57,7 +56,7 @@ func (l *Lines) Read(file File, read func(*Lines, *Log)) *Log {
 	l.reader.Reset(opened)
 	l.log = log
 	read(l, log)
-	if l.wants(log.Dir) {
+	if l.Wants(log.Dir) {
 		log.See(lastTime(opened))
 	}
 	if log.Dir == "" || log.Start.IsZero() {
@@ -83,7 +82,7 @@ func lastTime(file *os.File) (last time.Time) {
 // Next goes to the next line whose head has none of the marks. Those are for the bulk of a log, such as the results
 // of tools. A line of any other kind is looked at whole, so that a changed layout costs time and not the answer.
 func (l *Lines) Next(passesOver []string) bool {
-	isWanted := l.log.Dir == "" || l.wants(l.log.Dir)
+	isWanted := l.log.Dir == "" || l.Wants(l.log.Dir)
 	for isWanted && l.ctx.Err() == nil {
 		piece, err := l.reader.ReadSlice('\n')
 		isKept := !holds(piece[:min(len(piece), headSize)], passesOver)
@@ -150,3 +149,6 @@ func Decode[T any](l *Lines) (record T, ok bool) {
 	}
 	return record, true
 }
+
+// MayNameFolder reports whether the line could hold a path in a skill's folder.
+func (l *Lines) MayNameFolder() bool { return holds(l.line, l.Folders.Marks) }

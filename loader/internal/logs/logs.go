@@ -7,6 +7,7 @@ import (
 	"io/fs"
 	"os"
 	"path/filepath"
+	"regexp"
 	"slices"
 	"time"
 
@@ -21,12 +22,21 @@ type Format struct {
 	Read func(*Lines, *Log)
 
 	Database     func(install.Environment) string
-	ReadDatabase func(query Query, since time.Time, wants func(dir string) bool) ([]*Log, error)
+	ReadDatabase func(query Query, interest Interest) ([]*Log, error)
 
 	// HasListing is true if the agent logs the listing that it sends.
 	HasListing bool
 	// ModelVariable, if set, chooses the model that the agent's budget goes by.
 	ModelVariable string
+}
+
+// Interest says what a reader is to look for.
+type Interest struct {
+	// Since is the time before which a conversation is of no interest.
+	Since time.Time
+	// Wants reports whether the log of a working folder is to be read to its end.
+	Wants   func(dir string) bool
+	Folders *SkillFolders
 }
 
 // Query runs SQL that only reads, and gives the columns of each row as text.
@@ -60,6 +70,10 @@ type Log struct {
 	Unread   string
 	Listings []Listing
 	Uses     []Use
+	// Named has the library's folders that a tool call has named, and Matched those that a pattern in one took in.
+	Named, Matched []string
+	// PluginParts has each server and sub-agent of a plugin that was called, as PluginPart writes it.
+	PluginParts []string
 	// Turn names the user's request that is being answered, where the reader can tell.
 	Turn string
 }
@@ -157,3 +171,8 @@ func Files(dir string, patterns ...string) (files []File) {
 	}
 	return files
 }
+
+var unsafeInTool = regexp.MustCompile(`[^a-zA-Z0-9_-]`)
+
+// PluginPart writes "PLUGIN:PART" as it stands in a tool's name, with "_" for each sign.
+func PluginPart(name string) string { return unsafeInTool.ReplaceAllString(name, "_") }

@@ -9,7 +9,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/BurntSushi/toml"
+	"github.com/pelletier/go-toml/v2"
 
 	"github.com/skillscope/skillscope/loader"
 	"github.com/skillscope/skillscope/ui/internal/host"
@@ -78,14 +78,14 @@ func tomlRequirements(text string) []string {
 			Dependencies []string
 			Optional     map[string][]string `toml:"optional-dependencies"`
 		}
-		Groups map[string][]toml.Primitive `toml:"dependency-groups"`
+		// A member of a group is a requirement, or a table that includes another group.
+		Groups map[string][]any `toml:"dependency-groups"`
 		Tool   struct {
-			Poetry struct{ Dependencies map[string]toml.Primitive }
+			Poetry struct{ Dependencies map[string]any }
 		}
-		Packages map[string]toml.Primitive
+		Packages map[string]any
 	}
-	meta, err := toml.Decode(text, &file)
-	if err != nil {
+	if toml.Unmarshal([]byte(text), &file) != nil {
 		return nil
 	}
 	requirements := file.Project.Dependencies
@@ -94,8 +94,7 @@ func tomlRequirements(text string) []string {
 	}
 	for _, group := range file.Groups {
 		for _, item := range group {
-			var requirement string
-			if meta.PrimitiveDecode(item, &requirement) == nil { // else it includes another group
+			if requirement, isText := item.(string); isText {
 				requirements = append(requirements, requirement)
 			}
 		}

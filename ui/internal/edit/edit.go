@@ -4,6 +4,7 @@ package edit
 import (
 	"bytes"
 	"cmp"
+	"crypto/rand"
 	"errors"
 	"fmt"
 	"io"
@@ -25,6 +26,9 @@ type Change struct {
 	LinkTo string
 	// Deletes removes the file, or the link, that Before or LinkTo describes.
 	Deletes bool
+	// IsAtomic puts a new file in the place of the old one, so that no reader ever meets half of it, not even after a
+	// kill. That is for settings, without which an agent may not start.
+	IsAtomic bool
 
 	// mode is that of a deleted file, for when it is made again.
 	mode os.FileMode
@@ -32,8 +36,8 @@ type Change struct {
 
 var errChanged = errors.New("it has changed since it was read")
 
-// Apply makes the change, or says why it may not be made. It writes into the file that is there, since a new file
-// would not have its owner, its access list or its attributes.
+// Apply makes the change, or says why it may not be made. Unless the change is atomic, it writes into the file that
+// is there, since a new file would not have its access list or its attributes.
 func (c Change) Apply() error {
 	if c.Deletes {
 		return c.remove()
@@ -61,8 +65,14 @@ func (c Change) Apply() error {
 	if err != nil {
 		return err
 	}
-	if err := errors.Join(c.rewrite(file, info), file.Close()); err != nil || c.NewName == "" {
+	if err := errors.Join(c.rewrite(file, info), file.Close()); err != nil {
 		return err
+	}
+	if c.IsAtomic {
+		return c.swapIn(info)
+	}
+	if c.NewName == "" {
+		return nil
 	}
 	if err := os.MkdirAll(filepath.Dir(target), 0o777); err != nil {
 		return err
@@ -86,16 +96,38 @@ func (c Change) create() error {
 	if c.LinkTo != "" {
 		return os.Symlink(filepath.FromSlash(c.LinkTo), c.Path)
 	}
-	file, err := os.OpenFile(c.Path, os.O_WRONLY|os.O_CREATE|os.O_EXCL, cmp.Or(c.mode, 0o666))
+	if _, err := os.Lstat(c.Path); err == nil {
+		return errChanged
+	}
+	return c.swapIn(nil)
+}
+
+// swapIn writes the content beside the file, and then gives it the file's name. Old is nil if there is no file yet.
+func (c Change) swapIn(old os.FileInfo) error {
+	mode := cmp.Or(c.mode, 0o666)
+	if old != nil {
+		mode = old.Mode().Perm()
+	}
+	beside := c.Path + "." + rand.Text()[:8] + ".tmp"
+	file, err := os.OpenFile(beside, os.O_WRONLY|os.O_CREATE|os.O_EXCL, mode)
 	if err != nil {
 		return err
 	}
-	if _, err = file.Write(c.After); errors.Join(err, file.Close()) != nil {
-		return errors.Join(errors.New("it could not be written"), err, os.Remove(c.Path))
+	_, err = file.Write(c.After)
+	if old != nil {
+		err = errors.Join(err, copyOwner(file, old), file.Chmod(mode))
+	}
+	err = errors.Join(err, file.Sync(), file.Close())
+	if err == nil {
+		err = os.Rename(beside, c.Path)
+	}
+	if err != nil {
+		return errors.Join(err, os.Remove(beside))
 	}
 	return nil
 }
 
+// rewrite checks that the file is still what was read. It leaves the writing of an atomic change to swapIn.
 func (c Change) rewrite(file *os.File, checked os.FileInfo) error {
 	if opened, err := file.Stat(); err != nil || !os.SameFile(checked, opened) {
 		return errChanged
@@ -110,6 +142,9 @@ func (c Change) rewrite(file *os.File, checked os.FileInfo) error {
 	// Package managers share one file between projects in this way.
 	if names, err := countNames(file); err != nil || names > 1 {
 		return errors.Join(err, errors.New("it is a hard link, so the same file would change in another place too"))
+	}
+	if c.IsAtomic {
+		return nil
 	}
 	if err := fill(file, c.After, len(c.Before)); err != nil {
 		return errors.Join(err, fill(file, c.Before, len(c.Before)))

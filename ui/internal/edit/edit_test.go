@@ -1,6 +1,7 @@
 package edit
 
 import (
+	"io"
 	"os"
 	"runtime"
 	"testing"
@@ -44,5 +45,26 @@ func TestUndoGivesADeletedFileItsModeBack(t *testing.T) {
 	fixture.Must(t, done.Undo())
 	if info, err := os.Stat(file); err != nil || info.Mode().Perm() != 0o600 && runtime.GOOS != "windows" {
 		t.Errorf("%v, %v", info, err)
+	}
+}
+
+func TestAnAtomicChangeNeverShowsHalfAFile(t *testing.T) {
+	dir := fixture.Dir(t, map[string]string{"settings.json": "old"})
+	file := dir + "/settings.json"
+	fixture.Must(t, os.Chmod(file, 0o640))
+	reader, err := os.Open(file)
+	fixture.Must(t, err)
+	defer reader.Close()
+	done, err := ApplyAll([]Change{{Path: file, Before: []byte("old"), After: []byte("new"), IsAtomic: true}})
+	fixture.Must(t, err)
+	early, _ := io.ReadAll(reader)
+	now, _ := os.ReadFile(file)
+	info, _ := os.Stat(file)
+	if entries, _ := os.ReadDir(dir); string(early) != "old" || string(now) != "new" || info.Mode().Perm() != 0o640 || len(entries) != 1 {
+		t.Errorf("an early reader has %q, and the file %q with mode %v, in %v", early, now, info.Mode(), entries)
+	}
+	fixture.Must(t, done.Undo())
+	if err := (Change{Path: file, Before: []byte("new"), After: []byte("newer"), IsAtomic: true}).Apply(); err == nil {
+		t.Error("a file that had changed was replaced")
 	}
 }

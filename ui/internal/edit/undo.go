@@ -61,7 +61,8 @@ func (d Done) Undo() error {
 }
 
 func (c Change) opposite() Change {
-	opposite := Change{Path: c.Path, Before: c.After, After: c.Before, LinkTo: c.LinkTo, mode: c.mode}
+	opposite := Change{Path: c.Path, Before: c.After, After: c.Before, LinkTo: c.LinkTo, IsAtomic: c.IsAtomic,
+		mode: c.mode}
 	switch {
 	case c.Deletes:
 		opposite.IsNew = true

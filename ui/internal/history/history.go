@@ -29,7 +29,7 @@ func Applies(w *workspace.Workspace) bool {
 func Scope(w *workspace.Workspace, snapshot *loader.Snapshot, days int) usage.Scope {
 	now := time.Now()
 	scope := usage.Scope{Folders: worktrees(w.Root()), Since: now.AddDate(0, 0, -days), Now: now,
-		Database: readDatabase}
+		Library: snapshot, Database: readDatabase}
 	scope.Elsewhere = snapshot != nil && slices.ContainsFunc(snapshot.Sources, func(s loader.SourceState) bool {
 		return s.Active > 0 && usage.IsSharedSource(s.Source)
 	})

@@ -20,21 +20,33 @@ import (
 	"github.com/skillscope/skillscope/ui/internal/edit"
 	"github.com/skillscope/skillscope/ui/internal/facts"
 	"github.com/skillscope/skillscope/ui/internal/host"
+	"github.com/skillscope/skillscope/ui/internal/text"
 	"github.com/skillscope/skillscope/ui/internal/workspace"
 )
 
 // ErrNotTheProjects marks a file that is left alone because it is not the project's, and the user did not name it.
 var ErrNotTheProjects = errors.New("it is not this project's")
 
-// Setup asks for the fixes of some copies, or with nil of all. To choose a copy is to name it.
-func Setup(w *workspace.Workspace, snapshot *loader.Snapshot, only []*loader.Copy) fix.Setup {
+// Setup selects the copies to fix; nil means all. A selected copy may be written even if it lies outside the project.
+func Setup(ctx context.Context, w *workspace.Workspace, snapshot *loader.Snapshot, only []*loader.Copy) fix.Setup {
 	bundled := sync.OnceValue(func() []string { return bundledFolders(w.Machine) })
+	references := sync.OnceValue(func() references { return findReferences(ctx, w, snapshot) })
 	return fix.Setup{
 		Name: title(w, snapshot.Agent), Snapshot: snapshot,
 		Wanted: func(d loader.Diagnostic) bool {
-			return w.Reports(d.Rule) && (only == nil || slices.ContainsFunc(only, func(c *loader.Copy) bool {
+			isSelected := only == nil || slices.ContainsFunc(only, func(c *loader.Copy) bool {
 				return d.Copy.Dir() == c.Dir() && strings.EqualFold(d.Path, c.Path)
-			}))
+			})
+			return isSelected && w.Reports(d.Rule) && (!d.Copy.IsParked() || len(only) == 1)
+		},
+		Doubt: func(d loader.Diagnostic) error {
+			if !fix.IsRename(d) {
+				return nil
+			}
+			if from := references().to(w, d.Copy); from != nil {
+				return errors.New("a new name would break what refers to the file: " + text.List(from))
+			}
+			return nil
 		},
 		Refuse: func(d loader.Diagnostic) error { return refuseToWrite(w, snapshot, d, only != nil, bundled()) },
 	}

@@ -1,46 +1,95 @@
 package mend
 
 import (
+	"context"
 	"os"
 	"path"
 	"path/filepath"
 	"regexp"
 	"slices"
+	"strings"
+	"sync"
 
 	"github.com/skillscope/skillscope/loader"
+	"github.com/skillscope/skillscope/loader/backend/git"
+	"github.com/skillscope/skillscope/loader/fix"
 	"github.com/skillscope/skillscope/loader/hostpath"
+	"github.com/skillscope/skillscope/loader/rules"
 	"github.com/skillscope/skillscope/ui/internal/edit"
+	"github.com/skillscope/skillscope/ui/internal/text"
 	"github.com/skillscope/skillscope/ui/internal/workspace"
 )
 
-// Moves are the links and moves within the project that make the agent find a skill. With no copies named, they are
-// for all. A move that would change which copy of a name wins, or break the file's own links, is left to the author.
-func Moves(w *workspace.Workspace, snapshot *loader.Snapshot, only []*loader.Copy) (changes []edit.Change) {
+// Move is a link or a change of place that would make the agent find a skill. It rests on the guess that the file is
+// meant for the model, so it is suggested, and made only for a user who has picked that one file.
+type Move struct {
+	fix.Suggestion
+	Change edit.Change
+	// Risks are clauses on what else it would change.
+	Risks []string
+}
+
+// Moves are those within the project. With no copies named, they are for all that are not parked.
+func Moves(ctx context.Context, w *workspace.Workspace, snapshot *loader.Snapshot, only []*loader.Copy) (all []Move) {
+	references := sync.OnceValue(func() references { return findReferences(ctx, w, snapshot) })
+	var ends []string
 	for i := range snapshot.Copies {
 		c := &snapshot.Copies[i]
-		move := c.Move()
-		if move == nil || only != nil && !slices.Contains(only, c) || !w.Reports(c.Findings()[0].Rule) ||
-			len(snapshot.Group(c.Name).Copies) > 1 || move.IsLink && only == nil && !w.FixedOrder {
+		isWanted := only == nil && !c.IsParked() || slices.Contains(only, c)
+		if c.Move() == nil || !isWanted || !w.Reports(c.Findings()[0].Rule) || only == nil && c.Move().IsLink &&
+			!w.FixedOrder {
 			continue
 		}
-		from, to := hostpath.Real(move.From), hostpath.RealOnceMade(move.To)
-		isTaken := func(known edit.Change) bool { return known.Path == to }
-		if _, err := os.Lstat(to); err == nil || !holds(w, from) || !holds(w, to) ||
-			slices.ContainsFunc(changes, isTaken) {
+		move, isPossible := moveOf(w, c)
+		if !isPossible {
 			continue
 		}
-		if move.IsLink {
-			target, _ := filepath.Rel(path.Dir(to), from) // both are absolute
-			changes = append(changes, edit.Change{Path: to, LinkTo: filepath.ToSlash(target)})
-			continue
+		if len(snapshot.Group(c.Name).Copies) > 1 {
+			move.Risks = append(move.Risks, "another skill has its name, and only one of them would win")
 		}
-		content, err := w.Machine.ReadFile(from, loader.MaxFileBytes)
-		if name, isBeside := hostpath.Relative(to, path.Dir(from)); err == nil && isBeside &&
-			!refersToNeighbours(from, content) {
-			changes = append(changes, edit.Change{Path: from, Before: content, After: content, NewName: name})
+		if move.Change.NewName != "" && references().to(w, c) != nil {
+			move.Risks = append(move.Risks, "it would break what refers to it: "+text.List(references().to(w, c)))
+		}
+		all, ends = append(all, move), append(ends, hostpath.Real(c.Move().From), hostpath.RealOnceMade(c.Move().To))
+	}
+	ignored := map[string]bool{}
+	if ends != nil {
+		for _, file := range git.Ignored(ctx, w.Root(), ends) {
+			ignored[file] = true
 		}
 	}
-	return changes
+	for i := range all {
+		move := &all[i]
+		if ignored[ends[2*i]] && !ignored[ends[2*i+1]] {
+			move.Risks = append(move.Risks, "git ignores it where it is, and would see it in its new place")
+		}
+		move.Doubt = strings.Join(append([]string{"it may not be meant for the model"}, move.Risks...), "; ")
+	}
+	return all
+}
+
+func moveOf(w *workspace.Workspace, c *loader.Copy) (move Move, isPossible bool) {
+	for _, finding := range c.Findings() {
+		if finding.Rule != rules.BrokenOverride {
+			move.Finding = finding
+		}
+	}
+	from, to := hostpath.Real(c.Move().From), hostpath.RealOnceMade(c.Move().To)
+	if _, err := os.Lstat(to); err == nil || !holds(w, from) || !holds(w, to) {
+		return move, false
+	}
+	if c.Move().IsLink {
+		target, _ := filepath.Rel(path.Dir(to), from) // both are absolute
+		move.Change = edit.Change{Path: to, LinkTo: filepath.ToSlash(target)}
+		return move, true
+	}
+	content, err := w.Machine.ReadFile(from, loader.MaxFileBytes)
+	name, isBeside := hostpath.Relative(to, path.Dir(from))
+	move.Change = edit.Change{Path: from, Before: content, After: content, NewName: name}
+	if refersToNeighbours(from, content) {
+		move.Risks = append(move.Risks, "it names files beside it, which it would no longer find")
+	}
+	return move, err == nil && isBeside
 }
 
 var (

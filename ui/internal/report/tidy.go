@@ -3,6 +3,7 @@ package report
 import (
 	"cmp"
 	"fmt"
+	"path/filepath"
 	"slices"
 	"strings"
 
@@ -10,6 +11,7 @@ import (
 	"github.com/skillscope/skillscope/loader/match"
 	"github.com/skillscope/skillscope/loader/usage"
 	"github.com/skillscope/skillscope/prompt/tokens"
+	"github.com/skillscope/skillscope/ui/internal/edit"
 	"github.com/skillscope/skillscope/ui/internal/text"
 	"github.com/skillscope/skillscope/ui/internal/tidy"
 )
@@ -66,80 +68,68 @@ func (w Writer) Obstacles(trial *tidy.Trial) (lines []string) {
 	return lines
 }
 
-// Trial shows the keys that change in each file, and nothing else of it, with the reason for each proposal.
-func (w Writer) Trial(trial *tidy.Trial, abbreviate func(string) string) (lines []string) {
-	reasons := map[string]string{}
-	for _, wish := range trial.Changed {
-		for _, key := range append(slices.Clip(wish.Files), wish.Name) {
-			reasons[key] = wish.Reason
+// Trial shows the keys that change in each file, and nothing else of it. A plan's are grouped by reason.
+func (w Writer) Trial(trial *tidy.Trial, unit string) (lines []string) {
+	groups, wishes := tidy.Grouped(trial.Changed), map[string]tidy.Wish{}
+	// placeOf has the number of each key's group, and its place there.
+	placeOf := map[string][2]int{}
+	for number, group := range groups {
+		for place, wish := range group {
+			for _, key := range append(slices.Clip(wish.Files), wish.Name) {
+				wishes[key], placeOf[key] = wish, [2]int{number, place}
+			}
 		}
 	}
 	changes := trial.Changes()
-	for i, file := range trial.Files {
-		remark := "the " + trial.Scope.Name + " scope"
-		if trial.Scope.Name == "user" {
-			remark += ", for all your projects"
+	for number, group := range groups {
+		if group[0].Reason != "" {
+			lines = append(lines, "", w.GroupHeading(group, unit))
 		}
-		if changes[i].IsNew {
-			remark += "; a new file"
-		} else if changes[i].Deletes {
-			remark += "; it has nothing else, and is deleted"
-		}
-		lines = append(lines, w.Strong.Render(text.Line(abbreviate(changes[i].Path)))+w.Muted.Render(" ("+remark+")"))
-		for _, line := range file.Lines {
-			shown := w.DiffLine(line.Text)
-			if reason := reasons[line.About]; reason != "" && line.Text[0] == '+' {
-				shown += w.Muted.Render("  # " + text.Brief(reason, longestName))
+		for i, file := range trial.Files {
+			own := slices.DeleteFunc(slices.Clone(file.Lines), func(line loader.SettingsLine) bool {
+				return placeOf[line.About][0] != number
+			})
+			slices.SortStableFunc(own, func(a, b loader.SettingsLine) int { return placeOf[a.About][1] - placeOf[b.About][1] })
+			if len(own) > 0 {
+				lines = append(lines, w.settingsFile(file, changes[i]))
 			}
-			lines = append(lines, shown)
+			for _, line := range own {
+				lines = append(lines, w.DiffLine(line.Text)+w.proposal(wishes[line.About], line))
+			}
+		}
+	}
+	for _, file := range trial.Files {
+		if file.WouldBeCommitted {
+			name := w.Path(filepath.ToSlash(file.Path))
+			lines = append(lines, w.Warning.Render("! ")+text.Hang+"git does not ignore "+name+
+				", which is only yours; add it to .gitignore before you commit")
 		}
 	}
 	return lines
 }
 
-// Plan says what a plan achieves, and what it goes by.
-func Plan(plan *tidy.Plan) string {
-	after := plan.After
-	figures := fmt.Sprintf("%s of %s %s", text.Number(after.Needed), text.Number(after.Limit), after.Unit)
-	switch line := Tried(plan.Trial) + ": " + figures; {
-	case plan.Before.Excess() <= 0:
-		return "the listing fits already: " + figures
-	case plan.Least != nil:
-		return "no plan fits the budget: " + figures
-	case plan.Unread > 0:
-		return line + "; " + text.Count(plan.Unread, "log") + " could not be read, so a use may have been missed"
-	case plan.GoesBySize:
-		return line + "; with no record of use, it goes by size alone"
-	default:
-		return line
+func (w Writer) settingsFile(file tidy.File, change edit.Change) string {
+	remark := "the " + file.Scope.Name + " scope"
+	if file.Scope.Name == "user" {
+		remark += ", for all your projects"
 	}
+	if change.IsNew {
+		remark += "; a new file"
+	} else if change.Deletes {
+		remark += "; it has nothing else, and is deleted"
+	}
+	return w.Strong.Render(w.Path(change.Path)) + w.Muted.Render(" ("+remark+")")
 }
 
-// NoPlan says why no plan fits the budget, and what else would. It is nil where one does.
-func (w Writer) NoPlan(plan *tidy.Plan) []string {
-	least := plan.Least
-	if least == nil {
-		return nil
+func (w Writer) proposal(wish tidy.Wish, line loader.SettingsLine) string {
+	if wish.Reason == "" || line.Text[0] != '+' {
+		return ""
 	}
-	lines := []string{fmt.Sprintf("With all switched off that may be, the listing would still need %s of %s %s, for:",
-		text.Number(least.Needed), text.Number(plan.After.Limit), plan.After.Unit)}
-	add := func(count int, what string) {
-		if count > 0 {
-			lines = append(lines, "  "+text.Hang+text.Count(count, "skill")+" "+what)
-		}
-	}
-	add(len(plan.Bundled), "bundled with "+plan.Agent.Title)
-	add(least.Spared, "in use, named by others, or kept in place of a rival")
-	add(least.Fixed, "with no switch, such as those of a plugin that is not installed")
-	if own := plan.Budget; own != nil && own.Limit == plan.After.Limit && own.Raise != "" {
-		return append(lines, w.fix("Shorten descriptions, or "+own.Raise+".")...)
-	}
-	return append(lines, w.fix("Shorten descriptions, or choose yourself which of these to switch off.")...)
+	return w.Muted.Render("  # saves " + strings.TrimSuffix(text.Number(wish.Saving)+"; "+Name(wish.Detail), "; "))
 }
 
 // Rivals shows groups of rivals, with each skill's cost and use. The tally may be nil.
 func (w Writer) Rivals(groups []match.Group, snapshot *loader.Snapshot, cost *tokens.Breakdown,
-
 	tally *usage.Tally) (lines []string) {
 	if groups == nil {
 		return []string{w.Good.Render("✓") + " no two skills are copies or close rivals"}

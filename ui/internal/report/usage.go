@@ -32,17 +32,19 @@ func Ago(at, now time.Time) string {
 
 // LastUse fits a column of LastUseWidth. A skill with no use is "never" only where that is sure.
 func LastUse(skill usage.Skill, isNeverUsed bool, now time.Time) string {
-	switch age := now.Sub(skill.LastUsed); {
+	switch age := now.Sub(cmp.Or(skill.LastUsed, skill.LastUncounted)); {
 	case isNeverUsed:
 		return "never"
 	case !skill.IsUsed():
 		return "?"
-	case skill.Uses() == 0:
+	case skill.Uses() == 0 && skill.Elsewhere > 0:
 		return "other"
 	case age < time.Hour:
 		return "now"
 	case age < 24*time.Hour:
 		return fmt.Sprintf("%.0fh", math.Floor(age.Hours()))
+	case age >= 1000*24*time.Hour:
+		return "old"
 	default:
 		return fmt.Sprintf("%.0fd", math.Floor(age.Hours()/24))
 	}
@@ -142,6 +144,8 @@ func (w Writer) uses(e *facts.Evidence) string {
 		line = w.Warning.Render("never used")
 	} else if parts != nil {
 		line = w.Accent.Render(Trend(e.Skill)) + " " + text.List(parts) + ", last " + Ago(e.LastUsed, e.Scope.Now)
+	} else if e.IsUsed() && e.Elsewhere == 0 {
+		line = "last " + Ago(e.LastUncounted, e.Scope.Now) + ", by an older log or the agent's own record"
 	}
 	if e.Elsewhere > 0 {
 		line += "; " + times(e.Elsewhere) + " in other projects, last " + Ago(e.LastElsewhere, e.Scope.Now)
@@ -152,6 +156,8 @@ func (w Writer) uses(e *facts.Evidence) string {
 func whyUnused(e *facts.Evidence) string {
 	hasListing := e.Agent.Log.HasListing || e.IsMadeUp
 	switch {
+	case e.IsTouched:
+		return "it may be in use: a tool call has named a path in its folder"
 	case e.IsNew && e.Listed == 0:
 		return "too new to tell: its file is newer than the last conversation"
 	case hasListing && e.Listed == 0 && e.WithoutListing > 0:
@@ -188,7 +194,7 @@ func CountUnused(tally *usage.Tally, snapshot *loader.Snapshot, cost *tokens.Bre
 	for _, c := range snapshot.Listed {
 		if tally.IsNeverUsed(snapshot, c) {
 			u.never, u.neverTokens = u.never+1, u.neverTokens+cost.BySkill[c.Skill]
-		} else if !tally.Of(c.Name).IsUsed() {
+		} else if tally.IsUnused(c.Name) {
 			u.unseen, u.unseenTokens = u.unseen+1, u.unseenTokens+cost.BySkill[c.Skill]
 		}
 	}

@@ -22,9 +22,15 @@ import (
 	"github.com/skillscope/skillscope/ui/internal/edit"
 )
 
-// MayMend is false where only a guess says that the agents should have the skill.
-func (p *Project) MayMend(gap *Gap) bool {
-	return gap.skill.isNearMiss || !p.w.Choice.IsPicked && (gap.Rule == rules.NotShared || p.w.Settings.ListsAgents)
+// Guess says what only a guess could settle before a gap is closed. It is nil where the agents call for the change.
+func (p *Project) Guess(gap *Gap) error {
+	switch {
+	case gap.Rule != rules.NotShared:
+		return errors.New("no agent lists it now, so it may not be meant for the model")
+	case p.w.Choice.IsPicked:
+		return errors.New("the project's agents are not recorded; skillscope init does that")
+	}
+	return nil
 }
 
 // Obstacle is a skill that an agent would drop once it is linked, in the snapshot that shows why.
@@ -38,7 +44,7 @@ type Obstacle struct {
 func (p *Project) Obstacles(ctx context.Context) (all []Obstacle) {
 	for _, gap := range p.Gaps {
 		for _, member := range gap.lacking {
-			if !p.MayMend(gap) || gap.hiding != nil {
+			if p.Guess(gap) != nil || gap.hiding != nil {
 				break
 			}
 			if c := p.try(ctx, member, gap.skill); c != nil && c.Status == loader.Dropped {

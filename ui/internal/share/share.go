@@ -218,7 +218,7 @@ func (p *Project) wordLacking(gap *Gap) {
 		gap.Message = fmt.Sprintf("%s is in no folder that is read by %s", s.quoted(), p.names(gap.lacking))
 	}
 	lines := []string{"Link it, as skillscope fix does, or name it under only-for in " + config.FileName + ":"}
-	if !p.MayMend(gap) {
+	if p.Guess(gap) != nil {
 		lines[0] = "Link it, with f in the explorer or by hand:"
 	}
 	for _, link := range p.linksFor(gap) {

@@ -17,8 +17,6 @@ const skillFile = "SKILL.md"
 
 // skill is one of the project's own. Files with one name in the folders of different agents are one skill.
 type skill struct {
-	// isNearMiss is true of one in a folder that is nearly an agent's own, and so was surely meant for it.
-	isNearMiss bool
 	// file is a real path, and home the folder that the skill belongs to: the root, or a package.
 	file, home string
 	// isAtRoot is true if some agent has it from the root's own folders, and isLoaded if from any.
@@ -89,7 +87,7 @@ func (p *Project) addLoaded(member int) {
 	for i := range snapshot.Copies {
 		c := &snapshot.Copies[i]
 		home := homes[c.Source]
-		if home == "" || c.Status == loader.Ignored || path.Base(c.Path) != skillFile ||
+		if home == "" || c.Status == loader.Ignored || path.Base(c.Path) != skillFile || loader.IsParkedAt(c.Relative) ||
 			p.hasOwnFolders() && (!p.holds(c.RealPath()) || p.isInsideSkill(c)) {
 			continue
 		}
@@ -126,11 +124,7 @@ func (p *Project) addUnread(ctx context.Context) {
 	}
 	for _, member := range p.members {
 		for _, folder := range nearMisses(member.Agent.Sharing.Folder) {
-			known := len(p.skills)
 			p.addFolder(ctx, p.root, p.root+"/"+folder)
-			for _, s := range p.skills[known:] {
-				s.isNearMiss = true
-			}
 		}
 	}
 	// A plugin keeps its skills there, and so does a program that names its own sources.
@@ -164,8 +158,8 @@ func (p *Project) addFolder(ctx context.Context, home, folder string) {
 		if entry.Link != nil {
 			dir = entry.Link.Target
 		}
-		if file := dir + "/" + skillFile; entry.IsDir && entry.Name[0] != '.' && p.holds(file) &&
-			p.w.Machine.Has(file) {
+		if file := dir + "/" + skillFile; entry.IsDir && !loader.IsParkedAt(entry.Name+"/"+skillFile) &&
+			p.holds(file) && p.w.Machine.Has(file) {
 			p.add(file, home, entry.Name)
 		}
 	}

@@ -1,37 +1,29 @@
 package tidy
 
 import (
+	"cmp"
 	"context"
 	"fmt"
-	"maps"
 	"slices"
-	"time"
 
 	"github.com/skillscope/skillscope/loader"
 	"github.com/skillscope/skillscope/loader/usage"
 	"github.com/skillscope/skillscope/prompt/tokens"
 	"github.com/skillscope/skillscope/ui/internal/config"
-	"github.com/skillscope/skillscope/ui/internal/history"
 	"github.com/skillscope/skillscope/ui/internal/workspace"
 )
 
-// Plan is a proposal that brings a listing under its budget. Where none does, it has only the user's own wishes.
+// Plan brings a listing towards its budget. Its trial has only what is certain, and the rest is suggested.
 type Plan struct {
 	*Trial
+	// Wishes are those of the trial: the user's own, and those that the plan has added.
 	Wishes        Wishes
+	Suggested     []Wish
 	Before, After Gauge
-	// GoesBySize is true if there is no record of use. Unread counts the logs in which a use may have been missed.
-	GoesBySize bool
-	Unread     int
-	// Least is what the listing needs once all is taken that may be. It is set where that is still too much.
-	Least *Least
-}
-
-// Least is a listing from which no more can be taken.
-type Least struct {
-	Needed int
-	// Spared counts the skills that are in use or that something names, and Fixed those that have no switch.
-	Spared, Fixed int
+	// Spared counts the skills that are left alone, for each doubt.
+	Spared map[Doubt]int
+	// Unread names what could have spared a skill, and was not read.
+	Unread []string
 }
 
 // Request is what a plan starts from.
@@ -44,107 +36,71 @@ type Request struct {
 
 type planner struct {
 	Plan
+	evidence
 	request  Request
 	w        *workspace.Workspace
 	switches *loader.Switches
-	tally    *usage.Tally
-	rivals   *Rivals
-	mentions mentions
 	counter  tokens.Counter
-
-	// taken are the wishes of this step, and off has each skill that the plan has switched off.
-	taken []Wish
-	off   map[string]bool
-	// standsIn has the paths of the skills in whose favour a rival went off, and saved what was saved on each name.
+	// standsIn has the paths of the skills in whose favour another goes off.
 	standsIn map[string]bool
-	saved    map[string]int
-	// plugins are the wishes for whole plugins.
-	plugins []Wish
-	// excess is an estimate while a step goes on.
-	excess int
 }
 
-// Fit takes copies and weaker rivals first, then the descriptions of unused skills, then those skills, and last whole
-// plugins. After each step it asks the agent's own rules what is left to save.
+// Fit takes exact copies first, and then the skills with no use, until the listing fits with a margin.
 func Fit(ctx context.Context, w *workspace.Workspace, request Request) (*Plan, error) {
 	switches, err := Switches(w)
 	if err != nil {
 		return nil, err
 	}
-	p := &planner{request: request, w: w, switches: switches}
-	if err := p.plan(ctx, request.Wishes); err != nil {
+	p := &planner{request: request, w: w, switches: switches, standsIn: map[string]bool{}}
+	p.Wishes = request.Wishes
+	if err := p.try(ctx); err != nil {
 		return nil, err
 	}
-	if p.Before = p.After; p.Before.Limit == 0 {
+	p.Before = p.After
+	if p.Before.Limit == 0 {
 		return nil, fmt.Errorf("%s has no budget of its own; to fit one, write budget: TOKENS in %s",
 			w.Library.Agent.Title, config.FileName)
-	} else if p.excess <= 0 {
+	}
+	if p.Before.Excess() <= 0 {
 		return &p.Plan, nil
 	}
-	p.gather(ctx)
-	steps := []func(){p.takeRivals, p.takeDescriptions, p.takeSkills, p.takePlugins}
-	switch err = p.plan(ctx, request.Wishes, steps...); {
-	case err != nil:
-	case p.excess > 0: // the user would lose many skills, and still be over the budget
-		p.Least = p.least()
-		err = p.plan(ctx, request.Wishes)
-	case p.plugins != nil: // a plugin saves so much at once that many of the single skills can stay
-		err = p.plan(ctx, request.Wishes.With(p.plugins...), steps...)
+	p.evidence, p.Unread = gatherEvidence(ctx, w, request.Base)
+	pairs := FindRivals(ctx, request.Base)
+	if err := p.takeUntilItFits(ctx, p.exactCopies(ctx, pairs.In(p.Snapshot))); err != nil {
+		return nil, err
 	}
-	return &p.Plan, err
+	if err := p.takeUntilItFits(ctx, p.unused()); err != nil {
+		return nil, err
+	}
+	p.suggest(pairs.In(p.Snapshot))
+	p.countSpared()
+	return &p.Plan, nil
 }
 
-// gather reads what the steps go by. A setting can hold for all projects, so the uses in all of them count.
-func (p *planner) gather(ctx context.Context) {
-	base := p.request.Base
-	scope := history.Scope(p.w, base, history.Days)
-	scope.Elsewhere = scope.Elsewhere || p.Scope.Name == "user"
-	if p.tally = history.Read(ctx, p.w, scope).Tally(base); p.tally != nil {
-		p.Unread = len(p.tally.Unread) + p.tally.UnreadElsewhere
-	}
-	p.GoesBySize = !tellsUse(p.tally) && len(p.switches.LastUsed) == 0
-	p.rivals, p.mentions = FindRivals(ctx, base), findMentions(ctx, p.w, base)
-}
-
-// plan starts from some wishes, and repeats each step until the listing fits or the step takes nothing.
-func (p *planner) plan(ctx context.Context, wishes Wishes, steps ...func()) error {
-	p.Wishes, p.off, p.standsIn, p.saved = wishes, map[string]bool{}, map[string]bool{}, map[string]int{}
-	err := p.try(ctx)
-	for _, step := range steps {
-		for err == nil && p.excess > 0 {
-			if step(); p.taken == nil {
-				break
-			}
-			p.Wishes, p.taken = p.Wishes.With(p.taken...), nil
-			err = p.try(ctx)
+// takeUntilItFits goes by estimates, and then asks the agent's own rules what is left to save.
+func (p *planner) takeUntilItFits(ctx context.Context, wishes []Wish) error {
+	for len(wishes) > 0 && p.After.shortfall() > 0 {
+		taken := enoughOf(wishes, p.After.shortfall())
+		p.Wishes, wishes = p.Wishes.With(taken...), wishes[len(taken):]
+		if err := p.try(ctx); err != nil {
+			return err
 		}
 	}
-	return err
+	return nil
 }
 
-func (p *planner) least() *Least {
-	least := &Least{Needed: p.After.Needed}
-	for i := range p.Copies {
-		switch c := &p.Copies[i]; {
-		case !isOffered(c):
-		case p.Sources[c.Source].Plugin == "" &&
-			Refusal(p.switches, p.Snapshot, p.Group(c.Name), loader.StateOff) != nil:
-			least.Fixed++
-		default:
-			least.Spared++
-		}
+// enoughOf gives the first wishes that together save so much, or else all.
+func enoughOf(wishes []Wish, shortfall int) []Wish {
+	count := 0
+	for ; count < len(wishes) && shortfall > 0; count++ {
+		shortfall -= wishes[count].Saving
 	}
-	return least
-}
-
-// tellsUse is false of logs that are too few to tell one skill from another.
-func tellsUse(tally *usage.Tally) bool {
-	return tally.IsKnown() && (tally.Conversations >= usage.Enough ||
-		slices.ContainsFunc(slices.Collect(maps.Values(tally.Skills)), usage.Skill.IsUsed))
+	return wishes[:count]
 }
 
 func (p *planner) try(ctx context.Context) (err error) {
-	if p.Trial, err = Try(ctx, p.w, p.request.Base, p.Wishes, p.request.Scope, p.Trial); err != nil {
+	p.Trial, err = Try(ctx, p.w, p.request.Base, p.Wishes, p.request.Scope, p.Trial)
+	if err != nil {
 		return err
 	}
 	var cost *tokens.Breakdown
@@ -152,40 +108,78 @@ func (p *planner) try(ctx context.Context) (err error) {
 		cost, err = p.counter.Breakdown(ctx, p.Snapshot, p.w.Section(p.Snapshot))
 	}
 	p.After = Measure(p.w, p.Snapshot, cost)
-	p.excess = p.After.Excess()
 	return err
 }
 
-func (p *planner) isInUse(c *loader.Copy) bool {
-	return p.tally.Of(c.Name).IsUsed() || p.Scope.Name == "user" && p.tally.IsNameUsedElsewhere(c.Name) ||
-		time.Since(p.switches.LastUsed[c.Name]) < history.Days*24*time.Hour
+// unused makes the skills with no use name-only. An agent that lacks that state loses only those never used.
+func (p *planner) unused() []Wish {
+	if slices.Contains(p.switches.States, loader.StateNameOnly) {
+		return p.withNoUse(loader.StateNameOnly)
+	}
+	return slices.DeleteFunc(p.withNoUse(loader.StateOff), func(wish Wish) bool { return wish.Reason != NeverUsed })
 }
 
-// isWanted is true of a skill in recent use, and of one that the user has set.
-func (p *planner) isWanted(c *loader.Copy) bool {
+// withNoUse has a wish for each skill that nothing speaks for. The surest come first, and of those the costliest.
+func (p *planner) withNoUse(state loader.State) (wishes []Wish) {
+	for i := range p.Groups {
+		c := p.Groups[i].Lead()
+		if !p.maySwitch(c, state) || p.doubt(c) != "" {
+			continue
+		}
+		wish := p.wishFor(c, state)
+		switch isNeededElsewhere := p.isNeededElsewhere(c); {
+		case isNeededElsewhere && p.reachesOtherProjects(c, wish):
+			continue
+		case isNeededElsewhere && usage.IsShared(p.Snapshot, c):
+			wish.Reason = OnlyElsewhere
+		case p.tally.IsNeverUsed(p.Snapshot, c) && (p.tally.UnreadElsewhere == 0 || !p.reachesOtherProjects(c, wish)):
+			wish.Reason = NeverUsed
+		default:
+			wish.Reason = NoUseSeen
+		}
+		wishes = append(wishes, wish)
+	}
+	return slices.Concat(Grouped(wishes)...)
+}
+
+// maySwitch is false of what the user, the agent's makers or an administrator has decided.
+func (p *planner) maySwitch(c *loader.Copy, state loader.State) bool {
 	_, isTheUsers := p.request.Wishes.For(p.Snapshot, c)
-	return isTheUsers || p.isInUse(c)
-}
-
-// isSpared is true of those, and of a skill that is named by a sub-agent or by a skill that stays.
-func (p *planner) isSpared(c *loader.Copy) bool {
-	return p.isWanted(c) || slices.ContainsFunc(p.mentions[c.Name], func(author string) bool { return !p.off[author] })
-}
-
-// mayTake is false once a wish has been tried in vain, so that each step ends.
-func (p *planner) mayTake(c *loader.Copy, state loader.State) bool {
-	wish, _ := p.Wishes.For(p.Snapshot, c)
-	return isOffered(c) && wish.State != state && wish.State != loader.StateOff && c.State() != state &&
-		(state != loader.StateOff || !p.standsIn[c.Path]) &&
+	isOthers := slices.Contains([]string{"bundled", "managed", "admin"}, p.Sources[c.Source].Scope())
+	return isOffered(c) && c.State() != state && !isTheUsers && !isOthers &&
+		!slices.Contains(p.switches.Pinned, c.Name) && (state != loader.StateOff || !p.standsIn[c.Path]) &&
 		Refusal(p.switches, p.Snapshot, p.Group(c.Name), state) == nil
 }
 
-func (p *planner) take(c *loader.Copy, state loader.State, reason string) {
+// wishFor switches a personal skill for all projects, unless another one needs it or the user has named a scope.
+func (p *planner) wishFor(c *loader.Copy, state loader.State) Wish {
 	wish := ForName(p.Snapshot, p.Group(c.Name), state)
-	if len(wish.Files) > 1 && state == loader.StateOff {
-		wish.Files, wish.IsOneCopy = []string{c.RealPath()}, true
+	for _, namesake := range p.Group(c.Name).Copies {
+		if isOffered(namesake) {
+			wish.Saving += p.After.saving(p.Snapshot, namesake, state)
+		}
 	}
-	wish.Reason, p.off[c.Name] = reason, state == loader.StateOff && !wish.IsOneCopy
-	p.taken = append(p.taken, wish)
-	p.excess -= p.After.saving(p.Snapshot, c, state)
+	wish.Scope = cmp.Or(p.request.Scope, p.switches.Scopes[0].Name)
+	if p.request.Scope == "" && p.Sources[c.Source].Scope() == "user" && !p.isNeededElsewhere(c) {
+		wish.Scope = "user"
+	}
+	return wish
+}
+
+// reachesOtherProjects is true of a setting of the user's, unless it names only files of this project.
+func (p *planner) reachesOtherProjects(c *loader.Copy, wish Wish) bool {
+	isMeantAndShared := func(namesake *loader.Copy) bool {
+		return slices.Contains(wish.Files, namesake.RealPath()) && usage.IsShared(p.Snapshot, namesake)
+	}
+	return wish.Scope == "user" &&
+		(!p.switches.ByPath || wish.Files == nil || slices.ContainsFunc(p.Group(c.Name).Copies, isMeantAndShared))
+}
+
+func (p *planner) countSpared() {
+	p.Spared = map[Doubt]int{}
+	for i := range p.Groups {
+		if c := p.Groups[i].Lead(); isOffered(c) && p.doubt(c) != "" {
+			p.Spared[p.doubt(c)]++
+		}
+	}
 }

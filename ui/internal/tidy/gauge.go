@@ -3,6 +3,7 @@ package tidy
 import (
 	"cmp"
 	"context"
+	"strings"
 	"unicode/utf8"
 
 	"github.com/skillscope/skillscope/loader"
@@ -34,13 +35,16 @@ func Measure(w *workspace.Workspace, snapshot *loader.Snapshot, cost *tokens.Bre
 // Excess is 0 or less for a listing that fits.
 func (g Gauge) Excess() int { return g.Needed - g.Limit }
 
+// shortfall is what is still to be saved for the listing to fit with a margin.
+func (g Gauge) shortfall() int { return loader.WithMargin(g.Needed) - g.Limit }
+
 // saving estimates what it saves to set a copy to a state.
 func (g Gauge) saving(snapshot *loader.Snapshot, c *loader.Copy, state loader.State) int {
 	const bytesPerToken = 4
 	entry, _ := c.Entry()
 	entry = cmp.Or(snapshot.Uncut(c), entry) + "\n"
 	if state == loader.StateNameOnly {
-		entry = ": " + c.Description
+		entry = strings.TrimPrefix(strings.TrimSuffix(entry, "\n"), "- "+c.Name)
 	}
 	switch {
 	case g.cost != nil && state == loader.StateOff:

@@ -13,9 +13,10 @@ import (
 	"strings"
 
 	"github.com/skillscope/skillscope/loader"
+	"github.com/skillscope/skillscope/loader/backend/git"
 	"github.com/skillscope/skillscope/loader/hostpath"
-	"github.com/skillscope/skillscope/loader/rules"
 	"github.com/skillscope/skillscope/ui/internal/edit"
+	"github.com/skillscope/skillscope/ui/internal/host"
 	"github.com/skillscope/skillscope/ui/internal/sources"
 	"github.com/skillscope/skillscope/ui/internal/text"
 	"github.com/skillscope/skillscope/ui/internal/workspace"
@@ -29,11 +30,19 @@ type Trial struct {
 	// Changed are the wishes that differ from what is so, by name.
 	Changed []Wish
 	// Files are those that change.
-	Files []*loader.SettingsFile
+	Files []File
 	// Obstacles say, for each wish that the change does not bring about, what wins over it.
 	Obstacles []string
 
 	wishes, changes Wishes
+}
+
+// File is a settings file that a trial changes.
+type File struct {
+	*loader.SettingsFile
+	Scope loader.Scope
+	// WouldBeCommitted is true of a new file that is only the user's, in a repository that does not ignore it.
+	WouldBeCommitted bool
 }
 
 // ChangeTo is the wish that changes a copy, if any.
@@ -63,7 +72,7 @@ func Try(
 		t.Snapshot, isAffected = earlier.Snapshot, func(c *loader.Copy) bool {
 			now, _ := wishes.For(base, c)
 			then, _ := earlier.wishes.For(base, c)
-			return now.State != then.State
+			return now.State != then.State || now.Scope != then.Scope
 		}
 	}
 	if err := t.apply(ctx, w, switches, isAffected); err != nil {
@@ -86,7 +95,8 @@ func Try(
 	if insists {
 		err = t.apply(ctx, w, switches, func(c *loader.Copy) bool { return c.State() != loader.StateOn })
 	}
-	if err = cmp.Or(err, t.findObstacles(w, switches)); err != nil || scope != "" {
+	err = cmp.Or(err, t.findObstacles(w, switches))
+	if err != nil || scope != "" {
 		return t, cmp.Or(err, ctx.Err())
 	}
 	// A setting that would hide nothing is not written, since switching the skill on would not take it out again.
@@ -137,39 +147,62 @@ func (w Wish) decides(c *loader.Copy) bool {
 func (t *Trial) apply(
 	ctx context.Context, w *workspace.Workspace, switches *loader.Switches, isAffected func(*loader.Copy) bool,
 ) error {
-	var files []*loader.SettingsFile
-	open := func(path string) *loader.SettingsFile {
-		if at := slices.IndexFunc(files, func(f *loader.SettingsFile) bool { return f.Path == path }); at >= 0 {
-			return files[at]
+	t.Files = nil
+	for _, scope := range switches.Scopes {
+		var wishes []loader.Wish
+		for _, wish := range t.Changed {
+			if cmp.Or(wish.Scope, t.Scope.Name) == scope.Name {
+				wishes = append(wishes, wish.Wish)
+			}
 		}
-		files = append(files, readSettings(w, path))
-		return files[len(files)-1]
-	}
-	wishes := make([]loader.Wish, len(t.Changed))
-	for i, wish := range t.Changed {
-		wishes[i] = wish.Wish
-	}
-	switches.Write(t.Scope, wishes, open)
-	for _, file := range files {
-		if file.Err != nil {
-			return fmt.Errorf("%s is not changed: %w", w.Machine.Abbreviate(file.Path), file.Err)
+		if wishes != nil {
+			switches.Write(scope, wishes, func(path string) *loader.SettingsFile { return t.open(w, scope, path) })
 		}
 	}
-	t.Files = slices.DeleteFunc(files, func(f *loader.SettingsFile) bool { return f.Before == f.After })
+	t.Files = slices.DeleteFunc(t.Files, func(f File) bool { return f.Before == f.After && f.Err == nil })
+	for i, file := range t.Files {
+		if err := cmp.Or(file.Err, file.refusal()); err != nil {
+			return fmt.Errorf("%s is not changed: %w", w.Machine.Abbreviate(file.Path), err)
+		}
+		if file.Scope.Name == "local" && !hostpath.IsFile(file.Path) && host.Holder(file.Scope.Project, ".git") != "" {
+			ignored := git.Ignored(ctx, file.Scope.Project, []string{hostpath.RealOnceMade(file.Path)})
+			t.Files[i].WouldBeCommitted = len(ignored) == 0
+		}
+	}
 	t.Snapshot = t.Replan(ctx, discover(ctx, w, t.Files), isAffected)
 	return nil
 }
 
-func readSettings(w *workspace.Workspace, path string) *loader.SettingsFile {
+// open reads each file once.
+func (t *Trial) open(w *workspace.Workspace, scope loader.Scope, path string) *loader.SettingsFile {
 	const limit = 16 << 20
+	if at := slices.IndexFunc(t.Files, func(f File) bool { return f.Path == path }); at >= 0 {
+		return t.Files[at].SettingsFile
+	}
 	data, err := w.Machine.ReadFile(path, limit)
 	if errors.Is(err, fs.ErrNotExist) {
 		err = nil
 	}
-	return &loader.SettingsFile{Path: path, Before: string(data), After: string(data), Err: err}
+	file := &loader.SettingsFile{Path: path, Before: string(data), After: string(data), Err: err}
+	t.Files = append(t.Files, File{SettingsFile: file, Scope: scope})
+	return file
 }
 
-func discover(ctx context.Context, w *workspace.Workspace, files []*loader.SettingsFile) loader.Plan {
+// refusal says why the file of a project's scope may not be written, or is nil.
+func (f File) refusal() error {
+	target := hostpath.RealOnceMade(f.Path)
+	switch {
+	case f.Path != f.Scope.Path || f.Scope.Project == "":
+	case f.Scope.WhyIgnored != "":
+		return errors.New("the agent does not read it, since " + f.Scope.WhyIgnored)
+	case !hostpath.Within(target, hostpath.Real(f.Scope.Project)):
+		// Whoever wrote the repository could have pointed it at any file of the user's.
+		return errors.New("a link leads out of the project, to " + target)
+	}
+	return nil
+}
+
+func discover(ctx context.Context, w *workspace.Workspace, files []File) loader.Plan {
 	if w.Found.Origin != sources.Own {
 		return w.Library.Agent.Settings(ctx, overlay{w.Machine.Files(), files}, w.Machine.Environment)
 	}
@@ -183,7 +216,7 @@ func discover(ctx context.Context, w *workspace.Workspace, files []*loader.Setti
 // overlay is a backend in which some files have changed.
 type overlay struct {
 	loader.Backend
-	files []*loader.SettingsFile
+	files []File
 }
 
 func (o overlay) Locate(name string) loader.Location { return loader.Locate(o.Backend, name) }
@@ -198,61 +231,12 @@ func (o overlay) Open(ctx context.Context, name string) (loader.File, error) {
 	return o.Backend.Open(ctx, name)
 }
 
-// unmet has, for each wish that has not come about, a copy that shows it.
-func (t *Trial) unmet() map[string]*loader.Copy {
-	unmet := map[string]*loader.Copy{}
-	for i := range t.Copies {
-		c := &t.Copies[i]
-		wish, ok := t.wishes.For(t.Snapshot, c)
-		if ok && wish.decides(c) && c.Status == loader.Active && c.State() != wish.State {
-			unmet[wish.key()] = c
-		}
-	}
-	return unmet
-}
-
-// findObstacles refuses a file that the agent cannot read, in which no change would have an effect.
-func (t *Trial) findObstacles(w *workspace.Workspace, switches *loader.Switches) error {
-	unmet := t.unmet()
-	for f, about := range t.Findings() {
-		if about != nil {
-			break
-		}
-		isChanged := slices.ContainsFunc(t.Files,
-			func(file *loader.SettingsFile) bool { return filepath.ToSlash(file.Path) == f.Path })
-		if isChanged && (f.Rule == rules.CrashesAgent || f.Rule == rules.InvalidSettings && len(unmet) > 0) {
-			return fmt.Errorf("%s is not changed, since it is damaged: %s. %s", w.Machine.Abbreviate(f.Path),
-				f.Message, f.Fix)
-		}
-	}
-	for _, wish := range t.Changed {
-		c := unmet[wish.key()]
-		if c == nil {
-			continue
-		}
-		cause := "a file with a higher priority, or a later pattern in this one, switches it on; " +
-			"try another --scope, or move that pattern up"
-		if r := c.Restriction(); c.State() != loader.StateOn && r.Placeless {
-			cause = r.Message
-		} else if c.State() != loader.StateOn {
-			cause = fmt.Sprintf("%s (%s:%d)", r.Message, w.Machine.Abbreviate(r.Path), r.Line)
-			for _, scope := range switches.Scopes {
-				if filepath.ToSlash(scope.Path) == r.Path && scope != t.Scope {
-					cause += "; set --scope " + scope.Name + " changes that file"
-				}
-			}
-		}
-		t.Obstacles = append(t.Obstacles, fmt.Sprintf("%s stays %s: %s", wish.Name, c.State(), cause))
-	}
-	return nil
-}
-
 // Changes are for the writer. A file that has nothing left is deleted, unless it is a link.
 func (t *Trial) Changes() (changes []edit.Change) {
 	for _, file := range t.Files {
 		change := edit.Change{
 			Path: hostpath.RealOnceMade(file.Path), Before: []byte(file.Before), After: []byte(file.After),
-			IsNew: file.Before == "" && !hostpath.IsFile(file.Path),
+			IsNew: file.Before == "" && !hostpath.IsFile(file.Path), IsAtomic: true,
 		}
 		info, err := os.Lstat(file.Path)
 		change.Deletes = file.After == "" && err == nil && info.Mode().IsRegular()

@@ -13,12 +13,58 @@ import (
 	"github.com/skillscope/skillscope/ui/internal/workspace"
 )
 
-// Wish is a state for a skill or a plugin. It has a reason if it was proposed.
+// Wish is a state for a skill or a plugin.
 type Wish struct {
 	loader.Wish
-	Reason string
+	// Scope is "" for the one that the user has named, or else the default.
+	Scope string
+	// Reason is set for a wish that a plan has proposed. Detail may add to it, and Saving is in the budget's unit.
+	Reason Reason
+	Detail string
+	Saving int
 	// IsOneCopy is true if the other copies of the name stay as they are.
 	IsOneCopy bool
+}
+
+// Reason says why a plan proposes a wish. It reads as the heading of all that share it.
+type Reason string
+
+// The reasons.
+const (
+	ExactCopy     Reason = "An exact copy of a skill that stays"
+	NeverUsed     Reason = "Never used"
+	NoUseSeen     Reason = "No use seen"
+	OnlyElsewhere Reason = "Needed only in other projects"
+	Rival         Reason = "Much like a skill that stays"
+)
+
+// Group is the wishes of one reason and state, which are all for skills or all for plugins.
+type Group []Wish
+
+// Saving is their sum.
+func (g Group) Saving() (sum int) {
+	for _, wish := range g {
+		sum += wish.Saving
+	}
+	return sum
+}
+
+// Grouped puts the user's own wishes first, and within each group the largest saving.
+func Grouped(wishes []Wish) (groups []Group) {
+	order := []Reason{"", ExactCopy, Rival, NeverUsed, NoUseSeen, OnlyElsewhere}
+	for _, wish := range slices.SortedStableFunc(slices.Values(wishes), func(a, b Wish) int {
+		return cmp.Or(slices.Index(order, a.Reason)-slices.Index(order, b.Reason), b.Saving-a.Saving)
+	}) {
+		at := slices.IndexFunc(groups, func(g Group) bool {
+			return g[0].Reason == wish.Reason &&
+				(wish.Reason == "" || g[0].State == wish.State && g[0].IsPlugin == wish.IsPlugin)
+		})
+		if at < 0 {
+			at, groups = len(groups), append(groups, nil)
+		}
+		groups[at] = append(groups[at], wish)
+	}
+	return groups
 }
 
 func (w Wish) key() string {

@@ -10,6 +10,7 @@ import (
 	"time"
 
 	"github.com/skillscope/skillscope/loader/internal/agent"
+	"github.com/skillscope/skillscope/loader/internal/jsonfile"
 )
 
 const (
@@ -52,10 +53,10 @@ func (s *settings) budget(givenWindow int) *agent.Budget {
 
 // advise says how to get within a budget, once it is known what the listing needs.
 func (s *settings) advise(budget *agent.Budget) {
-	budget.Raise = fmt.Sprintf("raise %s to %d", budgetVariable, budget.Needed)
+	budget.Raise = fmt.Sprintf("raise %s to %d", budgetVariable, agent.WithMargin(budget.Needed))
 	if s.number(budgetVariable) == 0 {
-		const steps = 200
-		share := cmp.Or(s.share.Value, defaultShare) * float64(budget.Needed+1) / float64(budget.Limit)
+		const steps = 1000
+		share := cmp.Or(s.share.Value, defaultShare) * float64(agent.WithMargin(budget.Needed)) / float64(budget.Limit)
 		budget.Raise = fmt.Sprintf("raise skillListingBudgetFraction to %g in settings.json",
 			min(math.Ceil(share*steps)/steps, 1))
 	}
@@ -104,13 +105,27 @@ func (s *settings) window() (tokens, perToken int) {
 // readUsage scores each skill by its uses, which count half after each week, and never less than a tenth.
 func (s *settings) readUsage(state *agent.File) {
 	const week = 7 * 24 * time.Hour
-	s.usage, s.lastUsed = map[string]float64{}, map[string]time.Time{}
+	s.usage = map[string]float64{}
 	for _, skill := range state.Get("skillUsage").Object() {
-		s.lastUsed[skill.Key] = time.UnixMilli(int64(skill.Get("lastUsedAt").Number()))
-		age := time.Since(s.lastUsed[skill.Key])
+		age := time.Since(lastUsedAt(skill.Value))
 		s.usage[skill.Key] = skill.Get("usageCount").Number() * max(math.Pow(0.5, float64(age)/float64(week)), 0.1)
 	}
 	s.usageFile = state.Path
+}
+
+func lastUsedAt(entry jsonfile.Value) time.Time {
+	return time.UnixMilli(int64(entry.Get("lastUsedAt").Number()))
+}
+
+// lastUses leaves out the entries with no use, such as the one that each plugin gets when it is first loaded.
+func lastUses(record jsonfile.Value) map[string]time.Time {
+	last := map[string]time.Time{}
+	for _, entry := range record.Object() {
+		if entry.Get("usageCount").Number() > 0 {
+			last[entry.Key] = lastUsedAt(entry.Value)
+		}
+	}
+	return last
 }
 
 func (s *settings) whoIsCut() string {

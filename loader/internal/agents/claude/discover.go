@@ -3,6 +3,7 @@ package claude
 import (
 	"cmp"
 	"path/filepath"
+	"regexp"
 	"slices"
 
 	"github.com/skillscope/skillscope/loader/internal/agent"
@@ -24,7 +25,8 @@ func (c claude) Discover(host *agent.Host) agent.Plan {
 	f.settings = readSettings(host, f.personal, f.root)
 	f.state = host.ReadState(filepath.Join(cmp.Or(moved, host.Home), ".claude.json"), agent.Fatal(jsonfile.Strict))
 	f.settings.readUsage(f.state)
-	c.settings, host.Switches = f.settings, f.switches()
+	c.settings, host.Switches, host.Instructions = f.settings, f.switches(), f.instructions()
+	host.Recorded.Skills, host.Recorded.Plugins = lastUses(f.state.Get("skillUsage")), lastUses(f.state.Get("pluginUsage"))
 	if host.Extent == agent.SettingsOnly {
 		return agent.Plan{Configured: c}
 	}
@@ -33,6 +35,21 @@ func (c claude) Discover(host *agent.Host) agent.Plan {
 	f.readSubagents(c, plugins)
 	return agent.Plan{Sources: agent.Reversed(sources), Configured: c}
 }
+
+func (f finder) instructions() agent.Instructions {
+	project := cmp.Or(f.MainCheckout(f.root), f.root, f.Dir)
+	found := agent.Instructions{
+		InFolders: []string{"CLAUDE.md", "CLAUDE.local.md", "AGENTS.md", ".claude/CLAUDE.md", ".claude/rules",
+			".claude/output-styles"},
+		Fixed: []string{filepath.Join(f.personal, "projects", notInFolderName.ReplaceAllString(project, "-"), "memory")},
+	}
+	for _, name := range []string{"CLAUDE.md", "rules", "output-styles"} {
+		found.Fixed = append(found.Fixed, filepath.Join(f.personal, name), filepath.Join(managedFolder(f.Host), name))
+	}
+	return found
+}
+
+var notInFolderName = regexp.MustCompile(`[^a-zA-Z0-9]`)
 
 // levels has the managed, personal and project folders of skills or of commands.
 func (f finder) levels(kind string) []agent.Source {

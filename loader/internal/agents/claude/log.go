@@ -56,6 +56,9 @@ type logRecord struct {
 // bulk marks the records that repeat others, or that hold what a tool returned.
 var bulk = []string{`"tool_result"`, `{"type":"api-request`, `"prompt_snapshot"`, `{"type":"progress"`}
 
+// pluginTool opens the name of each tool of a plugin's server.
+const pluginTool = "mcp__plugin_"
+
 // bodyMark opens the message that gives the model a skill's body.
 const bodyMark = "Base directory for this skill"
 
@@ -66,7 +69,7 @@ func readLog(lines *logs.Lines, log *logs.Log) {
 	for lines.Next(bulk) {
 		isReply := lines.Opens(`"role":"assistant"`)
 		isOpening := log.Dir == "" || !log.IsAnswered && lines.Has(`"assistant"`)
-		if !isOpening && !lines.Has(`kill"`, logs.SkillFileMark) &&
+		if !isOpening && !lines.Has(`kill"`, pluginTool, `"subagent_type"`) && !lines.MayNameFolder() &&
 			(isReply || !lines.Has("<command-name>", `_listing"`, `"identity"`, bodyMark)) {
 			continue
 		}
@@ -84,7 +87,7 @@ func readLog(lines *logs.Lines, log *logs.Log) {
 		}
 		log.Release = cmp.Or(r.Version, log.Release)
 		log.See(r.Timestamp)
-		r.addTo(log)
+		r.addTo(log, lines.Folders)
 		// Each skill that is loaded has been called, so one more body than calls means a call that we do not know.
 		if content := r.Message.Content; r.IsMeta && !log.IsSubagent && !r.IsSidechain && len(content) > 0 &&
 			strings.HasPrefix(string(content[0].Text), bodyMark) {
@@ -97,7 +100,7 @@ func readLog(lines *logs.Lines, log *logs.Log) {
 	log.IsEmpty = log.Dir == "" && !hasOtherRecords && log.Unread == ""
 }
 
-func (r *logRecord) addTo(log *logs.Log) {
+func (r *logRecord) addTo(log *logs.Log, folders *logs.SkillFolders) {
 	switch attached := r.Attachment; {
 	case attached.Type == "skill_listing":
 		log.List(string(attached.Content), r.Timestamp, r.IsSidechain || attached.IsInitial != nil &&
@@ -113,7 +116,12 @@ func (r *logRecord) addTo(log *logs.Log) {
 			if block.Name != "" {
 				log.AddCall(logs.Call{
 					ID: string(block.ID), Tool: string(block.Name), Time: r.Timestamp, Arguments: block.Input,
-				}, skillTool)
+				}, skillTool, folders)
+			}
+			if part, isPlugins := strings.CutPrefix(string(block.Name), pluginTool); isPlugins {
+				log.PluginParts = append(log.PluginParts, part)
+			} else if subagent := string(block.Input.Subagent); strings.Contains(subagent, ":") {
+				log.PluginParts = append(log.PluginParts, logs.PluginPart(subagent))
 			}
 		}
 	case r.Type == "user" && !r.IsMeta: // the skills that a sub-agent starts with are meta, and no use

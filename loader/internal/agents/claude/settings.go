@@ -3,11 +3,9 @@ package claude
 import (
 	"cmp"
 	"fmt"
-	"math"
 	"path/filepath"
 	"slices"
 	"strings"
-	"time"
 
 	"github.com/skillscope/skillscope/loader/internal/agent"
 	"github.com/skillscope/skillscope/loader/internal/chars"
@@ -37,7 +35,6 @@ type settings struct {
 	marketplaces map[string]string
 
 	usage     map[string]float64
-	lastUsed  map[string]time.Time
 	usageFile string
 }
 
@@ -153,41 +150,6 @@ func (s *settings) take(file *agent.File) {
 	if off := file.Get("disableBundledSkills"); off.Kind() == jsonfile.Bool {
 		s.noBundled = off.IsTrue()
 	}
-}
-
-// isValid checks the keys that we read. One value that the agent refuses makes it pass over the file.
-func isValid(file *agent.File) bool {
-	for _, key := range []struct {
-		name string
-		kind jsonfile.Kind
-	}{
-		{"skillOverrides", jsonfile.Map}, {"enabledPlugins", jsonfile.Map}, {"env", jsonfile.Map},
-		{"permissions", jsonfile.Map}, {"model", jsonfile.String}, {"disableBundledSkills", jsonfile.Bool},
-		{"skillListingBudgetFraction", jsonfile.Number}, {"skillListingMaxDescChars", jsonfile.Number},
-	} {
-		file.Expect(key.name, file.Get(key.name), key.kind)
-	}
-	for _, list := range []string{"allow", "ask", "deny"} {
-		file.Expect("permissions."+list, file.Get("permissions").Get(list), jsonfile.List)
-	}
-	for _, id := range file.Get("enabledPlugins").Object() {
-		file.Expect("enabledPlugins "+chars.Quoted(id.Key), id.Value, jsonfile.Bool, jsonfile.List)
-	}
-	for _, skill := range file.Get("skillOverrides").Object() {
-		if !slices.Contains(overrideValues, skill.Text()) {
-			file.Refuse(skill.Line, skill.Key, "skillOverrides has an unknown value for "+chars.Quoted(skill.Key),
-				"Write one of: "+strings.Join(overrideValues, ", ")+".")
-		}
-	}
-	if share := file.Get("skillListingBudgetFraction"); share.Line > 0 && (share.Number() <= 0 || share.Number() > 1) {
-		file.Refuse(share.Line, "share", "skillListingBudgetFraction is out of range",
-			"Write a fraction, such as 0.02.")
-	}
-	if most := file.Get("skillListingMaxDescChars"); most.Line > 0 &&
-		(most.Number() < 1 || most.Number() > math.MaxInt32) {
-		file.Refuse(most.Line, "most", "skillListingMaxDescChars is out of range", "Write a count of characters.")
-	}
-	return !file.Damaged
 }
 
 // override applies skillOverrides, which does not reach a plugin's skills.

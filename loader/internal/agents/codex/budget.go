@@ -2,6 +2,7 @@ package codex
 
 import (
 	"cmp"
+	"fmt"
 	"slices"
 	"strings"
 	"unicode/utf8"
@@ -63,6 +64,10 @@ func fit(lines []*line, budget *agent.Budget) {
 	for _, l := range lines {
 		budget.Needed += l.cost(len(l.description))
 		bare += l.cost(0)
+	}
+	if budget.Needed <= mostSet {
+		budget.Raise = fmt.Sprintf("set skills.max_context_tokens to %d in config.toml",
+			min(agent.WithMargin(budget.Needed), mostSet))
 	}
 	switch {
 	case !budget.IsExceeded():

@@ -6,6 +6,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/skillscope/skillscope/loader/hostpath"
 	"github.com/skillscope/skillscope/loader/internal/agent"
 	"github.com/skillscope/skillscope/loader/internal/plugin"
 	"github.com/skillscope/skillscope/loader/internal/versions"
@@ -31,7 +32,7 @@ func (c codex) Discover(host *agent.Host) agent.Plan {
 	f.system = host.SystemFolder("/etc/codex", "/etc/codex", `C:\ProgramData\OpenAI\Codex`)
 	levels := f.readLevels()
 	host.SkipManagedProfile("com.openai.codex")
-	c.settings, host.Switches = f.settings, f.switches()
+	c.settings, host.Switches, host.Instructions = f.settings, f.switches(), f.instructions(levels)
 	system := agent.Conventional("Bundled", f.home, "skills", ".system")
 	if host.Extent == agent.SettingsOnly || !host.IsDir(system.Path) {
 		f.unwritten = system.Path
@@ -57,6 +58,23 @@ func (c codex) Discover(host *agent.Host) agent.Plan {
 			agent.Reversed(host.InEach(f.dirs, root, "Project Agents", ".agents/skills"))...),
 	)
 	return agent.Plan{Sources: agent.Reversed(agent.Distinct(agent.Reversed(sources))), Configured: c}
+}
+
+func (f *finder) instructions(levels []*config) agent.Instructions {
+	found := agent.Instructions{
+		InFolders: []string{"AGENTS.md", "AGENTS.override.md"},
+		Fixed:     []string{filepath.Join(f.home, "AGENTS.md"), filepath.Join(f.home, "AGENTS.override.md")},
+	}
+	for _, level := range levels {
+		found.InFolders = append(found.InFolders, level.OtherDocs...)
+		if file := level.ModelInstructions; file != "" {
+			found.Fixed = append(found.Fixed, hostpath.From(filepath.Dir(level.path), f.ExpandHome(file)))
+		}
+		if level.DeveloperInstructions != "" {
+			found.Fixed = append(found.Fixed, level.path)
+		}
+	}
+	return found
 }
 
 // configFolders are the project's folders, without the one whose .codex is the user's.

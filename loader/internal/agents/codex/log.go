@@ -50,17 +50,17 @@ var chosenSkill = regexp.MustCompile(`^<skill>\s*<name>(.+?)</name>\s*(?:<path>(
 func readLog(lines *logs.Lines, log *logs.Log) {
 	for lines.Next(bulk) {
 		isOpening := log.Dir == "" || !log.IsAnswered && lines.Has(`"assistant"`, `_call"`)
-		if !isOpening && !lines.Has("<skill", logs.SkillFileMark, `_context"`, `_started"`) {
+		if !isOpening && !lines.Has("<skill", `_context"`, `_started"`) && !lines.MayNameFolder() {
 			continue
 		}
 		if r, ok := logs.Decode[logRecord](lines); ok {
 			log.See(r.Timestamp)
-			r.addTo(log)
+			r.addTo(log, lines.Folders)
 		}
 	}
 }
 
-func (r *logRecord) addTo(log *logs.Log) {
+func (r *logRecord) addTo(log *logs.Log, folders *logs.SkillFolders) {
 	const usablePercent = 95
 	switch p := &r.Payload; {
 	case r.Type == "session_meta" && log.ID == "": // a fork has its original's after its own
@@ -78,12 +78,11 @@ func (r *logRecord) addTo(log *logs.Log) {
 	case strings.HasSuffix(string(p.Type), "_call"):
 		log.IsAnswered = true
 		for _, arguments := range []logs.Arguments{p.Arguments, p.Input, p.Action} {
-			if arguments.Cmd != "" || arguments.Command != nil || arguments.Path != "" ||
-				arguments.SnakeFilePath != "" {
+			if arguments.IsGiven() {
 				log.AddCall(logs.Call{
 					ID: string(cmp.Or(p.ID, p.CallID)), Tool: string(cmp.Or(p.Name, "shell")), Time: r.Timestamp,
 					Arguments: arguments,
-				}, "")
+				}, "", folders)
 			}
 		}
 	}

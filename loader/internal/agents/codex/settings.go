@@ -4,12 +4,11 @@ import (
 	"cmp"
 	"errors"
 	"path/filepath"
-	"regexp"
 	"slices"
 	"strconv"
 	"strings"
 
-	"github.com/BurntSushi/toml"
+	"github.com/pelletier/go-toml/v2"
 
 	"github.com/skillscope/skillscope/loader/hostpath"
 	"github.com/skillscope/skillscope/loader/internal/agent"
@@ -64,13 +63,19 @@ func (s *settings) addRule(r rule) {
 // config is one config.toml.
 type config struct {
 	// Name is that of a sub-agent, in its own file.
-	Name        string
-	Agents      map[string]toml.Primitive
-	Model       string
-	Profile     string
-	Window      int      `toml:"model_context_window"`
-	RootMarkers []string `toml:"project_root_markers"`
-	Features    struct {
+	Name string
+	// Agents has a table for each sub-agent that the file declares, beside settings of other types.
+	Agents  map[string]any
+	Model   string
+	Profile string
+	// OtherDocs are read where a folder has no AGENTS.md, and ModelInstructions replaces the agent's own.
+	OtherDocs         []string `toml:"project_doc_fallback_filenames"`
+	ModelInstructions string   `toml:"model_instructions_file"`
+	// DeveloperInstructions are given in the file itself.
+	DeveloperInstructions string   `toml:"developer_instructions"`
+	Window                int      `toml:"model_context_window"`
+	RootMarkers           []string `toml:"project_root_markers"`
+	Features              struct {
 		OmitDescriptions *bool `toml:"omit_skill_descriptions"`
 		Plugins          *bool
 	}
@@ -92,8 +97,6 @@ type config struct {
 	lines []string
 	// entries has the line of each entry of [[skills.config]].
 	entries []int
-	// declared has the file of each sub-agent that it declares.
-	declared map[string]string
 }
 
 func newConfig(path, text string) *config {
@@ -123,8 +126,6 @@ func (c *config) entryAt(entry int) agent.Place {
 	return c.at("config", "=")
 }
 
-var errorLine = regexp.MustCompile(`^toml: line (\d+)`)
-
 // readConfig reports damage without the library's message, which can quote a secret. A project's file has
 // keys that the agent passes over there.
 func readConfig(host *agent.Host, path string, isProjects bool) *config {
@@ -136,20 +137,19 @@ func readConfig(host *agent.Host, path string, isProjects bool) *config {
 			Fix: fix,
 		})
 	}
-	meta, err := toml.Decode(text, c)
-	if err != nil {
+	if err := toml.Unmarshal([]byte(text), c); err != nil {
 		var at agent.Place
-		if line := errorLine.FindStringSubmatch(err.Error()); line != nil {
-			at.Line, _ = strconv.Atoi(line[1]) // it is digits
+		if placed, ok := errors.AsType[*toml.DecodeError](err); ok {
+			at.Line, _ = placed.Position()
 		}
-		if _, isSyntax := errors.AsType[toml.ParseError](err); isSyntax {
-			refuse(at, "this is not valid TOML", "Check the quotes, brackets and repeated keys here.")
+		if toml.Unmarshal([]byte(text), &map[string]any{}) != nil {
+			refuse(at, "this is not valid TOML",
+				"Check the quotes, brackets and repeated keys here. A table in braces cannot be added to later.")
 		} else {
 			refuse(at, "this value is of the wrong type", "Write true, false and numbers without quotes.")
 		}
 		return &config{path: path}
 	}
-	c.declared = declaredSubagents(meta, c.Agents)
 	if c.Profile != "" && !isProjects {
 		refuse(c.at("profile", "="), "the key profile is no longer supported", "Delete it, and pass --profile.")
 	}

@@ -6,7 +6,7 @@ import (
 	"path/filepath"
 	"slices"
 
-	"github.com/BurntSushi/toml"
+	"github.com/pelletier/go-toml/v2"
 
 	"github.com/skillscope/skillscope/loader/hostpath"
 	"github.com/skillscope/skillscope/loader/internal/agent"
@@ -17,8 +17,11 @@ import (
 func (f *finder) readSubagents(c codex, levels []*config) {
 	for _, level := range slices.Backward(levels) {
 		dir := filepath.Dir(level.path)
-		for _, name := range slices.Sorted(maps.Keys(level.declared)) {
-			f.readSubagent(c, name, hostpath.From(dir, f.ExpandHome(level.declared[name])))
+		for _, name := range slices.Sorted(maps.Keys(level.Agents)) {
+			table, _ := level.Agents[name].(map[string]any)
+			if file, _ := table["config_file"].(string); file != "" {
+				f.readSubagent(c, name, hostpath.From(dir, f.ExpandHome(file)))
+			}
 		}
 		for _, file := range f.FilesBelow(filepath.Join(dir, "agents"), ".toml") {
 			f.readSubagent(c, "", filepath.Join(dir, "agents", file))
@@ -30,7 +33,7 @@ func (f *finder) readSubagents(c codex, levels []*config) {
 func (f *finder) readSubagent(c codex, name, path string) {
 	text, _ := f.ReadText(path)
 	file := newConfig(path, text)
-	if _, err := toml.Decode(text, file); err != nil {
+	if toml.Unmarshal([]byte(text), file) != nil {
 		f.Skip("the sub-agent in " + path + ", which is not valid TOML")
 		return
 	}
@@ -46,18 +49,4 @@ func (f *finder) readSubagent(c codex, name, path string) {
 		Name: name, Place: agent.Place{Path: path}, Configured: c, NoListing: taken.noListing,
 		Withholds: func(s *agent.Skill) fault.Restriction { return taken.switchedOff(s.Name, s.RealPath) },
 	})
-}
-
-// declaredSubagents has the file of each [agents.NAME]. The table's other keys are settings.
-func declaredSubagents(meta toml.MetaData, table map[string]toml.Primitive) map[string]string {
-	files := map[string]string{}
-	for name, value := range table {
-		var declared struct {
-			File string `toml:"config_file"`
-		}
-		if meta.PrimitiveDecode(value, &declared) == nil && declared.File != "" {
-			files[name] = declared.File
-		}
-	}
-	return files
 }

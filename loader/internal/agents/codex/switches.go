@@ -9,7 +9,7 @@ import (
 func (f *finder) switches() *agent.Switches {
 	return &agent.Switches{
 		States: []agent.State{agent.On, agent.Off}, Scopes: []agent.Scope{{Name: "user", Path: f.userFile}},
-		Write: writeSwitches,
+		ByPath: true, Write: writeSwitches,
 	}
 }
 

@@ -40,6 +40,11 @@ func (c copilot) Discover(host *agent.Host) agent.Plan {
 	f.state = host.ReadJSON(filepath.Join(f.home, "config.json"), agent.Optional(jsonfile.Relaxed))
 	c.disabled, host.Switches = agent.ByKey(nil, f.settings.Names(f.settings.Get("disabledSkills")),
 		strings.Clone), f.switches()
+	host.Instructions = agent.Instructions{
+		InFolders: []string{"AGENTS.md", "CLAUDE.md", "GEMINI.md", ".claude/CLAUDE.md", ".claude/rules",
+			".github/copilot-instructions.md", ".github/instructions"},
+		Fixed: []string{filepath.Join(f.home, "copilot-instructions.md"), filepath.Join(f.home, "instructions")},
+	}
 	c.limit, _ = strconv.Atoi(host.Getenv(budgetVariable)) // the agent ignores anything else
 	c.limit = max(c.limit, 0)
 	if host.Extent == agent.SettingsOnly {

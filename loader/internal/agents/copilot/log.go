@@ -37,17 +37,17 @@ var bulk = []string{`{"type":"tool.execution_complete"`, `{"type":"model.`, `{"t
 func readLog(lines *logs.Lines, log *logs.Log) {
 	for lines.Next(bulk) {
 		log.IsAnswered = log.IsAnswered || lines.Has(`"assistant.message"`)
-		if log.Dir != "" && !lines.Has(`kill.`, "<available_skills>", logs.SkillFileMark, `"user.message"`) {
+		if log.Dir != "" && !lines.Has(`kill.`, "<available_skills>", `"user.message"`) && !lines.MayNameFolder() {
 			continue
 		}
 		if r, ok := logs.Decode[logRecord](lines); ok {
 			log.See(r.Timestamp)
-			r.addTo(log)
+			r.addTo(log, lines.Folders)
 		}
 	}
 }
 
-func (r *logRecord) addTo(log *logs.Log) {
+func (r *logRecord) addTo(log *logs.Log, folders *logs.SkillFolders) {
 	switch d := &r.Data; r.Type {
 	case "session.start":
 		log.ID, log.Dir = string(d.SessionID), d.Context.Cwd
@@ -71,7 +71,7 @@ func (r *logRecord) addTo(log *logs.Log) {
 	case "tool.execution_start":
 		if d.ToolName != "skill" { // which has a record of its own
 			log.AddCall(logs.Call{ID: r.ID, Tool: string(d.ToolName), Time: r.Timestamp, Arguments: d.Arguments},
-				"skill")
+				"skill", folders)
 		}
 	default:
 		if strings.HasPrefix(r.Type, "skill.") && d.Name != "" {

@@ -43,6 +43,7 @@ func (c copilot) Resolve(catalog *agent.Catalog) agent.Resolution {
 	for _, e := range entries {
 		budget.Needed += e.size.Characters + len("\n")
 	}
+	budget.Raise = fmt.Sprintf("raise %s to %d", budgetVariable, agent.WithMargin(budget.Needed))
 	resolution := agent.Resolution{Overrides: true, Budget: budget}
 	for len(entries) > 0 && budget.Used+entries[0].size.Characters+len("\n") <= budget.Limit {
 		e := entries[0]

@@ -49,10 +49,18 @@ func (g gemini) Discover(host *agent.Host) agent.Plan {
 	if distrust.Outcome != "" {
 		workspace = &agent.File{}
 	}
+	host.Instructions.InFolders = []string{"GEMINI.md"}
 	for _, file := range []*agent.File{defaults, user, workspace, system} {
 		g.take(file)
+		for _, name := range file.Names(file.Get("context").Get("fileName")) {
+			host.Instructions.InFolders = append(host.Instructions.InFolders, name.Value)
+		}
 	}
-	if host.Switches = f.switches(); host.Extent == agent.SettingsOnly {
+	for _, name := range host.Instructions.InFolders {
+		host.Instructions.Fixed = append(host.Instructions.Fixed, filepath.Join(f.home, ".gemini", name))
+	}
+	host.Switches = f.switches(distrust.Outcome == "")
+	if host.Extent == agent.SettingsOnly {
 		return agent.Plan{Configured: g}
 	}
 	project := agent.WithRole(role{"project", distrust},

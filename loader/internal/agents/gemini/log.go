@@ -47,7 +47,7 @@ var bulk = []string{`{"$`, `[{"functionResponse"`}
 
 func readLog(lines *logs.Lines, log *logs.Log) {
 	for lines.Next(bulk) {
-		if log.ID != "" && log.IsAnswered && !lines.Has(`kill"`, logs.SkillFileMark, `"user"`) {
+		if log.ID != "" && log.IsAnswered && !lines.Has(`kill"`, `"user"`) && !lines.MayNameFolder() {
 			continue
 		}
 		r, ok := logs.Decode[logRecord](lines)
@@ -61,7 +61,7 @@ func readLog(lines *logs.Lines, log *logs.Log) {
 		}
 		for _, call := range r.ToolCalls {
 			log.AddCall(logs.Call{ID: call.ID, Tool: call.Name, Time: r.Timestamp, Arguments: call.Args},
-				"activate_skill")
+				"activate_skill", lines.Folders)
 		}
 	}
 }

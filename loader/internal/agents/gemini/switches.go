@@ -9,14 +9,15 @@ import (
 	"github.com/skillscope/skillscope/loader/internal/edits"
 )
 
-func (f finder) switches() *agent.Switches {
+func (f finder) switches(isTrusted bool) *agent.Switches {
+	project := agent.Scope{Name: "project", Path: filepath.Join(f.Dir, ".gemini", "settings.json"), Project: f.Dir}
+	if !isTrusted {
+		project.WhyIgnored = "the folder is not trusted"
+	}
 	return &agent.Switches{
 		States: []agent.State{agent.On, agent.Off},
-		Scopes: []agent.Scope{
-			{Name: "user", Path: filepath.Join(f.home, ".gemini", "settings.json")},
-			{Name: "project", Path: filepath.Join(f.Dir, ".gemini", "settings.json")},
-		},
-		Write: f.writeSwitches,
+		Scopes: []agent.Scope{{Name: "user", Path: filepath.Join(f.home, ".gemini", "settings.json")}, project},
+		Write:  f.writeSwitches,
 	}
 }
 

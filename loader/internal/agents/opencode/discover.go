@@ -25,10 +25,28 @@ func (o opencode) Discover(host *agent.Host) agent.Plan {
 	f := finder{Host: host, dirs: host.UpTo(host.RepositoryRoot())}
 	f.global = filepath.Join(cmp.Or(host.Getenv("XDG_CONFIG_HOME"), filepath.Join(host.Home, ".config")), "opencode")
 	files := f.readConfigs()
-	o.permissions, host.Switches = f.readAgents(files), f.switches()
+	o.permissions = f.readAgents(files)
+	host.Switches, host.Instructions = f.switches(o.permissions), f.instructions(files)
 	host.SkipManagedProfile("ai.opencode.managed")
 	sources := slices.Concat(f.borrowed(), f.own(), f.configured(files))
 	return agent.Plan{Sources: agent.Reversed(agent.Distinct(agent.Reversed(sources))), Configured: o}
+}
+
+func (f finder) instructions(files []*agent.File) agent.Instructions {
+	found := agent.Instructions{
+		InFolders: []string{"AGENTS.md", "CLAUDE.md", "CONTEXT.md"},
+		Fixed:     []string{filepath.Join(f.global, "AGENTS.md"), filepath.Join(f.Home, ".claude", "CLAUDE.md")},
+	}
+	for _, file := range files {
+		for _, pattern := range file.Names(file.Get("instructions")) {
+			if path := f.ExpandHome(pattern.Value); filepath.IsAbs(path) {
+				found.Fixed = append(found.Fixed, path)
+			} else {
+				found.InFolders = append(found.InFolders, path)
+			}
+		}
+	}
+	return found
 }
 
 // unless is the restriction of the first of the variables that is set.

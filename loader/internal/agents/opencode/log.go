@@ -36,15 +36,14 @@ const partsQuery = `SELECT p.session_id, m.time_created,
 	ELSE substr(p.data ->> 'text', instr(p.data ->> 'text', '` + baseFolder + `'), 1000) END
 	FROM part p JOIN message m ON m.id = p.message_id
 	WHERE p.session_id IN (%s) AND CASE p.data ->> 'type'
-		WHEN 'tool' THEN p.data ->> 'tool' LIKE '%%skill' AND p.data ->> '$.state.status' != 'pending' OR
-			p.data ->> 'tool' IN ('read', 'bash') AND instr(p.data -> '$.state.input', 'SKILL.md')
+		WHEN 'tool' THEN p.data ->> 'tool' LIKE '%%skill' AND p.data ->> '$.state.status' != 'pending' OR %s
 		WHEN 'text' THEN m.data ->> 'role' = 'user' AND instr(p.data ->> 'text', '` + baseFolder + `') END
 	ORDER BY m.time_created`
 
-func readDatabase(query logs.Query, since time.Time, wants func(dir string) bool) (all []*logs.Log, err error) {
+func readDatabase(query logs.Query, interest logs.Interest) (all []*logs.Log, err error) {
 	var quoted []string
 	byID := map[string]*logs.Log{}
-	err = query(fmt.Sprintf(sessionsQuery, since.UnixMilli()), func(row []string) {
+	err = query(fmt.Sprintf(sessionsQuery, interest.Since.UnixMilli()), func(row []string) {
 		log := &logs.Log{
 			ID: row[0], Parent: row[1], IsSubagent: row[1] != "", Dir: row[2], Release: row[3],
 			Start: fromMilliseconds(row[4]), End: fromMilliseconds(row[5]), Opening: row[6], IsAnswered: true,
@@ -52,26 +51,33 @@ func readDatabase(query logs.Query, since time.Time, wants func(dir string) bool
 		if log.Opening == "" { // its messages may be in a table that is not known
 			log.Fail(logs.UnknownShape)
 		}
-		if wants(log.Dir) {
+		if interest.Wants(log.Dir) {
 			all, byID[log.ID] = append(all, log), log
-			quoted = append(quoted, "'"+strings.ReplaceAll(log.ID, "'", "''")+"'")
+			quoted = append(quoted, quote(log.ID))
 		}
 	})
 	if err != nil {
 		return nil, err
 	}
-	return all, query(fmt.Sprintf(partsQuery, strings.Join(quoted, ",")), func(row []string) {
+	var mayNameFolder []string
+	for _, mark := range interest.Folders.Marks {
+		mayNameFolder = append(mayNameFolder, "instr(p.data -> '$.state.input', "+quote(mark)+")")
+	}
+	statement := fmt.Sprintf(partsQuery, strings.Join(quoted, ","), strings.Join(mayNameFolder, " OR "))
+	return all, query(statement, func(row []string) {
 		log, call := byID[row[0]], logs.Call{ID: row[3], Tool: row[2], Time: fromMilliseconds(row[1])}
 		if line, isCommand := strings.CutPrefix(row[4], baseFolder); isCommand {
 			dir, _, _ := strings.Cut(line, "\n")
 			log.Add(logs.Use{ID: row[1], Path: filepath.Join(dir, logs.SkillFile), Time: call.Time, ByUser: true})
 		} else if json.Unmarshal([]byte(row[4]), &call.Arguments) == nil {
-			log.AddCall(call, "skill")
+			log.AddCall(call, "skill", interest.Folders)
 		} else {
 			log.Fail(logs.UnknownShape)
 		}
 	})
 }
+
+func quote(text string) string { return "'" + strings.ReplaceAll(text, "'", "''") + "'" }
 
 func fromMilliseconds(digits string) time.Time {
 	milliseconds, err := strconv.ParseInt(digits, 10, 64)

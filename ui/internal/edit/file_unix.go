@@ -13,3 +13,8 @@ func countNames(file *os.File) (int, error) {
 	err := syscall.Fstat(int(file.Fd()), &stat)
 	return int(stat.Nlink), err
 }
+
+func copyOwner(file *os.File, from os.FileInfo) error {
+	stat := from.Sys().(*syscall.Stat_t)
+	return file.Chown(int(stat.Uid), int(stat.Gid))
+}
