@@ -15,7 +15,10 @@ const madeUpKey = "made-up-by-skillscope"
 var providers = []string{
 	"OPENAI_", "ANTHROPIC_", "CLAUDE_", "CODEX_", "AZURE_OPENAI_", "AZURE_AI_", "AZURE_API_", "GEMINI_", "GOOGLE_API_",
 	"GOOGLE_GENERATIVE_", "OPENROUTER_", "GROQ_", "MISTRAL_", "DEEPSEEK_", "XAI_", "TOGETHER_", "FIREWORKS_", "COHERE_",
-	"AWS_BEARER_", "COPILOT_PROVIDER_", "OLLAMA_", "LANGSMITH_", "LANGCHAIN_",
+	"AWS_BEARER_", "COPILOT_PROVIDER_", "OLLAMA_", "LANGSMITH_", "LANGCHAIN_", "CO_API_", "HF_", "HUGGINGFACE",
+	"HUGGING_FACE_", "PERPLEXITY_", "PPLX_", "CEREBRAS_", "NVIDIA_", "SAMBANOVA_", "DEEPINFRA_", "REPLICATE_",
+	"TOGETHERAI_", "VOYAGE_", "AI21_", "WATSONX_", "DASHSCOPE_", "MOONSHOT_", "MINIMAX_", "ZAI_", "ZHIPU", "BASETEN_",
+	"NEBIUS_", "AI_GATEWAY_", "LITELLM_", "PORTKEY_", "HELICONE_", "OPENCODE_API_", "CURSOR_API_",
 }
 
 // environment points programs at the endpoint, and replaces each model provider's key. It is the seal that keeps

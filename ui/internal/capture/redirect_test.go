@@ -41,3 +41,15 @@ func TestProgramsThatReadNoVariableGetArguments(t *testing.T) {
 		}
 	}
 }
+
+func TestAProvidersKeyIsReplacedUnderEachOfItsNames(t *testing.T) {
+	for name, want := range map[string]string{
+		"CO_API_KEY": madeUpKey, "PPLX_API_KEY": madeUpKey, "HF_TOKEN": madeUpKey, "HUGGINGFACEHUB_API_TOKEN": madeUpKey,
+		"TOGETHERAI_API_KEY": madeUpKey, "REPLICATE_API_TOKEN": madeUpKey,
+		"HF_HOME": "mine", "NVIDIA_VISIBLE_DEVICES": "mine", "CO_SIGNING_KEY": "mine",
+	} {
+		if got := environment([]string{name + "=mine"}, "http://ours")[0]; got != name+"="+want {
+			t.Errorf("got %s, want the value %s", got, want)
+		}
+	}
+}
