@@ -9,9 +9,11 @@ import (
 )
 
 var (
-	afterScheme = regexp.MustCompile(`^://(?:[^\s/@"'<>]*@)?([\pL\pN][\pL\pN_.-]*|\[[0-9A-Fa-f:.]+\])`)
+	afterScheme = regexp.MustCompile(`^://([^\s/"'<>]*)`)
+	leadingHost = regexp.MustCompile(`^(?:[\pL\pN][\pL\pN_.-]*|\[[0-9A-Fa-f:.]+\])`)
 	// address is a host with no scheme: any user, the host, and any port or path.
-	address = regexp.MustCompile(`^([\w.${}-]+@)?((?:[A-Za-z0-9-]+\.)+[A-Za-z]{2,}|\d+\.\d+\.\d+\.\d+)([:/?].*)?$`)
+	address     = regexp.MustCompile(`^([\w.${}-]+@)?((?:[A-Za-z0-9-]+\.)+[A-Za-z]{2,}|\d+\.\d+\.\d+\.\d+)([:/?#].*)?$`)
+	mailAddress = regexp.MustCompile(`^[^/?#]*@`)
 	// belowTemplate is what is fixed of a host whose first part is filled in, as in https://{bucket}.s3.example.
 	belowTemplate = regexp.MustCompile(`^://[\w.-]*(?:\$?\{[^{}\s]*\}|\$\w+|%s|\*)[\w-]*((?:\.[A-Za-z][\w-]*){2,})`)
 	// hostInVariable sets a shell variable that is named for a host.
@@ -38,11 +40,7 @@ func (s *scanner) hosts(line, earlier string, number int) {
 			break
 		}
 		rest = rest[at:]
-		if match := afterScheme.FindStringSubmatch(rest[:min(len(rest), maxValueBytes)]); match != nil {
-			if host := strings.TrimRight(match[1], ".-_"); strings.ContainsAny(host, ".:") || host == "localhost" {
-				s.addHost(host, number)
-			}
-		}
+		s.urlHosts(afterScheme.FindStringSubmatch(rest[:min(len(rest), maxValueBytes)])[1], number)
 		if match := belowTemplate.FindStringSubmatch(rest[:min(len(rest), maxValueBytes)]); match != nil {
 			s.addHost("*"+match[1], number)
 		}
@@ -64,6 +62,29 @@ func (s *scanner) hosts(line, earlier string, number int) {
 	}
 }
 
+// urlHosts reads what stands between a URL's scheme and its path.
+func (s *scanner) urlHosts(authority string, number int) {
+	// An @ in the query or the fragment ends no user name, unless no host stands before it: then the ? or # is
+	// part of a password.
+	if end := strings.IndexAny(authority, "?#"); end >= 0 && hostAfterUser(authority[:end]) != "" {
+		authority = authority[:end]
+	}
+	// A shell or a browser ends the host at these, and other readers do not, so both hosts are listed.
+	if end := strings.IndexAny(authority, "\\;&|,)`"); end >= 0 {
+		s.addHost(hostAfterUser(authority[:end]), number)
+	}
+	s.addHost(hostAfterUser(authority), number)
+}
+
+// hostAfterUser gives the host of USER@HOST:PORT, where the user and the port are optional; or "".
+func hostAfterUser(authority string) string {
+	host := strings.TrimRight(leadingHost.FindString(authority[strings.LastIndex(authority, "@")+1:]), ".-_")
+	if !strings.ContainsAny(host, ".:") && host != "localhost" {
+		return ""
+	}
+	return host
+}
+
 func (s *scanner) addHost(host string, line int) { s.add(Host, strings.ToLower(host), "", line) }
 
 // quotedHosts finds the strings that are a host and nothing else.
@@ -74,11 +95,11 @@ func (s *scanner) quotedHosts(line, earlier string, number int) {
 			continue
 		}
 		quoted, _, isClosed := strings.Cut(line[at+1:min(at+longestHost, len(line))], line[at:at+1])
-		if !isClosed || !strings.Contains(quoted, ".") || strings.ContainsAny(quoted, " @") {
+		if !isClosed || !strings.Contains(quoted, ".") || strings.Contains(quoted, " ") {
 			continue
 		}
 		host, _ := parseAddress(quoted)
-		if host == "" {
+		if host == "" || mailAddress.MatchString(quoted) {
 			continue
 		}
 		before := earlier[max(len(earlier)-lookBack, 0):] + line[max(at-lookBack, 0):at]

@@ -40,6 +40,14 @@ func TestHostsInTheirOrdinaryForms(t *testing.T) {
 		{"a.sh", "API_HOST=set.example\nOUT=a.b\ndocker pull registry.example/a/b:1", "set.example registry.example"},
 		{"a.py", "get(f'https://{bucket}.s3.example/x'); use('models.example.ai')", "*.s3.example models.example.ai"},
 		{"a.sh", "scp one.example:a two.example:b", "one.example two.example"},
+		{"a.sh", `curl "https://query.example?email=me@other.example"`, "query.example"},
+		{"a.sh", "curl https://fragment.example:8443#me@other.example", "fragment.example"},
+		{"a.sh", "curl bare.example#me@other.example", "bare.example"},
+		{"a.py", "get('quoted.example.com?to=me@other.com'); mail('me@mail.example.com')", "quoted.example.com"},
+		{"a.js", `fetch("https://browser.example\\@curl.example/")`, "browser.example curl.example"},
+		{"a.sh", "curl https://shell.example&x=me@quoted.example", "shell.example quoted.example"},
+		{"a.py", "get('https://me@decoy.example:pw@real.example/')", "real.example"},
+		{"a.py", "open_db('postgres://me:p#w?d@db.example/x')", "db.example"},
 		{"README.md", "See https://docs.example.", ""},
 	} {
 		if got := found(t, Host, c[0], c[1]); got != c[2] {
