@@ -113,8 +113,13 @@ func hasProblem(c *loader.Copy) bool {
 	if c.Status != loader.Active && c.Status != loader.Shadowed {
 		return true
 	}
-	return slices.ContainsFunc(c.Findings(), func(f loader.Finding) bool { return f.Severity != rules.Note })
+	return slices.ContainsFunc(c.Findings(), func(f loader.Finding) bool {
+		return f.Severity != rules.Note || slices.Contains(notesAboutFiles, f.Rule)
+	})
 }
+
+// notesAboutFiles say that a file is missing or too long, so the files cannot be called fine beside them.
+var notesAboutFiles = []rules.Rule{rules.MissingFile, rules.BrokenLink, rules.LongBody}
 
 // Stray is a skill on this machine that the agent does not come across.
 type Stray struct {

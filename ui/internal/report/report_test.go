@@ -64,6 +64,21 @@ func TestExplanation(t *testing.T) {
 	want(t, explain(snapshot, "twin"), "Team/twin is no copy of it", "!files are fine")
 }
 
+func TestTheFilesAreNotCalledFineBelowANoteAboutThem(t *testing.T) {
+	skill := fixture.Skill("writer", "Use when writing.")
+	for rule, library := range map[rules.Rule]files{
+		rules.MissingFile: {"/base/writer/SKILL.md": skill + "Read `references/voice.md`.\n"},
+		rules.BrokenLink:  {"/base/writer/SKILL.md": skill + "Read [this](voice.md).\n"},
+		rules.LongBody:    {"/base/writer/SKILL.md": skill + strings.Repeat("A line.\n", 2000)},
+	} {
+		want(t, explain(load(t, library), "writer"), string(rule), "!files are fine")
+	}
+	overridden := files{"/base/writer/SKILL.md": skill + "Read `references/old.md`.\n", "/team/writer/SKILL.md": skill}
+	want(t, explain(load(t, overridden), "writer"), "missing-file", "!files are fine")
+	whole := files{"/base/writer/SKILL.md": skill + "Read `references/voice.md`.\n", "/base/writer/references/voice.md": ""}
+	want(t, explain(load(t, whole), "writer"), "files are fine")
+}
+
 func TestACaretStaysUnderItsCharacter(t *testing.T) {
 	for _, lead := range []string{"", "plain ", "中文中文", strings.Repeat("long ", 40), strings.Repeat("长", 90)} {
 		f := loader.Finding{Line: 12, Excerpt: lead + "@ and more", Caret: len([]rune(lead)) + 1}
