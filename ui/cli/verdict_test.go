@@ -1,6 +1,7 @@
 package cli
 
 import (
+	"os"
 	"testing"
 
 	"github.com/skillscope/skillscope/ui/internal/fixture"
@@ -82,4 +83,17 @@ func TestAChangedKeyAndAHooksEventAreChanges(t *testing.T) {
 	s.write(files{"old/pdf/SKILL.md": hook("Stop"), "new/pdf/SKILL.md": hook("PreToolUse")})
 	s.run("inventory new").want(0, `log\.sh.*PreToolUse`)
 	s.run("diff --against old new").want(0, `hook.*log\.sh.*PreToolUse`)
+}
+
+func TestAFolderThatCannotBeSearchedIsNotPassedOver(t *testing.T) {
+	s := in(t, skills("skills/ok", "other/skills/z")).write(files{configName: "version: 1\nsources: [skills]\n"})
+	s.write(files{"other/" + configName + "/x": "A folder of this name is no configuration."})
+	s.run("check").want(0, `\[uncovered\]`)
+
+	fixture.Must(t, os.Chmod(s.dir+"/other", 0))
+	defer func() { fixture.Must(t, os.Chmod(s.dir+"/other", 0o755)) }()
+	if _, err := os.ReadDir(s.dir + "/other"); err == nil {
+		t.Skip("this user may read every folder")
+	}
+	s.run("check").want(0, "not examined: skills in other, which could not be read")
 }

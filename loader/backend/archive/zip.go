@@ -39,6 +39,9 @@ type Zip struct {
 	// Refused has the names that are not served, since they lead out of the archive.
 	// TooDeep has those that are past MaxDepth.
 	Refused, TooDeep []string
+	// Hidden has the files that unpacking may write, and that are not served: another entry has the same name, or
+	// the file lies among macOS's metadata and is none.
+	Hidden []string
 }
 
 // ReadZip reads the table of entries. The file must stay open for as long as the result is used.
@@ -56,14 +59,19 @@ func ReadZip(file io.ReaderAt, size int64) (*Zip, error) {
 	root := &node{children: map[string]*node{}}
 	opened := &Zip{Backend: &folder.Backend{Tree: root, Root: top, Virtual: true}}
 	nodes := 0
+	var accepted []*zip.File
 	for _, file := range reader.File {
-		// Some tools on Windows write backslashes, which the format forbids.
-		switch name := strings.ReplaceAll(file.Name, `\`, "/"); {
+		switch name := nameOf(file); {
 		case strings.Count(name, "/") > MaxDepth && !leaves.MatchString(name):
 			opened.TooDeep = append(opened.TooDeep, file.Name)
 		case leaves.MatchString(name) || len(name) > maxNameBytes:
 			opened.Refused = append(opened.Refused, file.Name)
-		case !strings.HasPrefix(name, "__MACOSX/"):
+		case strings.HasPrefix(name, "__MACOSX/"):
+			if !strings.HasSuffix(name, "/") && !strings.HasPrefix(path.Base(name), "._") {
+				opened.Hidden = append(opened.Hidden, file.Name)
+			}
+		default:
+			accepted = append(accepted, file)
 			nodes += root.add(path.Join(top, name), file, strings.HasSuffix(name, "/"))
 		}
 		// A few bytes of a name can imply a folder, which costs far more.
@@ -72,8 +80,16 @@ func ReadZip(file io.ReaderAt, size int64) (*Zip, error) {
 		}
 	}
 	root.add(top, nil, true)
+	for _, file := range accepted {
+		if name := nameOf(file); !strings.HasSuffix(name, "/") && !root.serves(path.Join(top, name), file) {
+			opened.Hidden = append(opened.Hidden, file.Name)
+		}
+	}
 	return opened, nil
 }
+
+// nameOf mends the backslashes that some tools on Windows write, which the format forbids.
+func nameOf(file *zip.File) string { return strings.ReplaceAll(file.Name, `\`, "/") }
 
 var leaves = regexp.MustCompile(`^/|^[A-Za-z]:|(^|/)\.\.(/|$)|\x00`)
 
@@ -109,10 +125,17 @@ func (n *node) add(name string, file *zip.File, isFolder bool) (added int) {
 		}
 		n = n.children[part]
 	}
-	if n.file = file; isFolder && n.children == nil {
+	n.file = file
+	if isFolder && n.children == nil {
 		n.children = map[string]*node{}
 	}
 	return added
+}
+
+// serves reports whether opening a name gives this entry.
+func (n *node) serves(name string, file *zip.File) bool {
+	found, err := n.find(name)
+	return err == nil && found.children == nil && found.file == file
 }
 
 // ReadDirDirect and OpenDirect find a path in one walk. Only a path with a link in it is resolved part by part.

@@ -37,6 +37,10 @@ func (o *opener) archive(l config.Location) loader.Backend {
 		o.Unread = append(o.Unread, fmt.Sprintf("%s in %s, past the limit of %d folders deep",
 			text.Count(len(deep), "path"), l.Spec, archive.MaxDepth))
 	}
+	if hidden := opened.Hidden; hidden != nil {
+		o.Unread = append(o.Unread, fmt.Sprintf("%s in %s, hidden by another entry or in __MACOSX",
+			text.FirstFew(hidden), l.Spec))
+	}
 	return opened
 }
 

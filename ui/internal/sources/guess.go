@@ -144,7 +144,7 @@ func (f *finder) withCollections(ctx context.Context, usual []loader.Source) []l
 			usual = slices.Delete(usual, at, at+1)
 		}
 	case slices.ContainsFunc(usual, isHere):
-	case isFile(ctx, search.Files, "SKILL.md"):
+	case IsFile(ctx, search.Files, "SKILL.md"):
 		found = []loader.Source{{Path: "."}}
 	default:
 		// Home and the top of the disk are no project, and a project with a usual folder keeps its skills there.

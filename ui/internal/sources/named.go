@@ -109,7 +109,7 @@ func (f *finder) releaseSources(ctx context.Context, dir string, isArchive bool)
 		search.Depth = archive.MaxDepth
 	}
 	found := f.search(ctx, search, dir)
-	if found != nil && found[0].Path != dir && isFile(ctx, files, path.Join(dir, "SKILL.md")) {
+	if found != nil && found[0].Path != dir && IsFile(ctx, files, path.Join(dir, "SKILL.md")) {
 		found = append(found, loader.Source{Path: dir})
 	}
 	// A copy in a hidden folder or a build must not override the pack's own.

@@ -30,7 +30,7 @@ func (f *finder) addMatches(ctx context.Context, source loader.Source, spec stri
 	}
 	for _, match := range matches {
 		// A collection may have skills beside its authors' folders.
-		if isSource[path.Dir(path.Clean(match))] && isFile(ctx, f.store.Backend, path.Join(match, "SKILL.md")) {
+		if isSource[path.Dir(path.Clean(match))] && IsFile(ctx, f.store.Backend, path.Join(match, "SKILL.md")) {
 			continue
 		}
 		next := loader.Source{Path: match}

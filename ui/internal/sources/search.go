@@ -4,11 +4,13 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"io/fs"
 	"path"
 	"slices"
 	"strings"
 
 	"github.com/skillscope/skillscope/loader"
+	"github.com/skillscope/skillscope/ui/internal/text"
 )
 
 // The search for folders of skills is bounded, so that a large checkout makes no one wait.
@@ -47,11 +49,16 @@ type Search struct {
 	Whole, EntersHidden, Everywhere bool
 }
 
-// Below finds the holders at or below a folder, in the order of their paths. Unread says if it stopped at its limit.
+// Below finds the holders at or below a folder, in the order of their paths. Unread names what it could not read, and
+// says if it stopped at its limit.
 func (s Search) Below(ctx context.Context, dir string) (holders []Holder, unread []string) {
-	walk := folderSearch{Search: s}
-	if walk.below(ctx, dir, s.Depth); walk.cutShort() {
+	walk := folderSearch{Search: s, top: dir}
+	walk.below(ctx, dir, s.Depth)
+	if walk.cutShort() {
 		unread = []string{fmt.Sprintf("skills beyond the first %d folders that were searched", maxSearchFolders)}
+	}
+	if walk.unreadable != nil {
+		unread = append(unread, "skills in "+text.FirstFew(walk.unreadable)+", which could not be read")
 	}
 	return walk.found, unread
 }
@@ -59,8 +66,11 @@ func (s Search) Below(ctx context.Context, dir string) (holders []Holder, unread
 // folderSearch is a Search under way.
 type folderSearch struct {
 	Search
+	top    string
 	listed int
 	found  []Holder
+	// unreadable has paths from the top.
+	unreadable []string
 }
 
 func (s *folderSearch) cutShort() bool { return s.listed > maxSearchFolders }
@@ -69,9 +79,17 @@ func (s *folderSearch) below(ctx context.Context, dir string, depth int) {
 	if s.listed++; s.cutShort() || s.Skips != nil && s.Skips(dir) {
 		return
 	}
-	listed, err := s.Files.List(ctx, dir) // a folder that cannot be listed is no candidate
-	if errors.Is(err, loader.ErrSubmodule) {
+	listed, err := s.Files.List(ctx, dir)
+	// Below the top, a folder is entered only if it was not taken for a skill. If it has the file, that did not open.
+	hasSkillFile := slices.ContainsFunc(listed.Entries, func(entry loader.Entry) bool {
+		return entry.Name == "SKILL.md" && !entry.IsDir && (entry.Link == nil || entry.Link.Err == nil)
+	})
+	switch {
+	case errors.Is(err, loader.ErrSubmodule):
 		s.found = append(s.found, Holder{Path: dir}) // as a source it is reported
+	case dir == s.top, errors.Is(err, fs.ErrNotExist): // the top's failure is its source's to report
+	case err != nil, hasSkillFile:
+		s.unreadable = append(s.unreadable, strings.TrimPrefix(strings.TrimPrefix(dir, path.Clean(s.top)+"/"), "/"))
 	}
 	var children []loader.Entry
 	for _, entry := range listed.Entries {
@@ -106,7 +124,7 @@ func (s *folderSearch) below(ctx context.Context, dir string, depth int) {
 
 func (s *folderSearch) isSkill(ctx context.Context, dir string) bool {
 	if !s.Everywhere {
-		return isFile(ctx, s.Files, path.Join(dir, "SKILL.md"))
+		return IsFile(ctx, s.Files, path.Join(dir, "SKILL.md"))
 	}
 	listed, _ := s.Files.List(ctx, dir) // what cannot be listed is no skill
 	return slices.ContainsFunc(listed.Entries,
@@ -132,7 +150,8 @@ func (f *finder) search(ctx context.Context, search Search, dir string) (found [
 	return found
 }
 
-func isFile(ctx context.Context, files loader.Backend, path string) bool {
+// IsFile reports whether a file can be opened at a path.
+func IsFile(ctx context.Context, files loader.Backend, path string) bool {
 	file, err := files.Open(ctx, path)
 	if err == nil {
 		_ = file.Close() // nothing was written

@@ -18,3 +18,12 @@ func List(words []string) string {
 	}
 	return strings.Join(words, "")
 }
+
+// FirstFew names the first three words, and counts the rest.
+func FirstFew(words []string) string {
+	const mostNamed = 3
+	if len(words) <= mostNamed {
+		return strings.Join(words, ", ")
+	}
+	return strings.Join(words[:mostNamed], ", ") + " and " + Number(len(words)-mostNamed) + " more"
+}

@@ -6,7 +6,6 @@ import (
 	"path"
 	"path/filepath"
 	"slices"
-	"strings"
 
 	"github.com/skillscope/skillscope/loader"
 	"github.com/skillscope/skillscope/loader/hostpath"
@@ -40,11 +39,6 @@ func (w *Workspace) uncoveredFindings(ctx context.Context) (findings []loader.Fi
 	}
 	holders, unread := w.uncovered(ctx, libraries...)
 	for _, h := range holders {
-		const mostNamed = 3
-		named := strings.Join(h.Skills[:min(len(h.Skills), mostNamed)], ", ")
-		if more := len(h.Skills) - mostNamed; more > 0 {
-			named += fmt.Sprintf(" and %d more", more)
-		}
 		fix := "Add this to the sources in " + w.Machine.Abbreviate(w.Settings.File) + ":\n- " + w.asSource(h.Path)
 		if !w.canReach(h.Path) {
 			fix = w.howToReach(h.Path, h.Skills[0])
@@ -53,7 +47,7 @@ func (w *Workspace) uncoveredFindings(ctx context.Context) (findings []loader.Fi
 			Rule: rules.Uncovered, Severity: rules.Uncovered.Severity(),
 			Path: w.asSource(h.Path) + "/" + h.Skills[0] + "/SKILL.md",
 			Message: fmt.Sprintf("no source reaches %s here, so no agent gets %s", text.Count(len(h.Skills), "skill"),
-				named),
+				text.FirstFew(h.Skills)),
 			Fix: fix,
 		})
 	}
@@ -70,9 +64,11 @@ func (w *Workspace) uncovered(ctx context.Context, libraries ...loader.Library) 
 		return nil, nil
 	}
 	covered, top := coveredBy(ctx, libraries), hostpath.Real(project)
-	search := sources.Search{Files: w.Machine.Files(), Depth: sources.UsualDepth, Whole: true,
+	files := w.Machine.Files()
+	search := sources.Search{Files: files, Depth: sources.UsualDepth, Whole: true,
 		Skips: func(dir string) bool {
-			return covered[dir] || dir != top && w.Machine.Has(dir+"/"+config.FileName)
+			// A folder with a configuration is a project of its own. One that cannot be read is not known to have any.
+			return covered[dir] || dir != top && sources.IsFile(ctx, files, dir+"/"+config.FileName)
 		}}
 	holders, unread := search.Below(ctx, top)
 	for i, h := range holders {
