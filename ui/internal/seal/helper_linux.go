@@ -5,9 +5,7 @@ import (
 	"net/netip"
 	"os"
 	"os/exec"
-	"path/filepath"
-	"strconv"
-	"strings"
+	"sync"
 	"syscall"
 	"time"
 
@@ -94,13 +92,17 @@ func (o orders) carryOut(args []string) int {
 		return 1
 	}
 	_ = say(started, nil)
+	// No process is asked twice, since many take a second signal as an order to skip their clean-up.
+	askToEnd := sync.OnceValue(askDescendantsToEnd)
 	go func() {
 		// The socket closes when the run is cancelled, and also when skillscope is killed.
 		_, _ = os.NewFile(controlSocket, "control").Read(make([]byte, 1))
+		time.Sleep(time.Until(askToEnd()))
 		_ = cmd.Process.Kill()
 	}()
-	defer endDescendants()
-	return awaitExit(cmd.Process.Pid)
+	status := awaitExit(cmd.Process.Pid)
+	endDescendants(askToEnd())
+	return status
 }
 
 func (o orders) seal() error {
@@ -128,28 +130,6 @@ func awaitExit(pid int) int {
 			return bySignal + int(status.Signal())
 		default:
 			return status.ExitStatus()
-		}
-	}
-}
-
-// endDescendants kills our children until none is left. Theirs become ours as they die.
-func endDescendants() {
-	self := strconv.Itoa(os.Getpid())
-	for deadline := time.Now().Add(time.Second); time.Now().Before(deadline); time.Sleep(time.Millisecond) {
-		for {
-			ended, err := unix.Wait4(-1, nil, unix.WNOHANG, nil)
-			if err == unix.ECHILD {
-				return
-			} else if ended <= 0 {
-				break
-			}
-		}
-		processes, _ := filepath.Glob("/proc/[0-9]*/status")
-		for _, file := range processes {
-			if status, _ := os.ReadFile(file); strings.Contains(string(status), "\nPPid:\t"+self+"\n") {
-				pid, _ := strconv.Atoi(filepath.Base(filepath.Dir(file)))
-				_ = unix.Kill(pid, unix.SIGKILL) // it may just have ended
-			}
 		}
 	}
 }

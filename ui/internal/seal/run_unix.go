@@ -6,7 +6,9 @@ import (
 	"context"
 	"os"
 	"runtime"
+	"sync"
 	"syscall"
+	"time"
 )
 
 const sandboxProgram = "/usr/bin/sandbox-exec"
@@ -30,10 +32,26 @@ func (j *job) run(ctx context.Context, kind Kind) error {
 	}
 	cmd := j.command(ctx, args...)
 	cmd.SysProcAttr = &syscall.SysProcAttr{Setsid: true}
-	cmd.Cancel = func() error { return syscall.Kill(-cmd.Process.Pid, syscall.SIGKILL) }
+	end := sync.OnceFunc(func() { endGroup(cmd.Process.Pid) })
+	cmd.Cancel = func() error {
+		end()
+		return nil
+	}
 	if err := cmd.Start(); err != nil {
 		return err
 	}
-	defer cmd.Cancel() //nolint:errcheck // it fails if none is left
+	defer end()
 	return outcomeOf(cmd.Wait())
+}
+
+// endGroup asks a process group to end, and kills what is left of it after the grace. A signal fails if none is left.
+func endGroup(leader int) {
+	// A process that is stopped must go on to get the signal.
+	_, _ = syscall.Kill(-leader, syscall.SIGTERM), syscall.Kill(-leader, syscall.SIGCONT)
+	for killAt := time.Now().Add(grace); time.Now().Before(killAt); time.Sleep(10 * time.Millisecond) {
+		if syscall.Kill(-leader, 0) != nil {
+			return
+		}
+	}
+	_ = syscall.Kill(-leader, syscall.SIGKILL)
 }

@@ -13,6 +13,15 @@ func Available() []Kind { return nil }
 // run puts the command in a job, which its children join, and ends the job with it.
 func (j *job) run(ctx context.Context, _ Kind) error {
 	cmd := j.command(ctx, j.args...)
+	// Windows has no SIGTERM. The nearest is Ctrl+Break, which only a group of its own gets without us.
+	cmd.SysProcAttr = &windows.SysProcAttr{CreationFlags: windows.CREATE_NEW_PROCESS_GROUP}
+	cmd.WaitDelay = grace
+	cmd.Cancel = func() error {
+		if windows.GenerateConsoleCtrlEvent(windows.CTRL_BREAK_EVENT, uint32(cmd.Process.Pid)) != nil {
+			return cmd.Process.Kill() // there is no console to send it through
+		}
+		return nil
+	}
 	group, err := windows.CreateJobObject(nil, nil)
 	if err != nil {
 		return err

@@ -68,7 +68,11 @@ type job struct {
 	server    *http.Server
 }
 
-// Run returns once the command and its children have ended. The end of ctx kills them.
+// grace is how long a process has to clean up, between being asked to end and being killed.
+const grace = 2 * time.Second
+
+// Run returns once the command and its children have ended. At the end of ctx it asks them to end, and kills those
+// that are left after the grace. The same goes for children that outlive the command.
 func Run(ctx context.Context, command Command) (Report, error) {
 	ctx, stop := context.WithCancel(ctx)
 	defer stop()
@@ -100,7 +104,8 @@ func Run(ctx context.Context, command Command) (Report, error) {
 // command prepares a process with the job's folder, environment and streams.
 func (j *job) command(ctx context.Context, args ...string) *exec.Cmd {
 	cmd := exec.CommandContext(ctx, args[0], args[1:]...)
-	cmd.Dir, cmd.Env, cmd.Stdout, cmd.Stderr, cmd.WaitDelay = j.Dir, j.env, j.Output, j.Output, 2*time.Second
+	cmd.Dir, cmd.Env, cmd.Stdout, cmd.Stderr = j.Dir, j.env, j.Output, j.Output
+	cmd.WaitDelay = grace + 2*time.Second // the process is killed after this, so the grace must fit in it
 	if j.Input != nil {
 		cmd.Stdin = j.Input
 	}
