@@ -11,13 +11,12 @@ import (
 	"github.com/skillscope/skillscope/loader/internal/header"
 )
 
-// frontmatter reads the tools and hooks, whichever agent would act on them.
+// frontmatter reads the tools, hooks and servers, whichever agent would act on them.
 func (s *scanner) frontmatter(doc document.Document) error {
 	if agentFile.MatchString(s.file) && doc.HeaderLine > 0 && !toolsKey.MatchString(doc.Header) {
 		s.add(Tool, "every tool", "", doc.HeaderLine) // a sub-agent that names none inherits them all
 	}
-	if !strings.Contains(doc.Header, "tools") && !strings.Contains(doc.Header, "hooks") &&
-		!strings.Contains(doc.Header, `\`) {
+	if !containsAny(doc.Header, []string{"tools", "hooks", "Servers", "_servers", "-servers", `\`}) {
 		return nil
 	}
 	fields, err := header.Standard().Parse(doc.Header)
@@ -34,6 +33,11 @@ func (s *scanner) frontmatter(doc document.Document) error {
 	grants := []*header.Value{fields.Get("allowed-tools"), fields.Get("metadata").Get("include_tools")}
 	if agentFile.MatchString(s.file) {
 		grants = append(grants, fields.Get("tools"))
+		for _, key := range serverLists {
+			for _, servers := range oneOrMany(s.asJSON(fields.Get(key), doc.HeaderLine)) {
+				s.servers(servers)
+			}
+		}
 	}
 	for _, granted := range grants {
 		visit(granted, "", new(mostVisited), func(_ string, value *header.Value) {
@@ -46,14 +50,14 @@ func (s *scanner) frontmatter(doc document.Document) error {
 	if hooks == nil {
 		return nil
 	}
+	s.hooks(s.asJSON(hooks, doc.HeaderLine), 0)
 	for _, event := range hooks.Fields {
-		before := len(s.facts)
 		visit(event.Value, "", new(mostVisited), func(key string, value *header.Value) {
-			if slices.Contains([]string{"", "command", "url", "prompt"}, key) {
+			if key == "" {
 				s.add(Hook, strings.TrimSpace(value.Text), event.Key.Text, lineOf(value))
 			}
 		})
-		if len(s.facts) == before {
+		if !slices.ContainsFunc(s.facts, func(f Fact) bool { return f.Kind == Hook && f.Detail == event.Key.Text }) {
 			s.add(Hook, cmp.Or(event.Key.Text, "hooks"), event.Key.Text, lineOf(event.Key))
 		}
 	}

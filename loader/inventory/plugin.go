@@ -29,6 +29,7 @@ var manifests = []string{
 
 var marketplaces = []string{
 	".claude-plugin/marketplace.json", ".agents/plugins/marketplace.json", ".github/plugin/marketplace.json",
+	".cursor-plugin/marketplace.json", ".plugin/marketplace.json", "marketplace.json",
 }
 
 const maxManifestBytes = 16 << 20

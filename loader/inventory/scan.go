@@ -2,6 +2,7 @@ package inventory
 
 import (
 	"bytes"
+	"cmp"
 	"errors"
 	"fmt"
 	"regexp"
@@ -47,7 +48,8 @@ func Scan(file Content) ([]Fact, error) {
 	if _, isPointer := walk.StandIn(file.Data).(fault.LFSPointer); isPointer {
 		return nil, errors.New("it is a Git LFS pointer, and not the content")
 	}
-	if s.isScript = kind == Script; s.isScript && file.Owner == OfPlugin && loadedCode.MatchString(file.Name) {
+	s.isScript = kind == Script
+	if s.isScript && file.Owner == OfPlugin && loadedCode.MatchString(file.Name) {
 		kind = Startup
 	}
 	if kind != "" && file.Owner != IsSkill {
@@ -74,7 +76,7 @@ func Scan(file Content) ([]Fact, error) {
 	if len(s.facts) >= maxFactsInFile {
 		err = fmt.Errorf("only its first %d facts are listed", maxFactsInFile)
 	}
-	return s.facts, err
+	return s.facts, cmp.Or(err, s.unknownError())
 }
 
 func (s *scanner) lines(text string) {
@@ -112,6 +114,10 @@ type scanner struct {
 	// expands is true where $NAME reads a variable, or shows a command that does.
 	expands  bool
 	isScript bool
+	// unknown has the keys that may run something, and were not understood.
+	unknown []string
+	// mentions may name code that runs unasked. They may also hold secrets, so they are never shown.
+	mentions []string
 }
 
 func (s *scanner) add(kind Kind, value, detail string, line int) {
@@ -129,13 +135,22 @@ func (s *scanner) add(kind Kind, value, detail string, line int) {
 // onLoad matches what Claude Code runs before the model sees the skill: !`command`, and a block fenced with ```!.
 var onLoad = regexp.MustCompile("(?m)(?:^|\\s)!`([^`]+)`|^\\s*```!\\s*\n((?s:.*?))\n\\s*```")
 
+// onLoadInTOML is Gemini CLI's form, !{command}. The command may hold {{args}} and ${NAME}.
+var onLoadInTOML = regexp.MustCompile(`!\{((?:[^{}]|\{(?:[^{}]|\{[^{}]*\})*\})+)\}`)
+
 func (s *scanner) commands(text string) {
-	if !strings.Contains(text, "!`") && !strings.Contains(text, "`!") {
+	form := onLoad
+	if strings.HasSuffix(s.file, ".toml") {
+		form = onLoadInTOML
+	} else if !strings.Contains(text, "!`") && !strings.Contains(text, "`!") {
 		return
 	}
 	line, countedTo := 1, 0
-	for _, at := range onLoad.FindAllStringSubmatchIndex(text, maxFactsInFile) {
-		start, end := max(at[2], at[4]), max(at[3], at[5])
+	for _, at := range form.FindAllStringSubmatchIndex(text, maxFactsInFile) {
+		start, end := at[2], at[3]
+		if start < 0 { // it is the fenced block
+			start, end = at[4], at[5]
+		}
 		line, countedTo = line+strings.Count(text[countedTo:start], "\n"), start
 		s.add(Command, text[start:end], "", line)
 	}

@@ -15,6 +15,13 @@ var (
 	commentLine = regexp.MustCompile(`(?m)^\s*(#|//|\*|/\*|(?i:rem) ).*$`)
 )
 
+const longestPath = 300
+
+// importEndings are what JavaScript and TypeScript may add to an imported path.
+var importEndings = []string{
+	"", ".js", ".mjs", ".cjs", ".jsx", ".ts", ".mts", ".tsx", "/index.js", "/index.ts", "/index.tsx",
+}
+
 // Unasked has the names of the files that run without the user or the model asking: those that declare a hook or a
 // server, code that is loaded at the start, and the code that any of those names, and so on. It goes by the names
 // that stand in the text, so it misses one that a script builds as it runs.
@@ -22,7 +29,7 @@ func (p Plugin) Unasked(ctx context.Context, files loader.Backend) map[string]bo
 	listed, _ := p.Files(ctx, files, func(name string) bool { return path.Base(name) == "node_modules" })
 	trace := tracer{isCode: map[string]bool{}, unasked: map[string]bool{}}
 	for _, file := range listed {
-		trace.isCode[file.Name] = PartOf(file.Name, OfSkill) == Code && !strings.HasSuffix(file.Name, ".json")
+		trace.isCode[file.Name] = PartOf(file.Name, OfSkill) == Code && !isJSON(file.Name)
 	}
 	read := func(name string) []byte {
 		data, _ := loader.ReadFile(ctx, files, path.Join(p.Path, name), maxScanned) // its own scan says why not
@@ -32,15 +39,22 @@ func (p Plugin) Unasked(ctx context.Context, files loader.Backend) map[string]bo
 		if loadedCode.MatchString(file.Name) {
 			trace.reach(file.Name)
 		}
-		if !strings.HasSuffix(file.Name, ".json") || file.Leaves {
+		mayDeclare := isJSON(file.Name) || agentFile.MatchString(file.Name) || commandFile.MatchString(file.Name)
+		if !mayDeclare || file.Leaves {
 			continue
 		}
 		s, data := scanner{file: file.Name, seen: map[Fact]bool{}}, read(file.Name)
 		_ = s.pluginFile(data, document.Decode(data)) // its own scan says what is wrong with it
 		for _, fact := range s.facts {
-			trace.unasked[file.Name] = true
-			trace.follow(fact.Value, path.Dir(file.Name))
+			if fact.Kind.RunsUnasked() {
+				s.mentions = append(s.mentions, fact.Value)
+			}
 		}
+		// The rest of a sub-agent's or a command's file is prose.
+		if isJSON(file.Name) && len(s.facts) > 0 {
+			trace.unasked[file.Name] = true
+		}
+		trace.follow(strings.Join(s.mentions, " "), path.Dir(file.Name))
 	}
 	for i := 0; i < len(trace.queue); i++ {
 		name := trace.queue[i]
@@ -65,7 +79,6 @@ func (t *tracer) reach(name string) {
 
 // follow reaches each file that a text names, from the plugin's folder or from the text's own.
 func (t *tracer) follow(text, dir string) {
-	const longestPath = 300
 	tried := map[string]bool{}
 	for _, word := range pathLike.FindAllString(text, -1) {
 		if tried[word] || len(word) > longestPath {
@@ -76,8 +89,13 @@ func (t *tracer) follow(text, dir string) {
 		for rest, more := word, true; more; _, rest, more = strings.Cut(rest, "/") {
 			for _, from := range []string{".", dir} {
 				name := path.Join(from, rest)
-				for _, ending := range []string{"", ".js", ".mjs", ".ts", "/index.js", "/index.ts"} {
+				for _, ending := range importEndings {
 					t.reach(name + ending)
+				}
+				// TypeScript imports a file by the name that it would be compiled to.
+				if stem, isCompiled := strings.CutSuffix(name, ".js"); isCompiled {
+					t.reach(stem + ".ts")
+					t.reach(stem + ".tsx")
 				}
 				t.reach(path.Join(from, strings.ReplaceAll(rest, ".", "/")) + ".py")
 			}
