@@ -129,3 +129,17 @@ func TestEachPluginOfAMarketplaceIsReviewed(t *testing.T) {
 	})
 	s.run("inventory shop").want(0, "Plugin pack 1", "Plugin bare", "db-server", "2 plugins", "!run.sh")
 }
+
+func TestAModuleIsShownAsRunningUnasked(t *testing.T) {
+	module := files{"hooks/hooks.json": `{"modules":["./register.js"]}`, "hooks/register.js": "export function register() {}"}
+	s := in(t, pluginIn("old/", nil)).write(pluginIn("new/", module))
+	s.run("inventory new").want(0, `hook +\./register\.js +on start`, "unasked +hooks/register.js", "None found: servers")
+	s.run("diff --against old new").want(0, `Runs unasked\n! plugin pack +new hook \./register\.js`)
+}
+
+func TestAnUnknownKeyKeepsWhatRunsUnaskedOpen(t *testing.T) {
+	s := in(t, pluginIn("old/", nil)).write(pluginIn("new/", files{".claude-plugin/plugin.json": `{"name":"pack","daemon":"x"}`}))
+	s.run("inventory new").want(0, `not read +\.claude-plugin/plugin.json: .*"daemon" on line 1`, `\? 1 plugin`,
+		"Not ruled out, since not all was read: servers", "!None found.*servers")
+	s.run("diff --against old new").want(0, `not compared: .*"daemon"`)
+}

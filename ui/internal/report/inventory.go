@@ -114,7 +114,8 @@ func (w Writer) InventoryTotals(reports []inventory.Report, holders []inventory.
 		owners = text.Count(plugins, "plugin") + " and " + owners
 	}
 	head := w.Title.Render(owners) + ", " + text.Count(files, "supporting file")
-	if unread > 0 || len(unexamined) > 0 {
+	hasGaps := unread > 0 || len(unexamined) > 0
+	if hasGaps {
 		head = w.Warning.Render("? ") + head
 	}
 	if len(unexamined) > 0 {
@@ -124,11 +125,15 @@ func (w Writer) InventoryTotals(reports []inventory.Report, holders []inventory.
 		head += w.Warning.Render("; " + text.Number(unread) + " not read in full")
 	}
 	lines := []string{head}
-	var absent []string
+	var absent, unsure []string
 	for _, total := range inventory.Totals(reports) {
 		words := factWords[total.Kind]
 		if total.Count == 0 {
-			if plugins > 0 || !slices.Contains(onlyOfPlugins, total.Kind) {
+			switch {
+			case plugins == 0 && slices.Contains(onlyOfPlugins, total.Kind):
+			case hasGaps && total.Kind.RunsUnasked():
+				unsure = append(unsure, words.many)
+			default:
 				absent = append(absent, words.many)
 			}
 			continue
@@ -141,8 +146,16 @@ func (w Writer) InventoryTotals(reports []inventory.Report, holders []inventory.
 		}
 		lines = append(lines, text.Right(text.Number(total.Count), 7)+" "+words.many+w.Muted.Render(detail))
 	}
+	noneFound := "None found: "
+	if hasGaps {
+		noneFound = "None found in what was read: "
+	}
+	if unsure != nil {
+		lines = append(lines,
+			w.Warning.Render("Not ruled out, since not all was read: "+strings.Join(unsure, ", ")+"."))
+	}
 	if absent != nil {
-		lines = append(lines, w.Muted.Render("None found: "+strings.Join(absent, ", ")+"."))
+		lines = append(lines, w.Muted.Render(noneFound+strings.Join(absent, ", ")+"."))
 	}
 	return append(lines, w.Muted.Render(InventoryLimits))
 }
