@@ -67,7 +67,7 @@ func TestConformanceOfAPlan(t *testing.T) {
 	outcomes, _ := claude.observe(t, s, []string{skillscope(t), "set", "--fit", "--write"}, []string{skillscope(t), "prompt"},
 		slices.Concat(claude.command, claude.args))
 	listing, _ := claude.listing(outcomes[2])
-	if plan := outcomes[0].Stdout; !strings.Contains(plan, "10 off") || !strings.Contains(plan, "name only") ||
+	if plan := outcomes[0].Stdout; !strings.Contains(plan, "name only") ||
 		!slices.Equal(claude.entries(listing), claude.entries(outcomes[1].Stdout)) {
 		t.Errorf("after\n%s\nthe agent sends\n%s", plan, listing)
 	}

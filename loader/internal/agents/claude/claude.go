@@ -48,7 +48,7 @@ func (claude) Profile() agent.Profile {
 	return agent.Profile{
 		Unexamined: []string{
 			"its command line", "skills from an account or an MCP server",
-			"settings keys that do not bear on skills, of which an invalid one voids its file",
+			"the rarer keys of its settings, of which an invalid one voids its file",
 		},
 		Listing: agent.Listing{
 			Entry:    []string{"- {name}: {description}"},
