@@ -36,7 +36,10 @@ func Measure(w *workspace.Workspace, snapshot *loader.Snapshot, cost *tokens.Bre
 func (g Gauge) Excess() int { return g.Needed - g.Limit }
 
 // shortfall is what is still to be saved for the listing to fit with a margin.
-func (g Gauge) shortfall() int { return loader.WithMargin(g.Needed) - g.Limit }
+func (g Gauge) shortfall() int {
+	margin := loader.WithMargin(g.Limit) - g.Limit
+	return g.Needed - (g.Limit - margin)
+}
 
 // saving estimates what it saves to set a copy to a state.
 func (g Gauge) saving(snapshot *loader.Snapshot, c *loader.Copy, state loader.State) int {
