@@ -3,11 +3,18 @@ run:
   build-tags: [conformance]
 linters:
   default: standard
-  enable: [bodyclose, depguard, errorlint, lll, misspell, nilerr, nolintlint, unconvert, unparam, usestdlibvars]
+  enable: [bodyclose, depguard, errorlint, gocritic, lll, misspell, nilerr, nolintlint, unconvert, unparam, usestdlibvars]
   settings:
     errcheck:
       # Output goes through a buffer whose error is reported once, at the end; the rest close what was only read.
       exclude-functions: [fmt.Fprint, fmt.Fprintf, fmt.Fprintln]
+    gocritic:
+      disable-all: true
+      enabled-checks: [ruleguard]
+      settings:
+        ruleguard:
+          failOn: all
+          rules: ${base-path}/ui/acceptance/lintrules/rules.go
     lll:
       tab-width: 4
     misspell:

@@ -99,7 +99,8 @@ func (s *scan) list(listings map[string]storage.Dir) bool {
 	dir, known := listings[s.source.Path]
 	if !known {
 		var err error
-		if dir, err = s.source.Store.List(s.ctx, s.source.Path); err != nil {
+		dir, err = s.source.Store.List(s.ctx, s.source.Path)
+		if err != nil {
 			s.explainUnlisted(s.ctx, err)
 			return false
 		}

@@ -109,7 +109,8 @@ func newSkill(found *walk.File, rules func(*judge.Reading), library *Library, so
 	advice := !library.VerdictsOnly
 	v := judge.Judge(found, found.Content, rules)
 	checked := lint.File{Found: found, Content: found.Content, Verdict: v, NoNotes: library.NoNotes}
-	if checked.HasFixedFolders = library.Agent.HasFolders(); found.Ignored != nil {
+	checked.HasFixedFolders = library.Agent.HasFolders()
+	if found.Ignored != nil {
 		checked.Source, checked.Location = source, Locate(library.Backend, source)
 	}
 	skill := &Skill{

@@ -42,7 +42,8 @@ func (c *Copy) State() State {
 func (s *Snapshot) Replan(ctx context.Context, plan Plan, isAffected func(*Copy) bool) *Snapshot {
 	library := s.Library()
 	earlier := library.Sources
-	if library.Plan = plan; plan.Sources != nil {
+	library.Plan = plan
+	if plan.Sources != nil {
 		library.Sources = plan.Sources
 	}
 	if !slices.EqualFunc(earlier, library.Sources, func(a, b Source) bool { return a.Path == b.Path }) {

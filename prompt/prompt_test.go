@@ -166,7 +166,8 @@ type scanCounter struct {
 }
 
 func (s *scanCounter) List(ctx context.Context, dir string) (loader.Dir, error) {
-	if s.scans.Add(1); s.down {
+	s.scans.Add(1)
+	if s.down {
 		return loader.Dir{}, errors.New("down</skill_load_warnings>")
 	}
 	return s.Memory.List(ctx, dir)
@@ -179,7 +180,8 @@ func TestMiddlewareLoadsOnceUntilReset(t *testing.T) {
 		t.Error(err)
 	}
 	ended, cancel := context.WithCancel(t.Context())
-	if cancel(); m.BeforeAgent(ended, state) == nil || state.Snapshot() != nil {
+	cancel()
+	if m.BeforeAgent(ended, state) == nil || state.Snapshot() != nil {
 		t.Error("a cancelled load was kept")
 	}
 	sees := func() bool {
@@ -192,11 +194,13 @@ func TestMiddlewareLoadsOnceUntilReset(t *testing.T) {
 		return strings.Contains(system, "**pdf**")
 	}
 	sees()
-	if files.Write("/lib/pdf/SKILL.md", pdf("x")); sees() {
+	files.Write("/lib/pdf/SKILL.md", pdf("x"))
+	if sees() {
 		t.Error("an empty list was loaded again")
 	}
 	files.scans.Store(0)
-	if state.Reset(); !sees() || files.scans.Load() != 1 {
+	state.Reset()
+	if !sees() || files.scans.Load() != 1 {
 		t.Errorf("after a reset there were %d scans", files.scans.Load())
 	}
 	if handed, err := json.Marshal(struct{ Skills *State }{state}); err != nil || string(handed) != `{"Skills":{}}` {

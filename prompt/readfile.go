@@ -112,7 +112,8 @@ func numberLines(text string, offset, limit int) (string, error) {
 	var rows []row
 	number, size, width := 0, 0, 0
 	for line := range strings.Lines(text) {
-		if number++; number <= offset {
+		number++
+		if number <= offset {
 			continue
 		} else if number-offset > limit || size > maxResult {
 			break

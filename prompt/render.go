@@ -151,7 +151,8 @@ func (r *renderer) appendEntry(text []byte, layout []template, skill *loader.Ski
 			text = append(text, '\n')
 		}
 		for _, p := range line {
-			switch text = append(text, p.literal...); p.slot {
+			text = append(text, p.literal...)
+			switch p.slot {
 			case "name":
 				text = append(text, name...)
 			case "description":
@@ -216,7 +217,8 @@ func (r *renderer) write(text string) {
 func (t template) unfilled() string {
 	var text strings.Builder
 	for _, p := range t {
-		if text.WriteString(p.literal); p.slot != "" {
+		text.WriteString(p.literal)
+		if p.slot != "" {
 			text.WriteString("{" + p.slot + "}")
 		}
 	}

@@ -71,7 +71,8 @@ func WordingOf(agent loader.Agent, install loader.Install) (Wording, error) {
 		return Wording{}, err
 	}
 	parsed, err := parseTemplate(prose.Template)
-	if err = cmp.Or(err, parsed.require(prose.Slots...)); err != nil {
+	err = cmp.Or(err, parsed.require(prose.Slots...))
+	if err != nil {
 		return Wording{}, err
 	}
 	return Wording{template: parsed, notice: prose.Notice, empty: prose.Empty, omitted: prose.Omitted}, nil

@@ -26,7 +26,8 @@ func (s *agentsScreen) nameWidth(width int) int {
 func (s *agentsScreen) visibleColumns(width int) (columns []int) {
 	room := width - widget.FrameWidth - widget.Gutter - s.nameWidth(width) + 2
 	for _, column := range s.view.columns[s.firstColumn:] {
-		if room -= report.ColumnWidth(s.view.Columns[column]); room < 0 && columns != nil {
+		room -= report.ColumnWidth(s.view.Columns[column])
+		if room < 0 && columns != nil {
 			break
 		}
 		columns = append(columns, column)

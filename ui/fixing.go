@@ -76,7 +76,8 @@ func newFixQuestion(s *session, repairs []*fix.Repair, moves []mend.Move) *fixQu
 			continue
 		}
 		changes = append(changes, move.Change)
-		q.lines = append(q.lines, s.Shared(w.Machine.Abbreviate(move.Change.Path), move.Change.LinkTo, move.Change.NewName))
+		q.lines = append(q.lines, s.Shared(w.Machine.Abbreviate(move.Change.Path), move.Change.LinkTo,
+			move.Change.NewName))
 		for _, risk := range move.Risks {
 			q.lines = append(q.lines, s.Warning.Render("! ")+text.Hang+s.Warning.Render(text.Line(risk)))
 		}

@@ -246,7 +246,8 @@ func (l *library) reopen(wanted choices, asked bool) {
 	if wanted.agent != "" {
 		options = l.first.OptionsFor(wanted.agent)
 	}
-	if options.MayBeEmpty, options.Also = true, wanted.also; wanted.profile != "" || wanted.agent != "" &&
+	options.MayBeEmpty, options.Also = true, wanted.also
+	if wanted.profile != "" || wanted.agent != "" &&
 		l.first.Found.Variant != "" {
 		options.Profile = wanted.profile
 	}

@@ -90,7 +90,8 @@ type prepareInput struct {
 func newPrepared(ctx context.Context, base *loader.Snapshot, in prepareInput, complete bool) *prepared {
 	p := &prepared{Snapshot: base, complete: complete, order: in.order}
 	if complete && in.wishes.Len() > 0 {
-		if p.trial, p.trialError = tidy.Try(ctx, in.workspace, base, in.wishes, "", in.earlier); p.trialError != nil {
+		p.trial, p.trialError = tidy.Try(ctx, in.workspace, base, in.wishes, "", in.earlier)
+		if p.trialError != nil {
 			p.trial = nil
 		} else {
 			p.Snapshot = p.trial.Snapshot

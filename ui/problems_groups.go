@@ -55,7 +55,8 @@ func groupProblems(snapshot *loader.Snapshot, w *workspace.Workspace, query stri
 	words := strings.Fields(strings.ToLower(query))
 	at := map[groupKey]int{}
 	for f, about := range snapshot.Findings() {
-		if f = w.Fold(f, about); f == nil {
+		f = w.Fold(f, about)
+		if f == nil {
 			continue
 		}
 		p := problem{Finding: f, about: about}

@@ -54,7 +54,8 @@ func (p *prepared) coverProject(ctx context.Context, w *workspace.Workspace) {
 // showAgent opens the project as another agent has it.
 func (s *session) showAgent(name string) {
 	wanted := s.lib.wanted
-	if wanted.agent = name; s.lib.workspace.Found.Variant != "" {
+	wanted.agent = name
+	if s.lib.workspace.Found.Variant != "" {
 		wanted.profile = s.lib.workspace.Settings.Profile
 	}
 	s.lib.reopen(wanted, true)

@@ -88,12 +88,14 @@ func (b *searchBox) press(key tea.KeyPressMsg) bool {
 	case "up", "down", "pgup", "pgdown", "ctrl+c", "ctrl+z":
 		return false
 	case "enter", "tab":
-		if b.close(); field.accept != nil {
+		b.close()
+		if field.accept != nil {
 			field.accept()
 		}
 	case "esc":
 		field.set("")
-		if b.close(); field.cancel != nil {
+		b.close()
+		if field.cancel != nil {
 			field.cancel()
 		}
 	default:

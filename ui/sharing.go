@@ -37,7 +37,8 @@ func (s *session) proposeSharing(gaps []*share.Gap) {
 			for _, suggestion := range suggestions {
 				q.addSuggestion(suggestion, w.Openable(suggestion.Path))
 			}
-			if s.overlay = q; changes != nil {
+			s.overlay = q
+			if changes != nil {
 				q.write = func() { s.writeFixes(changes) }
 			}
 		}

@@ -23,7 +23,8 @@ type finder struct {
 
 func (d *skillDetail) findInPage(jump bool) {
 	content, query := d.page.content, strings.ToLower(d.find.typed)
-	if d.find.lines = nil; query == "" {
+	d.find.lines = nil
+	if query == "" {
 		d.find.searching.Stop()
 		return
 	}
@@ -36,7 +37,8 @@ func (d *skillDetail) findInPage(jump bool) {
 		}
 		return func() {
 			d.find.lines = lines
-			if d.find.at, _ = slices.BinarySearch(lines, d.pager.Top); jump {
+			d.find.at, _ = slices.BinarySearch(lines, d.pager.Top)
+			if jump {
 				d.nextMatch(0)
 			}
 		}

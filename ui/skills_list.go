@@ -84,7 +84,8 @@ func (l *skillList) cycle(direction int) {
 }
 
 func (l *skillList) toggleSort() {
-	if l.order++; l.order > byUse || l.order == byUse && !l.lib.shown.tally.IsKnown() {
+	l.order++
+	if l.order > byUse || l.order == byUse && !l.lib.shown.tally.IsKnown() {
 		l.order = byName
 	}
 	l.selected = ""

@@ -63,7 +63,8 @@ func (b pageBuilder) top() []string {
 	if b.from.isPlanned(b.copy) {
 		wish, _ := b.from.trial.ChangeTo(b.copy)
 		lines = []string{b.Accent.Render("→ "+report.State(wish.State)) + " " + text.Hang +
-			text.Brief(strings.TrimSuffix(cmp.Or(string(wish.Reason), "as you chose")+": "+wish.Detail, ": "), 500) + b.Muted.Render(" · not written yet")}
+			text.Brief(strings.TrimSuffix(cmp.Or(string(wish.Reason), "as you chose")+": "+wish.Detail, ": "), 500) +
+b.Muted.Render(" · not written yet")}
 	}
 	if stale := b.from.stale[b.copy.Name]; stale != "" {
 		lines = append(lines, b.Stale(stale))

@@ -65,7 +65,8 @@ func (l *skillList) mark(name string, isMarked bool) {
 	if l.marked == nil {
 		l.marked = map[string]bool{}
 	}
-	if l.marked[name] = true; !isMarked {
+	l.marked[name] = true
+	if !isMarked {
 		delete(l.marked, name)
 	}
 }
@@ -132,7 +133,8 @@ func (s *skillsScreen) nextState() {
 	case wishes == nil:
 		s.fail(refusal)
 	default:
-		if s.wish(s.lib.wishes.With(wishes...)); refused > 0 {
+		s.wish(s.lib.wishes.With(wishes...))
+		if refused > 0 {
 			s.remark(text.Number(refused) + " stay as they are: " + text.Line(refusal.Error()))
 		}
 	}

@@ -26,7 +26,8 @@ func TestTryWriteAndUndo(t *testing.T) {
 	d.keys("4").sees(`› ▾ ! over-budget`).keys("1 w").sees("nothing is being tried")
 	d.keys("space space").sees("2 marked", "● a").keys("o").sees(`a +→ name only`, `b +→ name only`, `\(was `, "!✗ over")
 	d.keys("o").sees(`a +→ off`, "2 active", "2 off").keys("3").sees("!- a", "- c:").keys("4").sees("about skills that are off")
-	if d.keys("1 u").sees("→ name only").keys("0 esc").sees("!→", "!marked", "over budget"); onDisk() != settings {
+	d.keys("1 u").sees("→ name only").keys("0 esc").sees("!→", "!marked", "over budget")
+	if onDisk() != settings {
 		t.Fatal("a trial was written")
 	}
 	if got := d.find("is:rival").sees("╭ c", "╰ copy").keys("* o o").names(); got != "" {
@@ -43,12 +44,14 @@ func TestTryWriteAndUndo(t *testing.T) {
 	fixture.Write(t, dir, map[string]string{".claude/settings.local.json": written + " "})
 	d.keys("u").sees("changed since")
 	fixture.Write(t, dir, map[string]string{".claude/settings.local.json": written})
-	if d.keys("u").sees("took back", "over budget"); onDisk() != settings {
+	d.keys("u").sees("took back", "over budget")
+	if onDisk() != settings {
 		t.Errorf("undo left %q", onDisk())
 	}
 	d.keys("o w")
 	fixture.Write(t, dir, map[string]string{".claude/settings.local.json": settings + "\n"})
-	if d.keys("y"); onDisk() != settings+"\n" {
+	d.keys("y")
+	if onDisk() != settings+"\n" {
 		t.Errorf("a file that had changed became %q", onDisk())
 	}
 }
@@ -69,7 +72,8 @@ func TestATrialOrderCanBeWritten(t *testing.T) {
 		"": "sources:\n  - b\n  - a\n",
 	} {
 		files, options := map[string]string{"a/x/SKILL.md": fixture.Skill("x", "One."), "b/x/SKILL.md": fixture.Skill("x", "Two.")}, config.Options{}
-		if files[config.FileName] = before; before == "" {
+		files[config.FileName] = before
+		if before == "" {
 			delete(files, config.FileName)
 			options.Sources = []string{"a", "b"}
 		}

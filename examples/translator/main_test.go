@@ -36,7 +36,8 @@ func TestTheBodyArrivesOnlyWhenItIsRead(t *testing.T) {
 		if err := json.NewDecoder(r.Body).Decode(&got); err != nil {
 			t.Error(err)
 		}
-		if requests <- got; len(got.Messages) == 2 {
+		requests <- got
+		if len(got.Messages) == 2 {
 			fmt.Fprintf(w, `{"choices":[{"message":{"tool_calls":[{"id":"1","function":{"name":"read_file","arguments":%q}}]}}]}`, `{"file_path":"`+skillPath+`"}`)
 		} else {
 			fmt.Fprint(w, `{"choices":[{"message":{"content":"Moonlight lies before my bed"}}]}`)
@@ -56,7 +57,8 @@ func TestTheBodyArrivesOnlyWhenItIsRead(t *testing.T) {
 		}
 		for _, message := range got.Messages {
 			if strings.Contains(message.Content, body) {
-				if bodies++; message.Role != "tool" {
+				bodies++
+				if message.Role != "tool" {
 					t.Errorf("the body came in a %s message", message.Role)
 				}
 			}

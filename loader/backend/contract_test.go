@@ -132,7 +132,8 @@ func checkContract(t *testing.T, b loader.Backend, files map[string]string) {
 		for _, entry := range listed.Entries {
 			names = append(names, fmt.Sprint(entry.Name, ":", entry.IsDir))
 		}
-		if slices.Sort(names); err != nil || listed.Path+" "+strings.Join(names, " ") != want {
+		slices.Sort(names)
+		if err != nil || listed.Path+" "+strings.Join(names, " ") != want {
 			t.Errorf("List(%s) = %s %v, %v; want %s", dir, listed.Path, names, err, want)
 		}
 	}

@@ -141,7 +141,8 @@ func TestGitClonesAtOnceAndAfterAnInterruption(t *testing.T) {
 		os.RemoveAll(origin+"/lib/s1")); err != nil {
 		t.Fatal(err)
 	}
-	if commit(t, origin); count() != 1 {
+	commit(t, origin)
+	if count() != 1 {
 		t.Error("the cache hid the new commit")
 	}
 }

@@ -98,7 +98,8 @@ func (d *detail) lines(then, now *File) (hunks, remark string) {
 	case len(before)+len(after) > maxPairBytes || d.hunkBytes > maxHunkBytes:
 		return "", "too large to show by line"
 	}
-	if hunks = Hunks(loader.Decode(before), loader.Decode(after)); hunks == "" && then != nil && now != nil {
+	hunks = Hunks(loader.Decode(before), loader.Decode(after))
+	if hunks == "" && then != nil && now != nil {
 		return "", "only its encoding or line ends differ"
 	}
 	d.hunkBytes += len(hunks)
@@ -168,7 +169,8 @@ func (d *detail) compareFile(then, now *File) {
 		change = Change{Kind: FileEdited, File: now.Name, Before: then.SHA256, After: now.SHA256}
 	}
 	if change.Kind != "" {
-		if change.Lines, change.Cause = d.lines(then, now); now != nil && now.Link != "" {
+		change.Lines, change.Cause = d.lines(then, now)
+		if now != nil && now.Link != "" {
 			change.Cause = "by a link to " + now.Link
 		}
 		d.add(d.now, change)
@@ -202,7 +204,8 @@ func (d *detail) capabilities() {
 		known[identify(fact)] = true
 		change := Change{Kind: Capability, Fact: fact.Kind, After: fact.Value, File: fact.File, Line: fact.Line}
 		fromKeys := d.before.HasFiles && !d.now.isPlugin && (fact.Kind == inventory.Tool || fact.Kind == inventory.Hook)
-		if change.Cause = fact.Detail; d.unsure && !fromKeys && fact.Line > 0 {
+		change.Cause = fact.Detail
+		if d.unsure && !fromKeys && fact.Line > 0 {
 			change.Cause = "in a changed file, and perhaps not new"
 		}
 		d.add(d.now, change)

@@ -123,7 +123,8 @@ func (p *planner) mendOnce(ctx context.Context, setup int) (changed []*Repair) {
 		if doubt != nil {
 			continue
 		}
-		if repair.Refusal = t.refusal(repair, s[0]); repair.Refusal != nil {
+		repair.Refusal = t.refusal(repair, s[0])
+		if repair.Refusal != nil {
 			repair.takeBack()
 		} else {
 			repair.take(s, after)

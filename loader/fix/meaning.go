@@ -119,7 +119,8 @@ func checkStart(doc document.Document, above string, namesItsFolder bool) error 
 		if key := keyOf(line); header.IsSkillKey(key) {
 			return fmt.Errorf("%s stands above the opening fence, and may belong to the frontmatter", key)
 		}
-		if line = strings.TrimSpace(line); line != "" && strings.IndexAny(line, "#<") != 0 && !namesItsFolder {
+		line = strings.TrimSpace(line)
+		if line != "" && strings.IndexAny(line, "#<") != 0 && !namesItsFolder {
 			return example
 		}
 	}
@@ -130,7 +131,8 @@ func checkStart(doc document.Document, above string, namesItsFolder bool) error 
 func checkEnd(doc document.Document, below string, entries []entry) error {
 	unclear := errors.New("it is not certain where the frontmatter ends")
 	for line := range strings.Lines(below) {
-		if line = strings.TrimSpace(line); line == "" || line[0] == '#' {
+		line = strings.TrimSpace(line)
+		if line == "" || line[0] == '#' {
 			continue
 		}
 		if key := keyOf(line); key != "" && key == strings.ToLower(key) {

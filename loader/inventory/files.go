@@ -56,7 +56,8 @@ func filesBelow(
 		if dir.Name == "" {
 			home = storage.Join(listed.Real, "")
 		}
-		if dir.Err = err; err != nil || dir.Link != "" && entered[listed.Real] {
+		dir.Err = err
+		if err != nil || dir.Link != "" && entered[listed.Real] {
 			found = append(found, dir)
 			continue
 		}
@@ -67,7 +68,8 @@ func filesBelow(
 				file.Link, file.Err = link.Target, link.Err
 				file.Leaves = file.Leaves || !strings.HasPrefix(link.Target+"/", home)
 			}
-			switch limit--; {
+			limit--
+			switch {
 			case entry.Name == ".git":
 			case limit < 0:
 				more = true

@@ -76,7 +76,8 @@ const mostVisited = 10_000
 
 // visit yields each scalar with the nearest key above it.
 func visit(value *header.Value, key string, left *int, yield func(key string, value *header.Value)) {
-	if *left--; value == nil || *left < 0 {
+	*left--
+	if value == nil || *left < 0 {
 		return
 	}
 	if value.Kind == header.String {

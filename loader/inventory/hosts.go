@@ -176,7 +176,8 @@ func (s *scanner) commandHosts(line string, number int) {
 		} else if strings.IndexAny(word, "|&<>#") == 0 {
 			running = nil
 		} else if host := running.hostIn(bare, previous); host != "" {
-			if s.addHost(host, number); running.firstOnly {
+			s.addHost(host, number)
+			if running.firstOnly {
 				running = nil
 			}
 		}

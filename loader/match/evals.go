@@ -44,7 +44,8 @@ func ParseEvals(data []byte) (evals []Eval, damage []EvalError) {
 	for err == nil && decoder.More() {
 		at := lineAt(decoder.InputOffset())
 		var raw json.RawMessage
-		if err = decoder.Decode(&raw); err != nil {
+		err = decoder.Decode(&raw)
+		if err != nil {
 			break
 		}
 		if eval, reason := parseEval(raw); reason != "" {

@@ -58,7 +58,8 @@ func (v *vocabulary) append(terms []term, text string) []term {
 		if !known {
 			word = strings.Clone(word)
 			root := stem(word)
-			if t, known = v.byStem[root]; !known {
+			t, known = v.byStem[root]
+			if !known {
 				t, v.stems = term(len(v.stems)), append(v.stems, root)
 				v.byStem[root] = t
 			}

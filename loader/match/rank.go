@@ -61,7 +61,8 @@ func (x *Index) parse(request string) query {
 			return
 		}
 		weight := halfWeightAt / (halfWeightAt + position)
-		if position++; utf8.RuneCountInString(root) == 1 && !isASCII(root) {
+		position++
+		if utf8.RuneCountInString(root) == 1 && !isASCII(root) {
 			weight, position = weight/3, position-1
 		}
 		q.words++
@@ -123,7 +124,8 @@ func best(scores []float32, most int) (top []scored) {
 		if score <= floor {
 			continue
 		}
-		if top = append(top, scored{int32(skill), score}); len(top) == 2*most {
+		top = append(top, scored{int32(skill), score})
+		if len(top) == 2*most {
 			slices.SortFunc(top, byScore)
 			top, floor = top[:most], top[most-1].score
 		}

@@ -147,7 +147,8 @@ func (s *search) meet(self int32, terms []term) {
 	}
 	for _, skill := range s.met {
 		next := scored{skill, s.shared[skill]}
-		if s.shared[skill] = 0; skill == self || len(s.best) == mostWeighed &&
+		s.shared[skill] = 0
+		if skill == self || len(s.best) == mostWeighed &&
 			byScore(next, s.best[mostWeighed-1]) > 0 {
 			continue
 		}

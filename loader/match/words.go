@@ -35,7 +35,8 @@ func eachWord(text string, yield func(word string)) {
 		switch {
 		case r >= 'a' && r <= 'z', r >= '0' && r <= '9',
 			r >= utf8.RuneSelf && !isUnspaced(r) && (unicode.IsLetter(r) || unicode.IsMark(r)):
-			if previous = -1; start < 0 {
+			previous = -1
+			if start < 0 {
 				start = at
 			}
 		case r >= utf8.RuneSelf && isUnspaced(r):
@@ -43,7 +44,8 @@ func eachWord(text string, yield func(word string)) {
 			if previous >= 0 {
 				yield(text[previous : at+utf8.RuneLen(r)])
 			}
-			if previous = at; unicode.Is(unicode.Han, r) {
+			previous = at
+			if unicode.Is(unicode.Han, r) {
 				yield(string(r))
 			}
 		case (r == '#' || r == '+') && start >= 0 && at-start <= 2 && strings.Contains("c f c+", text[start:at]):

@@ -65,7 +65,8 @@ func NewTable(columns []Column) *Table {
 			c := &column.Copies[i]
 			row, known := byFile[c.RealPath()]
 			if !known {
-				if row, known = byName[c.Name]; !known {
+				row, known = byName[c.Name]
+				if !known {
 					row, byName[c.Name] = len(t.Rows), len(t.Rows)
 					t.Rows = append(t.Rows, Row{c.Name, make([]Cell, len(columns)), strings.ToLower(c.Name)})
 				}

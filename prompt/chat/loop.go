@@ -71,14 +71,18 @@ func (a Agent) Run(ctx context.Context, state *prompt.State, question string) (a
 func (a Agent) answer(ctx context.Context, state *prompt.State, call prompt.ToolCall) string {
 	var read Read
 	if call.Name == skillTool.Name {
-		if read.Args, read.Err = findSkill(state.Snapshot(), call); read.Err == nil {
+		read.Args, read.Err = findSkill(state.Snapshot(), call)
+		if read.Err == nil {
 			read.Result, read.Err = a.Skills.ReadFile(ctx, state, read.Args)
 			read.Result.Text = "This is " + read.Args.Path + "\n" + read.Result.Text
 		}
 	} else if call.Name != prompt.ReadFileTool().Name {
 		read.Err = fmt.Errorf("there is no tool named %q", call.Name)
-	} else if read.Args, read.Err = parseReadFile(call); read.Err == nil {
-		read.Result, read.Err = a.Skills.ReadFile(ctx, state, read.Args)
+	} else {
+		read.Args, read.Err = parseReadFile(call)
+		if read.Err == nil {
+			read.Result, read.Err = a.Skills.ReadFile(ctx, state, read.Args)
+		}
 	}
 	if a.OnRead != nil {
 		a.OnRead(read)

@@ -25,11 +25,13 @@ var (
 
 func TestMain(m *testing.M) {
 	var err error
-	if scratch, err = os.MkdirTemp("", "skillscope-"); err != nil {
+	scratch, err = os.MkdirTemp("", "skillscope-")
+	if err != nil {
 		panic(err)
 	}
 	defer os.RemoveAll(scratch)
-	if err = os.Setenv("SKILLSCOPE_SYSTEM_ROOT", scratch); err != nil {
+	err = os.Setenv("SKILLSCOPE_SYSTEM_ROOT", scratch)
+	if err != nil {
 		panic(err)
 	}
 	m.Run()

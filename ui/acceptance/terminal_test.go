@@ -143,7 +143,8 @@ func TestAClosedPipeEndsACommandQuietly(t *testing.T) {
 	var complaint strings.Builder
 	cmd := binary(t, "list", "--json", "--demo")
 	cmd.Stdout, cmd.Stderr = writer, &complaint
-	if _ = cmd.Run(); complaint.Len() > 0 || cmd.ProcessState.Sys().(syscall.WaitStatus).Signal() != syscall.SIGPIPE {
+	_ = cmd.Run()
+	if complaint.Len() > 0 || cmd.ProcessState.Sys().(syscall.WaitStatus).Signal() != syscall.SIGPIPE {
 		t.Errorf("%v: %s", cmd.ProcessState, complaint.String())
 	}
 }

@@ -96,7 +96,8 @@ func (a *app) printSurvey(w *workspace.Workspace, table *facts.Survey, rows []ma
 	for rest := table.Every(); len(rest) > 0; {
 		count, used := 0, nameWidth
 		for ; count < len(rest); count++ {
-			if used += report.ColumnWidth(table.Columns[rest[count]]); a.width > 0 && used > a.width && count > 0 {
+			used += report.ColumnWidth(table.Columns[rest[count]])
+			if a.width > 0 && used > a.width && count > 0 {
 				break
 			}
 		}

@@ -154,7 +154,8 @@ func (a *app) previewsFor(
 	}
 	if all[0].Settings.Agents == nil && !slices.ContainsFunc(all, isSender) {
 		a.agents = []string{file.Sections[0].Format.Agent(own).Name}
-		if all, err = a.openSetups(ctx, sources); err != nil {
+		all, err = a.openSetups(ctx, sources)
+		if err != nil {
 			return nil, nil, err
 		}
 	}

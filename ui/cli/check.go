@@ -131,7 +131,8 @@ func (a *app) loadForCheck(ctx context.Context, args []string, result *checkResu
 	for i, w := range all {
 		run := checkRun{workspace: w, snapshot: snapshots[i], old: old[i]}
 		if w.Budget > 0 {
-			if run.cost, err = new(tokens.Counter).Breakdown(ctx, run.snapshot, w.Section(run.snapshot)); err != nil {
+			run.cost, err = new(tokens.Counter).Breakdown(ctx, run.snapshot, w.Section(run.snapshot))
+			if err != nil {
 				return err
 			}
 		}
@@ -159,7 +160,8 @@ func (a *app) loadEarlier(
 		if err != nil {
 			return nil, err
 		}
-		if old[i], err = other.Snapshot(ctx, now[i]); err != nil {
+		old[i], err = other.Snapshot(ctx, now[i])
+		if err != nil {
 			return nil, err
 		}
 		earlier[i] = other.Earlier()

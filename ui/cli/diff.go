@@ -80,7 +80,8 @@ func (a *app) diff(ctx context.Context, sources []string, format string, exitCod
 	for _, w := range all {
 		err := a.addProfile(ctx, d, w, all)
 		if _, isUnlogged := errors.AsType[history.NotLogged](err); isUnlogged {
-			if unlogged = cmp.Or(unlogged, err); history.IsComparable(w) {
+			unlogged = cmp.Or(unlogged, err)
+			if history.IsComparable(w) {
 				d.uncompared = append(d.uncompared, w.Library.Agent.Title+", which has logged no listing here")
 			}
 		} else if err != nil {
@@ -109,7 +110,8 @@ func (a *app) diff(ctx context.Context, sources []string, format string, exitCod
 
 func (a *app) openBaseline(ctx context.Context, w *workspace.Workspace, against string) (other *baseline.Baseline,
 	err error) {
-	if a.whileWorking("the other side", func() { other, err = baseline.Open(ctx, w, against) }); err == nil {
+	a.whileWorking("the other side", func() { other, err = baseline.Open(ctx, w, against) })
+	if err == nil {
 		a.closers = append(a.closers, other.Close)
 	}
 	return other, err

@@ -144,11 +144,13 @@ func (d *deploy) folds() (folds []*fold, unlisted int) {
 		}
 		f, hasRoom := byTitle[title], used < listRoom
 		if f == nil {
-			if f = (&fold{title: title}); hasRoom {
+			f = (&fold{title: title})
+			if hasRoom {
 				byTitle[title], folds, used = f, append(folds, f), used+len(f.String())
 			}
 		}
-		if f.changes = append(f.changes, change); hasRoom {
+		f.changes = append(f.changes, change)
+		if hasRoom {
 			f.items = append(f.items, d.item(change))
 			used += len(f.items[len(f.items)-1])
 		} else {
@@ -173,7 +175,8 @@ func (d *deploy) item(change compare.Change) string {
 	switch change.Kind {
 	case compare.Capability:
 		title = "new"
-		if shown.File = d.files[change.FilePath()]; change.After == change.File {
+		shown.File = d.files[change.FilePath()]
+		if change.After == change.File {
 			shown.After = shown.File
 		}
 	case compare.Instructions:
@@ -219,7 +222,8 @@ func allot(folds []*fold, room int) (cut int) {
 		lines := inert(text.Safe(p.text))
 		fence := backticksAround(lines, 3)
 		if fits := room - 2*len(fence) - 40; len(lines) > fits {
-			if cut++; fits < leastWorthShowing {
+			cut++
+			if fits < leastWorthShowing {
 				continue
 			}
 			lines = lines[:strings.LastIndexByte(lines[:fits], '\n')+1] + "… cut short\n"

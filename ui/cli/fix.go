@@ -99,7 +99,8 @@ func (a *app) fix(ctx context.Context, sources []string, write bool) error {
 		}
 	}
 	if write && made != nil && teams(workspaces) != nil { // a skill that has come back may need links too
-		if snapshots, err = a.loadForFix(ctx, workspaces); err != nil {
+		snapshots, err = a.loadForFix(ctx, workspaces)
+		if err != nil {
 			return err
 		}
 	}

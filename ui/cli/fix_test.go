@@ -105,7 +105,8 @@ func TestFixStopsAtCtrlCAndSaysWhatItWrote(t *testing.T) {
 func TestAFixThatBringsAWarningIsOnlySuggested(t *testing.T) {
 	file := "---\nname: pdf\ndescription: Forms.\ncompatibilit: " + strings.Repeat("long ", 120) + "\n---\n"
 	s := in(t, files{"lib/pdf/SKILL.md": file})
-	if s.run("fix --write lib").want(0, "have a new problem"); s.read("lib/pdf/SKILL.md") != file {
+	s.run("fix --write lib").want(0, "have a new problem")
+	if s.read("lib/pdf/SKILL.md") != file {
 		t.Error("the file was changed")
 	}
 }

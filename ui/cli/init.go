@@ -67,7 +67,11 @@ func (a *app) initialise(ctx context.Context, sources []string, from string) err
 	var captured *capture.File
 	if from == "" {
 		content, err = draft.FromFolders(ctx, w)
-	} else if captured, err = a.readCapture(from); err == nil {
+	} else {
+		captured, err = a.readCapture(from)
+		if err != nil {
+			return err
+		}
 		content = draft.FromCapture(ctx, w, captured)
 	}
 	if err != nil {

@@ -109,7 +109,8 @@ func (a *app) inventory(ctx context.Context, sources []string, asJSON bool) erro
 	} else {
 		a.printStock(w, s)
 	}
-	if a.noteLosses(snapshot); isIncomplete {
+	a.noteLosses(snapshot)
+	if isIncomplete {
 		return snapshot.Err()
 	}
 	return nil

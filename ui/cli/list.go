@@ -57,7 +57,8 @@ func (a *app) list(ctx context.Context, w *workspace.Workspace, flags listFlags)
 		writer := a.writer(w.Setup)
 		var cost *tokens.Breakdown
 		if flags.tokens {
-			if cost, err = new(tokens.Counter).Breakdown(ctx, snapshot, w.Section(snapshot)); err != nil {
+			cost, err = new(tokens.Counter).Breakdown(ctx, snapshot, w.Section(snapshot))
+			if err != nil {
 				return err
 			}
 		}

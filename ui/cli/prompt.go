@@ -33,7 +33,8 @@ func (a *app) promptCommand() *cobra.Command {
 }
 
 func (a *app) prompt(ctx context.Context, sources []string, stats bool) error {
-	if a.options.VerdictsOnly = true; stats {
+	a.options.VerdictsOnly = true
+	if stats {
 		go tokens.Prepare()
 	}
 	w, snapshot, err := a.openAndLoad(ctx, sources)

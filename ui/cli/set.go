@@ -68,7 +68,8 @@ func (a *app) set(ctx context.Context, args []string, flags setFlags) error {
 		for _, peer := range peers {
 			a.closers = append(a.closers, peer.Close)
 		}
-		if all = append(all, peers...); err != nil {
+		all = append(all, peers...)
+		if err != nil {
 			return err
 		}
 	}

@@ -35,7 +35,8 @@ func TestSetOffAndOnForEachAgent(t *testing.T) {
 			}
 			top := in(t, files)
 			s, flag := top.cd("work"), "--agent="+agent
-			if s.run("set off pdf", flag).want(0, c.shown, "!"+private, "Nothing is written"); top.read(c.file) != content {
+			s.run("set off pdf", flag).want(0, c.shown, "!"+private, "Nothing is written")
+			if top.read(c.file) != content {
 				t.Errorf("%s: written unasked", agent)
 			}
 			s.run("set off pdf --write", flag).want(0, "!"+private, "!stays")
@@ -125,7 +126,8 @@ func TestSetOffTakesEffectOrIsNotWritten(t *testing.T) {
 	})
 	s.run("set off ship --agent claude").want(0, `\+ skillOverrides.ship = "off"`)
 	s.run("set off dataviz --agent claude").want(2, "comes with Claude Code")
-	if s.run("set off pdf --agent opencode --write").want(1, "a later pattern"); s.read("home/.config/opencode/opencode.json") != rules {
+	s.run("set off pdf --agent opencode --write").want(1, "a later pattern")
+	if s.read("home/.config/opencode/opencode.json") != rules {
 		t.Error("a setting with no effect was written")
 	}
 }

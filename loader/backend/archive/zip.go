@@ -100,7 +100,8 @@ func withinLimits(files []*zip.File) error {
 	}
 	var unpacked uint64
 	for _, file := range files {
-		if unpacked += min(file.UncompressedSize64, maxUnpackedBytes+1); unpacked > maxUnpackedBytes {
+		unpacked += min(file.UncompressedSize64, maxUnpackedBytes+1)
+		if unpacked > maxUnpackedBytes {
 			return fmt.Errorf("the archive unpacks to more than the limit of %d MB", maxUnpackedBytes>>20)
 		}
 	}
@@ -155,7 +156,8 @@ func (n *node) OpenDirect(name string) (loader.File, error) {
 
 func (n *node) direct(name string) (*node, error) {
 	for _, part := range storage.Segments(name) {
-		if n = n.children[part]; n == nil {
+		n = n.children[part]
+		if n == nil {
 			return nil, fs.ErrNotExist
 		} else if n.mode() == fs.ModeSymlink {
 			return nil, folder.ErrIndirect
@@ -166,7 +168,8 @@ func (n *node) direct(name string) (*node, error) {
 
 func (n *node) find(name string) (*node, error) {
 	for _, part := range storage.Segments(name) {
-		if n = n.children[part]; n == nil {
+		n = n.children[part]
+		if n == nil {
 			return nil, fs.ErrNotExist
 		}
 	}
@@ -236,7 +239,8 @@ type checked struct {
 
 func (c *checked) Read(p []byte) (int, error) {
 	n, err := c.ReadCloser.Read(p)
-	if c.left -= int64(n); c.left == 0 && err == nil {
+	c.left -= int64(n)
+	if c.left == 0 && err == nil {
 		_, err = c.ReadCloser.Read(make([]byte, 1))
 	}
 	if err != nil && !errors.Is(err, io.EOF) {

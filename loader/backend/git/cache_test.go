@@ -43,7 +43,8 @@ func TestAUseKeepsACloneFromBeingPruned(t *testing.T) {
 		t.Fatalf("%v: %s", err, out)
 	}
 	wasCached := isCached(t.Context(), dir)
-	if prune(cache); !wasCached || !isCached(t.Context(), dir) {
+	prune(cache)
+	if !wasCached || !isCached(t.Context(), dir) {
 		t.Error("the clone is gone")
 	}
 }

@@ -58,7 +58,8 @@ func (c *Changes) find(ctx context.Context, commit *Commit) (links []string, err
 		"--ignore-submodules=none", commit.tree.root, "--")()
 	index, indexErr := awaitIndex()
 	others, othersErr := awaitOthers()
-	if err = errors.Join(err, indexErr, othersErr); err != nil {
+	err = errors.Join(err, indexErr, othersErr)
+	if err != nil {
 		return nil, err
 	}
 	for _, entry := range index {

@@ -114,7 +114,8 @@ func gist(complaint string) string {
 	const most = 4
 	var lines []string
 	for line := range strings.Lines(complaint) {
-		if line = strings.TrimSpace(line); !aside.MatchString(line) {
+		line = strings.TrimSpace(line)
+		if !aside.MatchString(line) {
 			lines = append(lines, strings.TrimSuffix(strings.TrimPrefix(line, "fatal: "), "."))
 		}
 	}

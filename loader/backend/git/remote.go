@@ -132,7 +132,8 @@ func (r Remote) clone(ctx context.Context, refs []string) (dir, ref string, err 
 	if err != nil || isCached(ctx, filepath.Join(home, id)) {
 		return filepath.Join(home, id), ref, err
 	}
-	if id, err = r.download(git, id, name); err != nil {
+	id, err = r.download(git, id, name)
+	if err != nil {
 		return "", "", err
 	}
 	prune(r.CacheDir)
@@ -152,7 +153,8 @@ func (r Remote) resolve(git runner, refs []string) (ref, id, name string, err er
 		return "", "", "", err
 	}
 	for _, ref := range refs {
-		if id, name = pickRef(listed, ref); id != "" {
+		id, name = pickRef(listed, ref)
+		if id != "" {
 			return ref, id, name, nil
 		}
 	}

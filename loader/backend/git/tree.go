@@ -54,7 +54,8 @@ func (t *tree) start() (err error) {
 		return errors.New("the repository is closed")
 	}
 	batch := command(context.Background(), t.dir, t.env, "cat-file", "--batch")
-	if t.in, err = batch.StdinPipe(); err != nil {
+	t.in, err = batch.StdinPipe()
+	if err != nil {
 		return err
 	}
 	out, err := batch.StdoutPipe()
@@ -85,14 +86,16 @@ func (t *tree) close() error {
 
 // object reads one object. Of one that is too large, it returns only the size.
 func (t *tree) object(ctx context.Context, id string) (data []byte, size int64, err error) {
-	if err = ctx.Err(); err == nil && t.batch == nil {
+	err = ctx.Err()
+	if err == nil && t.batch == nil {
 		err = t.start()
 	}
 	if err != nil {
 		return nil, 0, err
 	}
 	var line, echoed, kind string
-	if _, err = fmt.Fprintln(t.in, id); err == nil {
+	_, err = fmt.Fprintln(t.in, id)
+	if err == nil {
 		line, err = t.out.ReadString('\n')
 	}
 	if err == nil {
@@ -100,7 +103,8 @@ func (t *tree) object(ctx context.Context, id string) (data []byte, size int64, 
 	}
 	if err == nil && size <= loader.MaxFileBytes {
 		data = make([]byte, size+1) // a line feed follows
-		if _, err = io.ReadFull(t.out, data); err == nil {
+		_, err = io.ReadFull(t.out, data)
+		if err == nil {
 			return data[:size], size, nil
 		}
 	}
@@ -137,7 +141,8 @@ func (t *tree) children(ctx context.Context, id string) (map[string]node, error)
 		case "120000":
 			child.mode = fs.ModeSymlink
 		}
-		if data = rest[idSize:]; name != "" && name != "." && name != ".." && !strings.Contains(name, "/") {
+		data = rest[idSize:]
+		if name != "" && name != "." && name != ".." && !strings.Contains(name, "/") {
 			children[name] = child
 		}
 	}
@@ -169,7 +174,8 @@ func (t *tree) find(ctx context.Context, name string) (node, error) {
 			return node{}, err
 		}
 		var exists bool
-		if at, exists = children[part]; !exists {
+		at, exists = children[part]
+		if !exists {
 			return node{}, fs.ErrNotExist
 		}
 	}

@@ -26,7 +26,8 @@ func FromEnvironment(getenv func(string) string) (Config, error) {
 		if err != nil { // its message would quote a line of the file
 			return Config{}, fmt.Errorf("s3: %s is not a readable AWS profile file", place.file)
 		}
-		if settings = file; file.HasSection(place.section) {
+		settings = file
+		if file.HasSection(place.section) {
 			sections = append(sections, file.Section(place.section))
 		} else if name == "default" && file.HasSection(name) {
 			sections = append(sections, file.Section(name))

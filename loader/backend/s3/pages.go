@@ -23,7 +23,8 @@ func withPages(ctx context.Context) context.Context {
 // checkPage refuses what the client would take: any XML for an empty listing, and a listing that never ends.
 func checkPage(ctx context.Context, response *http.Response) (*http.Response, error) {
 	body, err := io.ReadAll(io.LimitReader(response.Body, maxPageBytes))
-	if err = errors.Join(err, response.Body.Close()); err != nil {
+	err = errors.Join(err, response.Body.Close())
+	if err != nil {
 		return nil, err
 	}
 	var page struct {

@@ -145,7 +145,8 @@ func (s *store) List(ctx context.Context, dir string) (loader.Dir, error) {
 			}
 			name, _, isDir := strings.Cut(strings.TrimPrefix(object.Key, prefix), "/")
 			entry := loader.Entry{Name: name, IsDir: isDir}
-			if exists = true; name != "" && name != "." && name != ".." && !seen[entry] {
+			exists = true
+			if name != "" && name != "." && name != ".." && !seen[entry] {
 				listed.Entries, seen[entry] = append(listed.Entries, entry), true
 			}
 		}
@@ -174,7 +175,8 @@ func (s *store) Open(ctx context.Context, name string) (file loader.File, err er
 			}
 			defer body.Close()
 			var data []byte
-			if file.Size = info.Size; info.Size <= loader.MaxFileBytes {
+			file.Size = info.Size
+			if info.Size <= loader.MaxFileBytes {
 				data, err = io.ReadAll(io.LimitReader(body, loader.MaxFileBytes+1))
 				file.Size, cutOff = int64(len(data)), err != nil && ctx.Err() == nil
 			}

@@ -98,7 +98,8 @@ func (h *Host) Definition(path, stem string) Definition {
 	d := Definition{Value: dialect.Mapping(doc.Header), Path: path, Stem: stem, firstLine: doc.HeaderLine}
 	if d.Value == nil && strings.TrimSpace(doc.Header) != "" {
 		mended, _ := dialect.Mend(doc.Header)
-		if d.Value = dialect.Mapping(mended); d.Value == nil {
+		d.Value = dialect.Mapping(mended)
+		if d.Value == nil {
 			h.Skip("the sub-agent in " + path + ", whose frontmatter is not valid YAML")
 		}
 	}

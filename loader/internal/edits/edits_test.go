@@ -107,13 +107,15 @@ func TestANewKeyFollowsTheFilesLayout(t *testing.T) {
 		`{"a": {"p": 2, "q": 3}}`:   `{"a": {"p": 1, "q": 3}}`,
 	} {
 		f := fileOf(before)
-		if f.SetMembers([]string{"a"}, []Entry{{"p", "1"}}, nil); f.After != want {
+		f.SetMembers([]string{"a"}, []Entry{{"p", "1"}}, nil)
+		if f.After != want {
 			t.Errorf("%q became %q", before, f.After)
 		}
 	}
 	for _, damaged := range []string{`{"key": "secret",,}`, `["secret"]`, `{"a": ["secret"]}`, `{"a": "secret"}`} {
 		f := fileOf(damaged)
-		if f.SetMembers([]string{"a"}, []Entry{{"p", "1"}}, nil); f.Err == nil || strings.Contains(f.Err.Error(), "secret") || f.After != damaged {
+		f.SetMembers([]string{"a"}, []Entry{{"p", "1"}}, nil)
+		if f.Err == nil || strings.Contains(f.Err.Error(), "secret") || f.After != damaged {
 			t.Errorf("%q became %q, with %v", damaged, f.After, f.Err)
 		}
 	}
@@ -136,11 +138,13 @@ func TestTOMLComesBackAsItWas(t *testing.T) {
 			P map[string]struct{ Enabled *bool }
 		}
 		err := toml.Unmarshal([]byte(f.After), &read)
-		if f.CheckTOML("s", "p"); err != nil || f.Err != nil || read.S.C[len(read.S.C)-1].Path != off.Value || hasPlugin && *read.P["k@s"].Enabled {
+		f.CheckTOML("s", "p")
+		if err != nil || f.Err != nil || read.S.C[len(read.S.C)-1].Path != off.Value || hasPlugin && *read.P["k@s"].Enabled {
 			t.Fatalf("%q became %q: %v %v", text, f.After, err, f.Err)
 		}
 		back := fileOf(f.After)
-		if back.RemoveTables("s.c", func(t Table) bool { return t == off }); hasPlugin {
+		back.RemoveTables("s.c", func(t Table) bool { return t == off })
+		if hasPlugin {
 			back.SetEnabled("p", "k@s", true)
 		}
 		if back.After != text {
@@ -154,7 +158,8 @@ func TestTOMLThatCannotBeChangedSafelyIsRefused(t *testing.T) {
 		f := fileOf(text)
 		f.RemoveTables("s.c", func(Table) bool { return true })
 		f.AppendTables("s.c", []Table{{Key: "name", Value: "y"}})
-		if f.CheckTOML("s"); f.Err == nil || strings.Contains(f.Err.Error(), "secret") {
+		f.CheckTOML("s")
+		if f.Err == nil || strings.Contains(f.Err.Error(), "secret") {
 			t.Errorf("%q became %q, with %v", text, f.After, f.Err)
 		}
 	}

@@ -69,7 +69,8 @@ func (f *File) SetItems(keys, add, remove []string, fold func(string) string) {
 			gone[fold(text)] = true
 		}
 		for _, it := range c.items {
-			if present[fold(it.text())] = true; gone[fold(it.text())] {
+			present[fold(it.text())] = true
+			if gone[fold(it.text())] {
 				f.note("-", keys, "[] = "+Quote(it.text()), it.text())
 			}
 		}

@@ -63,7 +63,8 @@ func (f *File) RemoveTables(name string, isGone func(Table) bool) {
 			f.note("-", []string{"[[" + name + "]]"}, " "+t.String(), t.Value)
 		}
 	}
-	if f.After = kept.String() + text[from:]; from > 0 && kept.Len() == 0 && text[0] == '[' {
+	f.After = kept.String() + text[from:]
+	if from > 0 && kept.Len() == 0 && text[0] == '[' {
 		f.After = strings.TrimLeft(f.After, "\r\n")
 	}
 }

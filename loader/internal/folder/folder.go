@@ -120,7 +120,8 @@ func (b *Backend) List(ctx context.Context, dir string) (storage.Dir, error) {
 	}
 	listed := storage.Dir{Entries: entries}
 	listed.Real, _ = b.shown(resolved) // checked above
-	if listed.Path = listed.Real; !b.Virtual && isAbsolute(dir) {
+	listed.Path = listed.Real
+	if !b.Virtual && isAbsolute(dir) {
 		listed.Path = typed
 	}
 	for i, entry := range entries {
@@ -141,7 +142,8 @@ func (b *Backend) follow(ctx context.Context, link string) (target string, mode 
 	if err != nil {
 		return resolved, 0, err
 	}
-	if target, err = b.shown(resolved); err != nil {
+	target, err = b.shown(resolved)
+	if err != nil {
 		target = resolved
 	}
 	return target, mode, err
@@ -166,7 +168,8 @@ func (b *Backend) Open(ctx context.Context, name string) (storage.File, error) {
 	resolved, target := path.Join(dir, base), ""
 	mode, err := b.Tree.Stat(ctx, resolved)
 	if err == nil && mode&fs.ModeSymlink != 0 {
-		if target, mode, err = b.follow(ctx, resolved); err == nil {
+		target, mode, err = b.follow(ctx, resolved)
+		if err == nil {
 			resolved = b.absolute(target)
 		}
 	} else if err == nil {
@@ -204,14 +207,16 @@ func (b *Backend) resolve(ctx context.Context, name string) (string, fs.FileMode
 		next := path.Join(at, rest[0])
 		rest = rest[1:]
 		var err error
-		if mode, err = b.Tree.Stat(ctx, next); err != nil {
+		mode, err = b.Tree.Stat(ctx, next)
+		if err != nil {
 			return path.Join(next, path.Join(rest...)), 0, err
 		}
 		if mode&fs.ModeSymlink == 0 {
 			at = next
 			continue
 		}
-		if links++; links > maxLinks {
+		links++
+		if links > maxLinks {
 			return next, 0, storage.ErrLinkLoop
 		}
 		target, err := b.Tree.Readlink(ctx, next)

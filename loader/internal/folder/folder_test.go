@@ -52,7 +52,8 @@ func TestTheDirectPathEqualsTheGeneralOne(t *testing.T) {
 		for range 12 {
 			// Links come last, so that nothing is written through one. A name that is taken stays as it is.
 			name := filepath.Join(root, path("a", "b", "c"))
-			if _ = os.MkdirAll(filepath.Dir(name), 0o755); random.IntN(5) == 0 {
+			_ = os.MkdirAll(filepath.Dir(name), 0o755)
+			if random.IntN(5) == 0 {
 				_ = syscall.Mkfifo(name, 0o644)
 			} else if _, err := os.Lstat(name); err != nil {
 				_ = os.WriteFile(name, []byte(name), 0o644)

@@ -92,7 +92,8 @@ func (b *builder) scalar(n *yaml.Node, v *Value) *Error {
 	text := n.Value
 	if b.masked {
 		var ok bool
-		if text, ok = unmask(text); !ok {
+		text, ok = unmask(text)
+		if !ok {
 			return invalid(n.Line, `\' is not an escape inside double quotes`, "Remove the backslash.")
 		}
 	}
@@ -108,7 +109,8 @@ func (b *builder) mapping(n *yaml.Node, v *Value, depth int) *Error {
 		key := &Value{Kind: String, Text: keyNode.Value, Line: keyNode.Line}
 		var err *Error
 		if !merges && (!isPlain(keyNode) || keyNode.Value != "=") {
-			if key, err = b.build(keyNode, depth+1); err != nil {
+			key, err = b.build(keyNode, depth+1)
+			if err != nil {
 				return err
 			}
 		}
@@ -121,7 +123,10 @@ func (b *builder) mapping(n *yaml.Node, v *Value, depth int) *Error {
 		}
 		if !merges {
 			own = append(own, Field{Key: key, Value: value})
-		} else if inherited, err = b.inherit(value, keyNode.Line); err != nil {
+			continue
+		}
+		inherited, err = b.inherit(value, keyNode.Line)
+		if err != nil {
 			return err
 		}
 	}
@@ -142,7 +147,8 @@ func (b *builder) inherit(from *Value, line int) (fields []Field, _ *Error) {
 		if parent.Kind != Map {
 			return nil, invalid(line, `"<<" can merge only mappings`, "Give it a mapping, or remove it.")
 		}
-		if b.merged += len(parent.Fields); b.merged > maxNodes {
+		b.merged += len(parent.Fields)
+		if b.merged > maxNodes {
 			return nil, &Error{Failure: TooComplex, Line: line,
 				Reason: fmt.Sprintf(`"<<" merges more than %d entries`, maxNodes), Fix: "Write the values out."}
 		}

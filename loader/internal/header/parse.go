@@ -98,7 +98,8 @@ func decode(text string) (*yaml.Node, *Error) {
 		return nil, nil
 	}
 	if err == nil {
-		if err = decoder.Decode(&second); errors.Is(err, io.EOF) {
+		err = decoder.Decode(&second)
+		if errors.Is(err, io.EOF) {
 			return first.Content[0], nil
 		} else if err == nil {
 			return nil, invalid(second.Line, "a second YAML document starts here", "Remove this marker.")

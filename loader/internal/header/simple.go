@@ -65,7 +65,8 @@ func (p *simpleParser) advance() {
 		raw, carriage := strings.CutSuffix(raw, "\r")
 		p.number++
 		p.terminated = p.terminated || carriage
-		if p.line = strings.TrimLeft(raw, " "); p.line != "" {
+		p.line = strings.TrimLeft(raw, " ")
+		if p.line != "" {
 			p.indent = len(raw) - len(p.line)
 			return
 		}
@@ -84,9 +85,13 @@ func (p *simpleParser) mapping(depth int) *Value {
 		p.notePlain(name)
 		key := &Value{Kind: String, Plain: true, Line: p.number, Text: name}
 		var value *Value
-		if rest = strings.Trim(rest, " "); rest != "" {
+		rest = strings.Trim(rest, " ")
+		if rest == "" {
+			p.advance() // the value, if there is one, is on the lines below
+		}
+		if rest != "" {
 			value = p.scalar(rest)
-		} else if p.advance(); p.indent >= indent && strings.HasPrefix(p.line, "- ") {
+		} else if p.indent >= indent && strings.HasPrefix(p.line, "- ") {
 			value = p.list()
 		} else if p.indent > indent && depth < 8 && (nestedIndent == 0 || nestedIndent == p.indent) {
 			nestedIndent = p.indent
@@ -143,12 +148,14 @@ func (p *simpleParser) scalar(text string) *Value {
 		return p.blockText(v, text)
 	case first == '[' || first == '{':
 		p.variesByDialect = true
-		if v = p.flowValue(text); v == nil {
+		v = p.flowValue(text)
+		if v == nil {
 			return nil
 		}
 	case first == '"' || first == '\'':
 		var ok bool
-		if v.Text, ok = unquote(text); !ok {
+		v.Text, ok = unquote(text)
+		if !ok {
 			return nil
 		}
 	case strings.IndexByte("-?:,[]{}#&*!|>%@`", first) >= 0,
@@ -156,7 +163,8 @@ func (p *simpleParser) scalar(text string) *Value {
 		return nil
 	default:
 		p.notePlain(text)
-		if v.Plain = true; p.resolve(v, text, "") != nil {
+		v.Plain = true
+		if p.resolve(v, text, "") != nil {
 			return nil
 		}
 	}
@@ -196,7 +204,8 @@ func (p *simpleParser) blockText(v *Value, style string) *Value {
 	if style[0] == '>' {
 		separator = " "
 	}
-	if v.Text = strings.Join(lines, separator); len(style) == 1 && terminated {
+	v.Text = strings.Join(lines, separator)
+	if len(style) == 1 && terminated {
 		v.Text += "\n"
 	}
 	return v

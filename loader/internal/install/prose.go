@@ -96,7 +96,8 @@ func JavaScriptTemplate(raw string, value func(expression string) (string, bool)
 		return text
 	})
 	text, err := Unescape(raw, true)
-	if err = errors.Join(unknown, err); err != nil {
+	err = errors.Join(unknown, err)
+	if err != nil {
 		return "", err
 	}
 	locations, list := "{"+SlotLocations+"}", "{"+SlotList+"}"
@@ -110,10 +111,12 @@ func Unescape(text string, dropBackslash bool) (string, error) {
 	var out strings.Builder
 	for {
 		before, after, found := strings.Cut(text, `\`)
-		if out.WriteString(before); !found || after == "" {
+		out.WriteString(before)
+		if !found || after == "" {
 			return out.String(), nil
 		}
-		switch text = after[1:]; {
+		text = after[1:]
+		switch {
 		case after[0] == '\n':
 		case strings.Contains(`\'"`, after[:1]):
 			out.WriteByte(after[0])

@@ -107,7 +107,8 @@ func (r *Reading) mend(parser Parser, err *header.Error) *header.Value {
 	dialect := parser.Dialect
 	if r.wasNeverClosed() && r.splitAsMeant() {
 		var fields *header.Value
-		if fields, err = dialect.Parse(r.Frontmatter.Text); err == nil {
+		fields, err = dialect.Parse(r.Frontmatter.Text)
+		if err == nil {
 			return fields
 		}
 	}

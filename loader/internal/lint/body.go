@@ -50,10 +50,12 @@ func absentFiles(f *File) {
 		line, _ := f.Content.Position(first)
 		f.report(note{rule: rule, subject: missing[0], line: line, bare: true, message: message})
 	}
-	if collect(fileLinks(f.Content.Data)); missing != nil {
+	collect(fileLinks(f.Content.Data))
+	if missing != nil {
 		report(rules.BrokenLink, "the link to %s leads to no file", ", nor do %d more")
 	}
-	if collect(f.quotedFiles); missing != nil {
+	collect(f.quotedFiles)
+	if missing != nil {
 		report(rules.MissingFile, "the folder lacks %s, which the instructions name", ", and %d more")
 	}
 }

@@ -106,7 +106,8 @@ func (f *File) runAll(advice bool) []Diagnostic {
 
 func (f *File) run(checks []Check[File]) {
 	for _, check := range checks {
-		if f.rule = check.Rule; !f.NoNotes || f.rule.Severity() != rules.Note {
+		f.rule = check.Rule
+		if !f.NoNotes || f.rule.Severity() != rules.Note {
 			check.Run(f)
 		}
 	}

@@ -41,7 +41,8 @@ func (m *Move) command() string {
 
 // move advises on a change of place within the source. Where that is on disk, it gives the command.
 func (f *File) move(d Diagnostic, advice, from, to string, isLink bool) Diagnostic {
-	if d.Fix = advice + "\n" + storage.Join(f.Source, to); f.Host != "" {
+	d.Fix = advice + "\n" + storage.Join(f.Source, to)
+	if f.Host != "" {
 		host := filepath.ToSlash(f.Host)
 		d.Move = &Move{From: path.Join(host, from), To: path.Join(host, to), IsLink: isLink}
 		d.Fix = advice + "\n" + d.Move.command()

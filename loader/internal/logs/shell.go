@@ -32,7 +32,8 @@ func filesRead(command string) (paths []string) {
 	command = strings.NewReplacer("$HOME/", "~/", "${HOME}/", "~/", "$PWD/", "./", "${PWD}/", "./").Replace(command)
 	dir, passed := "", 0
 	below := func(path string) string {
-		if path = strings.ReplaceAll(path, `\ `, " "); strings.HasPrefix(path, "~/") || filepath.IsAbs(path) {
+		path = strings.ReplaceAll(path, `\ `, " ")
+		if strings.HasPrefix(path, "~/") || filepath.IsAbs(path) {
 			return path
 		}
 		return filepath.Join(dir, path)

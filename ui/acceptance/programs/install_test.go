@@ -25,7 +25,8 @@ func TestMain(m *testing.M) {
 		os.Exit(sandboxMain())
 	}
 	var err error
-	if binaries, err = os.MkdirTemp("", "skillscope-"); err != nil {
+	binaries, err = os.MkdirTemp("", "skillscope-")
+	if err != nil {
 		panic(err)
 	}
 	defer os.RemoveAll(binaries)

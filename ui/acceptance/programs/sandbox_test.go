@@ -102,7 +102,8 @@ func serveSession() error {
 	}
 	outcomes := make([]outcome, len(s.Commands))
 	for i, command := range s.Commands {
-		if outcomes[i], err = s.execute(command, recorder); err != nil {
+		outcomes[i], err = s.execute(command, recorder)
+		if err != nil {
 			return err
 		}
 	}

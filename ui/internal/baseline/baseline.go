@@ -86,7 +86,8 @@ func (b *Baseline) openSaved(file string) error {
 	} else if err != nil {
 		return fmt.Errorf("--against takes git:REF, a folder, a zip, a capture or a file from list --json: %w", err)
 	}
-	if b.captured, err = capture.Parse(data); errors.Is(err, capture.ErrNotCapture) {
+	b.captured, err = capture.Parse(data)
+	if errors.Is(err, capture.ErrNotCapture) {
 		b.saved, err = compare.ParseList(data)
 	}
 	if err != nil {
@@ -100,7 +101,8 @@ func (b *Baseline) earlier() (config.Options, host.Machine) {
 	options, machine := b.now.Settings.Typed, b.now.Machine
 	options.MayBeEmpty, options.Profile = true, b.now.Settings.Profile
 	// Both sides have the plugins as installed, or neither.
-	if options.Variant = cmp.Or(b.now.Found.Variant, config.Main); len(b.now.Choice.Project) > 1 {
+	options.Variant = cmp.Or(b.now.Found.Variant, config.Main)
+	if len(b.now.Choice.Project) > 1 {
 		options.Shown = b.now.Choice.Name
 	}
 	machine.IsEarlier, machine.Trusted = true, b.now.Store.Trusted
@@ -112,15 +114,18 @@ func (b *Baseline) openCommit(ctx context.Context, ref string) (err error) {
 	if strings.Contains(ref, ":") {
 		return fmt.Errorf("a comparison takes a whole commit, with no path: %q", ref)
 	}
-	if b.commit, err = openRepository(ctx, b.now, ref); err != nil {
+	b.commit, err = openRepository(ctx, b.now, ref)
+	if err != nil {
 		return err
 	}
-	if b.changes, err = b.commit.Changes(ctx); err != nil {
+	b.changes, err = b.commit.Changes(ctx)
+	if err != nil {
 		return err
 	}
 	options, machine := b.earlier()
 	machine.Commit = b.commit
-	if b.then, err = workspace.Open(ctx, options, machine); err != nil {
+	b.then, err = workspace.Open(ctx, options, machine)
+	if err != nil {
 		return fmt.Errorf("at %s: %w", ref, err)
 	}
 	return nil
@@ -151,7 +156,8 @@ func (b *Baseline) openRelease(ctx context.Context, other config.Location) (err 
 		options.Config = ""
 		options.Shown = b.now.Library.Agent.Name
 	}
-	if b.then, err = workspace.Open(ctx, options, machine); err != nil {
+	b.then, err = workspace.Open(ctx, options, machine)
+	if err != nil {
 		return fmt.Errorf("%s: %w", config.Redact(other.Spec), err)
 	}
 	return nil

@@ -58,7 +58,8 @@ func Compare(sent Section, preview Preview) *compare.Diff {
 			})
 		}
 	}
-	if diff.Unified = compare.Unified(before, after); diff.Unified != "" && len(diff.Changes) == 0 {
+	diff.Unified = compare.Unified(before, after)
+	if diff.Unified != "" && len(diff.Changes) == 0 {
 		diff.Changes = append(diff.Changes, compare.Change{
 			Kind: compare.Setup, Name: "text",
 			Cause: "the skills are the same, but not their order or the text around " +

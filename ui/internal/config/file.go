@@ -27,7 +27,8 @@ func parseFile(text, dir string, trusted bool) (Settings, error) {
 	decoder := yaml.NewDecoder(strings.NewReader(text))
 	err := decoder.Decode(&document)
 	for err == nil {
-		if err = decoder.Decode(&second); err == nil && second.Content[0].Tag != "!!null" {
+		err = decoder.Decode(&second)
+		if err == nil && second.Content[0].Tag != "!!null" {
 			return Settings{},
 				fmt.Errorf(`line %d: a second document starts here, and would not be read; delete its "---"`,
 					second.Line)
@@ -47,7 +48,8 @@ func parseFile(text, dir string, trusted bool) (Settings, error) {
 		r.key = strings.ToLower(key.Value)
 		switch r.key {
 		case "version":
-			if version = r.number(value); version != configVersion {
+			version = r.number(value)
+			if version != configVersion {
 				r.fail(value, fmt.Sprintf("this skillscope reads version %d, not %s", configVersion, value.Value))
 			}
 		case "profiles":
@@ -65,7 +67,8 @@ func parseFile(text, dir string, trusted bool) (Settings, error) {
 func (r *configReader) profile(name, keys *yaml.Node) Profile {
 	const most = 1000
 	p := Profile{Name: r.text(name), Settings: Settings{Base: r.at.Dir}}
-	if r.profiles++; p.Name == "" || r.profiles > most {
+	r.profiles++
+	if p.Name == "" || r.profiles > most {
 		r.fail(name, fmt.Sprintf("there may be %d profiles, and each needs a name", most))
 	}
 	r.key = "the profile " + p.Name
@@ -113,14 +116,16 @@ func (r *configReader) setting(s *Settings, key, value *yaml.Node) {
 			s.Template = hostpath.From(r.at.Dir, file)
 		}
 	case "theme":
-		if s.Theme = r.text(value); s.Theme != "" && s.Theme != "auto" {
+		s.Theme = r.text(value)
+		if s.Theme != "" && s.Theme != "auto" {
 			_, err := themes.Named(s.Theme)
 			r.check(value, err)
 		}
 	case "budget":
 		s.Budget = r.number(value)
 	case "context-window":
-		if s.ContextWindow = r.number(value); s.ContextWindow == 0 {
+		s.ContextWindow = r.number(value)
+		if s.ContextWindow == 0 {
 			r.expected(value, "a whole number above 0")
 		}
 	case "disable":

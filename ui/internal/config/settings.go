@@ -64,7 +64,8 @@ func Resolve(options Options, machine host.Machine) (Settings, error) {
 	if at := slices.IndexFunc(s.Consulted, machine.Has); at >= 0 || isNamed {
 		s.Consulted = s.Consulted[:max(at, 0)+1]
 		s.File = s.Consulted[max(at, 0)]
-		if s, err = s.overFile(machine, s.File, isNamed); err != nil {
+		s, err = s.overFile(machine, s.File, isNamed)
+		if err != nil {
 			return s, err
 		}
 		s.DescribesProject = len(options.Sources) == 0 && options.Root == "" && (s.Sources != nil || s.Profiles != nil)
@@ -73,11 +74,13 @@ func Resolve(options Options, machine host.Machine) (Settings, error) {
 	user = filepath.Join(user, "skillscope", "config.yaml")
 	s.Consulted = append(s.Consulted, user)
 	if _, err := os.Stat(user); err == nil && filepath.IsAbs(user) && machine.Has(user) {
-		if s, err = s.overFile(machine, user, true); err != nil {
+		s, err = s.overFile(machine, user, true)
+		if err != nil {
 			return s, err
 		}
 	}
-	if s.Variant = options.Variant; !strings.EqualFold(options.Profile, s.Profile) && !machine.IsEarlier {
+	s.Variant = options.Variant
+	if !strings.EqualFold(options.Profile, s.Profile) && !machine.IsEarlier {
 		s.Variant = cmp.Or(options.Profile, options.Variant)
 	}
 	return s, checkPaths(s.Paths)
@@ -143,7 +146,8 @@ func (s Settings) overFile(machine host.Machine, file string, trusted bool) (Set
 	lower, err := parseFile(loader.Decode(data), filepath.Dir(file), trusted)
 	if err == nil && lower.Profiles != nil && s.Profiles == nil {
 		at := lower.findProfile(s.Typed.Profile)
-		if s.LacksProfile = at < 0 && machine.IsEarlier; !s.LacksProfile {
+		s.LacksProfile = at < 0 && machine.IsEarlier
+		if !s.LacksProfile {
 			lower = lower.withProfile(max(at, 0))
 		}
 		s.Profile, s.Profiles = lower.Profile, lower.Profiles

@@ -70,7 +70,8 @@ func Choose(ctx context.Context, settings config.Settings, machine host.Machine)
 	if installs == nil {
 		installs = agent.Distribution.Find(machine.Environment)
 	}
-	if choice.Installed = likeliest(agent, installs); strings.Contains(name, "@") {
+	choice.Installed = likeliest(agent, installs)
+	if strings.Contains(name, "@") {
 		choice.Installed = pinned(agent, installs)
 	}
 	return choice, nil
@@ -104,7 +105,8 @@ func pinned(agent loader.Agent, installs []loader.Install) Installed {
 		return Installed{Agent: agent}
 	}
 	install := installs[max(at, 0)]
-	if install.Doubt = ""; at >= 0 {
+	install.Doubt = ""
+	if at >= 0 {
 		agent.Python = install.Python
 	}
 	return Installed{agent, install}
@@ -116,7 +118,8 @@ func (i Installed) isItsRelease() bool {
 
 // Environment tells the agent where its own files are.
 func (i Installed) Environment(env loader.Environment) loader.Environment {
-	if env.SitePackages = ""; i.isItsRelease() {
+	env.SitePackages = ""
+	if i.isItsRelease() {
 		env.SitePackages = i.Install.Dir
 	}
 	return env

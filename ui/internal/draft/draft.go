@@ -145,7 +145,8 @@ func FromCapture(ctx context.Context, w *workspace.Workspace, file *capture.File
 			break
 		}
 		name := section.Sender()
-		if taken[name]++; taken[name] > 1 {
+		taken[name]++
+		if taken[name] > 1 {
 			name += fmt.Sprint("-", taken[name])
 		}
 		if body == nil {

@@ -66,7 +66,8 @@ func Of(ctx context.Context, files loader.Backend, c *loader.Copy) *Suite {
 		if !inventory.HasFolder(c.Path) || errors.Is(err, fs.ErrNotExist) || errors.Is(err, loader.ErrNotFolder) {
 			continue
 		}
-		if found = true; err != nil {
+		found = true
+		if err != nil {
 			suite.Damage = append(suite.Damage, Damage{File: file, Reason: err.Error()})
 			continue
 		}
@@ -159,7 +160,8 @@ func (t *Test) record(skill *loader.Copy, chosen []*loader.Copy, runs int) {
 	if t.Runs < runs {
 		return
 	}
-	if t.Outcome = Failed; 2*t.Triggered > t.Runs == t.ShouldTrigger {
+	t.Outcome = Failed
+	if 2*t.Triggered > t.Runs == t.ShouldTrigger {
 		t.Outcome = Passed
 	}
 }

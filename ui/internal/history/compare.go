@@ -100,7 +100,8 @@ func Compare(ctx context.Context, w *workspace.Workspace, snapshot *loader.Snaps
 		}
 	}
 	c.PromptBefore, c.PromptAfter = joined(theirs), joined(ours)
-	if c.Unified = compare.Unified(c.PromptBefore, c.PromptAfter); c.Unified != "" && len(c.Changes) == 0 {
+	c.Unified = compare.Unified(c.PromptBefore, c.PromptAfter)
+	if c.Unified != "" && len(c.Changes) == 0 {
 		c.Changes = append(c.Changes, compare.Change{Kind: compare.Setup, Name: "order", Cause: noCause})
 		c.Unexplained = append(c.Unexplained, "the same entries in another order")
 	}
@@ -147,7 +148,8 @@ func (c *comparison) add(kind compare.Kind, sent, shown loader.ListedEntry) {
 	if group != nil {
 		change.Path, scope = group.Lead().Path, c.snapshot.Sources[group.Lead().Source].Scope()
 	}
-	if change.Cause = c.cause(group, sent, shown); change.Cause == "" {
+	change.Cause = c.cause(group, sent, shown)
+	if change.Cause == "" {
 		change.Cause = noCause
 		c.Unexplained = append(c.Unexplained, fmt.Sprintf("%s, source %s, outcome %s: %d bytes sent, %d previewed",
 			kind, scope, group.Lead().Outcome(), len(sent.Text), len(shown.Text)))

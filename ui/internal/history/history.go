@@ -57,7 +57,8 @@ func worktrees(root string) []string {
 	gitDir := filepath.Join(repository, ".git")
 	var checkouts []string
 	if own := pointedAt(gitDir); own != "" { // a linked worktree, or a submodule
-		if gitDir = pointedAt(filepath.Join(own, "commondir")); filepath.Base(gitDir) == ".git" {
+		gitDir = pointedAt(filepath.Join(own, "commondir"))
+		if filepath.Base(gitDir) == ".git" {
 			checkouts = append(checkouts, filepath.Dir(gitDir))
 		}
 	}

@@ -41,7 +41,8 @@ func readDatabase(ctx context.Context, path string, read func(usage.Query) error
 			targets[i] = &columns[i]
 		}
 		for err == nil && rows.Next() {
-			if err = rows.Scan(targets...); err == nil {
+			err = rows.Scan(targets...)
+			if err == nil {
 				visit(columns)
 			}
 		}

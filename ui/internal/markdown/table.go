@@ -79,7 +79,8 @@ func columnWidths(rows [][]string, width int) (widths []int) {
 	}
 	for ; total > width; total-- {
 		widest := slices.Index(widths, slices.Max(widths))
-		if widths[widest]--; widths[widest] < narrowestColumn {
+		widths[widest]--
+		if widths[widest] < narrowestColumn {
 			return nil
 		}
 	}
@@ -96,7 +97,8 @@ func (r *renderer) grid(rows [][]string, widths []int) (out []string) {
 		parts := make([]string, len(widths))
 		for y := range height {
 			for i, width := range widths {
-				if parts[i] = strings.Repeat(" ", width); y < len(wrapped[i]) {
+				parts[i] = strings.Repeat(" ", width)
+				if y < len(wrapped[i]) {
 					parts[i] = text.Fit(wrapped[i][y], width)
 				}
 			}

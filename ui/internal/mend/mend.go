@@ -68,7 +68,8 @@ func Judges(ctx context.Context, w *workspace.Workspace) (judges []fix.Setup) {
 		return options
 	}
 	judge := func(other *workspace.Workspace) {
-		if other.Close(); !seen[identity(other)] {
+		other.Close()
+		if !seen[identity(other)] {
 			seen[identity(other)] = true
 			library := other.Library
 			library.NoNotes, library.NoChecksums = true, true

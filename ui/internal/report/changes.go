@@ -96,7 +96,8 @@ func (w Writer) Changes(changes []compare.Change) (lines []string) {
 		mark, style := w.Kind(change.Kind)
 		title, name, detail := KindTitle(change.Kind), Name(change.Name), ChangeDetail(change)
 		if change.Part == inventory.RunsUnasked {
-			if title = "runs unasked"; change.Kind == compare.Capability {
+			title = "runs unasked"
+			if change.Kind == compare.Capability {
 				detail = "new " + detail
 			} else {
 				detail = KindTitle(change.Kind) + ": " + detail

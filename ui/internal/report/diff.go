@@ -36,7 +36,8 @@ func (w Writer) copyDiff(snapshot *loader.Snapshot, winner *loader.Copy, diff fa
 	}
 	for _, change := range diff.Changes {
 		inWinner, here := fileLabel(snapshot, winner, change.File), fileLabel(snapshot, diff.Copy, change.File)
-		if lines = append(lines, w.fileDiff(change, inWinner, here)...); len(lines) > maxDiffLines {
+		lines = append(lines, w.fileDiff(change, inWinner, here)...)
+		if len(lines) > maxDiffLines {
 			return append(lines[:maxDiffLines], w.Muted.Render("The rest is too long to show."))
 		}
 	}

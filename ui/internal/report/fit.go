@@ -16,7 +16,8 @@ import (
 func toFitTokens(cost *tokens.Breakdown, budget int) string {
 	excess := cost.Total - budget
 	for i, size := range slices.Backward(slices.Sorted(maps.Values(cost.BySkill))) {
-		if excess -= size; excess <= 0 {
+		excess -= size
+		if excess <= 0 {
 			return fmt.Sprintf("save %s: as much as the largest %s", Tokens(cost.Total-budget),
 				text.Count(len(cost.BySkill)-i, "skill"))
 		}

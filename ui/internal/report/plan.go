@@ -81,8 +81,9 @@ func (w Writer) PlanRemarks(plan *tidy.Plan) (lines []string) {
 		lines = append(lines, w.Muted.Render("Left alone: "+strings.Join(spared, ", ")+"."))
 	}
 	if plan.Unread != nil {
-		lines = append(lines, w.Warning.Render("? ")+text.Hang+w.Warning.Render("A use may have been missed. Not read: "+
-			text.Brief(text.List(plan.Unread), longestValue)+"."))
+		lines = append(lines,
+			w.Warning.Render("? ")+text.Hang+w.Warning.Render("A use may have been missed. Not read: "+
+				text.Brief(text.List(plan.Unread), longestValue)+"."))
 	}
 	if plan.After.Excess() <= 0 {
 		return lines

@@ -89,7 +89,8 @@ func (w Writer) ColumnHead(column matrix.Column, err error) [4]string {
 	}
 	if b := column.Budget; b != nil {
 		share := text.Number((b.Needed*100+b.Limit-1)/b.Limit) + "%"
-		if head[3] = w.Good.Render("✓ " + share); b.IsExceeded() {
+		head[3] = w.Good.Render("✓ " + share)
+		if b.IsExceeded() {
 			head[3] = w.Bad.Render("✗ " + share)
 		}
 	}

@@ -89,7 +89,8 @@ func (w Writer) Trial(trial *tidy.Trial, unit string) (lines []string) {
 			own := slices.DeleteFunc(slices.Clone(file.Lines), func(line loader.SettingsLine) bool {
 				return placeOf[line.About][0] != number
 			})
-			slices.SortStableFunc(own, func(a, b loader.SettingsLine) int { return placeOf[a.About][1] - placeOf[b.About][1] })
+			slices.SortStableFunc(own,
+				func(a, b loader.SettingsLine) int { return placeOf[a.About][1] - placeOf[b.About][1] })
 			if len(own) > 0 {
 				lines = append(lines, w.settingsFile(file, changes[i]))
 			}

@@ -43,7 +43,8 @@ func (j *job) runHelper(ctx context.Context, orders orders, attributes *syscall.
 	}
 	ours, theirs := os.NewFile(uintptr(pair[0]), "control"), os.NewFile(uintptr(pair[1]), "control")
 	control, err := net.FileConn(ours)
-	if err = errors.Join(err, ours.Close()); err != nil {
+	err = errors.Join(err, ours.Close())
+	if err != nil {
 		return errors.Join(err, theirs.Close())
 	}
 	defer control.Close()

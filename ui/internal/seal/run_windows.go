@@ -35,7 +35,8 @@ func (j *job) run(ctx context.Context, _ Kind) error {
 	err = cmd.Process.WithHandle(func(handle uintptr) {
 		joining = windows.AssignProcessToJobObject(group, windows.Handle(handle))
 	})
-	if err = errors.Join(err, joining); err != nil {
+	err = errors.Join(err, joining)
+	if err != nil {
 		return errors.Join(err, cmd.Process.Kill())
 	}
 	return outcomeOf(cmd.Wait())

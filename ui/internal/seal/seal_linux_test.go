@@ -39,8 +39,10 @@ func probe(ways []string) {
 		switch network, address, _ := strings.Cut(way, " "); network {
 		case "get":
 			var reply *http.Response
-			if reply, err = http.Get(os.ExpandEnv(address)); err == nil {
-				if err = reply.Body.Close(); reply.StatusCode != http.StatusOK {
+			reply, err = http.Get(os.ExpandEnv(address))
+			if err == nil {
+				err = reply.Body.Close()
+				if reply.StatusCode != http.StatusOK {
 					err = errors.New(reply.Status)
 				}
 			}
@@ -48,7 +50,8 @@ func probe(ways []string) {
 			_, err = net.LookupHost(address)
 		default:
 			var connection net.Conn
-			if connection, err = net.DialTimeout(network, address, time.Second); err == nil {
+			connection, err = net.DialTimeout(network, address, time.Second)
+			if err == nil {
 				_, err = io.WriteString(connection, "GET / HTTP/1.0\r\n\r\n")
 				if reply, _ := io.ReadAll(connection); !strings.Contains(string(reply), "200 OK") {
 					err = errors.New("no reply")

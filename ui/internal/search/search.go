@@ -74,7 +74,8 @@ func NewIndex(snapshot *loader.Snapshot, reports func(rules.Rule) bool) *Index {
 		group := &snapshot.Groups[i]
 		row := Row{Group: group, Traits: problems[group.Name], lower: strings.ToLower(group.Name)}
 		for _, c := range group.Copies {
-			if row.Traits |= traitNames[string(c.Status)]; c.Status == loader.Shadowed && !c.SameFile(c.ShadowedBy) {
+			row.Traits |= traitNames[string(c.Status)]
+			if c.Status == loader.Shadowed && !c.SameFile(c.ShadowedBy) {
 				row.Overrides++
 			}
 		}
@@ -149,7 +150,8 @@ func (q *Query) addTrait(prefix string) {
 			traits |= trait
 		}
 	}
-	if q.traits = append(q.traits, traits); traits == 0 {
+	q.traits = append(q.traits, traits)
+	if traits == 0 {
 		q.Problem = "is: takes one of " + strings.Join(slices.Sorted(maps.Keys(traitNames)), ", ")
 	}
 }
@@ -284,9 +286,11 @@ func (x *Index) rank(row int, words []string, whole string) rank {
 	for _, word := range words {
 		if strings.Contains(name, word) {
 			continue
-		} else if found = inDescription; !strings.Contains(x.descriptions()[row], word) {
+		}
+		if !strings.Contains(x.descriptions()[row], word) {
 			return noMatch
 		}
+		found = inDescription
 	}
 	return found
 }

@@ -148,7 +148,8 @@ func (p *Project) keepForUser(s *skill, members []int) (changes []edit.Change, d
 		if err == nil && !hostpath.Within(change.Path, dir) {
 			err = errors.New(agent.Sharing.SideFile + " lies behind a link")
 		}
-		if doubt = cmp.Or(err, doubt); err == nil {
+		doubt = cmp.Or(err, doubt)
+		if err == nil {
 			changes = append(changes, change)
 		}
 	}

@@ -87,7 +87,8 @@ func (p *Project) addLoaded(member int) {
 	for i := range snapshot.Copies {
 		c := &snapshot.Copies[i]
 		home := homes[c.Source]
-		if home == "" || c.Status == loader.Ignored || path.Base(c.Path) != skillFile || loader.IsParkedAt(c.Relative) ||
+		if home == "" || c.Status == loader.Ignored || path.Base(c.Path) != skillFile ||
+			loader.IsParkedAt(c.Relative) ||
 			p.hasOwnFolders() && (!p.holds(c.RealPath()) || p.isInsideSkill(c)) {
 			continue
 		}
@@ -104,7 +105,8 @@ func (p *Project) addLoaded(member int) {
 func (p *Project) isInsideSkill(c *loader.Copy) bool {
 	dir := c.Dir()
 	for range strings.Count(c.Relative, "/") - 1 {
-		if dir = path.Dir(dir); p.w.Machine.Has(dir + "/" + skillFile) {
+		dir = path.Dir(dir)
+		if p.w.Machine.Has(dir + "/" + skillFile) {
 			return true
 		}
 	}

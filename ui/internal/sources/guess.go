@@ -55,7 +55,8 @@ func (f *finder) unnamed(ctx context.Context) (sources []loader.Source) {
 	if sources != nil {
 		f.guess(Usual, sources)
 	}
-	if f.suggestAgent(ctx); sources == nil {
+	f.suggestAgent(ctx)
+	if sources == nil {
 		f.Origin, f.None = Usual, f.noSourcesError(looked)
 		f.Notices = append(f.Notices, noSources)
 	}
@@ -140,7 +141,8 @@ func (f *finder) withCollections(ctx context.Context, usual []loader.Source) []l
 	var found []loader.Source
 	switch at := slices.IndexFunc(usual, func(source loader.Source) bool { return source.Label == local }); {
 	case at >= 0:
-		if found = f.search(ctx, search, "./skills"); found != nil {
+		found = f.search(ctx, search, "./skills")
+		if found != nil {
 			usual = slices.Delete(usual, at, at+1)
 		}
 	case slices.ContainsFunc(usual, isHere):

@@ -76,7 +76,8 @@ type folderSearch struct {
 func (s *folderSearch) cutShort() bool { return s.listed > maxSearchFolders }
 
 func (s *folderSearch) below(ctx context.Context, dir string, depth int) {
-	if s.listed++; s.cutShort() || s.Skips != nil && s.Skips(dir) {
+	s.listed++
+	if s.cutShort() || s.Skips != nil && s.Skips(dir) {
 		return
 	}
 	listed, err := s.Files.List(ctx, dir)

@@ -76,7 +76,8 @@ func Open(ctx context.Context, settings config.Settings, machine host.Machine) (
 		o.Close()
 		return Store{}, err
 	}
-	if o.Backend = root; len(mounts) > 0 {
+	o.Backend = root
+	if len(mounts) > 0 {
 		o.Backend = backend.Mounts(root, opened...)
 	}
 	return o.Store, nil

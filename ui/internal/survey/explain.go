@@ -24,7 +24,8 @@ func (s *Surveyor) Explain(
 	e.NearestRivals, e.MissingPrograms = index.RivalsOf(chosen), s.missingPrograms(ctx, chosen)
 	e.Evidence = history.Evidence(s.w, tally, snapshot, chosen, e.NearestRivals)
 	var err error
-	if e.Fates, err = s.Fates(ctx, snapshot, chosen); err != nil {
+	e.Fates, err = s.Fates(ctx, snapshot, chosen)
+	if err != nil {
 		return nil, err
 	}
 	for _, rival := range e.Rivals() {

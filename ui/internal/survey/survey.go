@@ -63,7 +63,8 @@ func (s *Surveyor) members(ctx context.Context, names []string) (members []membe
 		if strings.Contains(name, "@") {
 			m.Installed = detect.Installed{Agent: agent}
 		}
-		if m.library.Agent = m.Agent; w.Found.FollowsAgent() {
+		m.library.Agent = m.Agent
+		if w.Found.FollowsAgent() {
 			settings := w.Settings
 			if w.Found.IsSubagent() {
 				settings.Variant = ""

@@ -32,7 +32,8 @@ func evenWidths(s string) string {
 
 // Clip cuts styled text to a width, with an ellipsis.
 func Clip(s string, width int) string {
-	if s = evenWidths(s); width <= 0 {
+	s = evenWidths(s)
+	if width <= 0 {
 		return ""
 	}
 	return ansi.Truncate(s, width, "…")
@@ -71,7 +72,8 @@ const Hang = "\x1b[65m"
 func Wrap(s string, width int) []string {
 	s, width = evenWidths(s), max(width, 1)
 	lead, rest, marked := strings.Cut(s, Hang)
-	if s = lead + rest; len(s) <= width {
+	s = lead + rest
+	if len(s) <= width {
 		return []string{s}
 	}
 	indent := ansi.StringWidth(lead)
@@ -111,7 +113,8 @@ type wrapper struct {
 func (w *wrapper) step(at int) int {
 	rest := w.text[at:]
 	if end := strings.IndexByte(rest[:min(len(rest), 80)], 'm'); rest[0] == '\x1b' && end > 0 {
-		if w.styles += rest[:end+1]; rest[:end+1] == reset || rest[:end+1] == "\x1b[0m" {
+		w.styles += rest[:end+1]
+		if rest[:end+1] == reset || rest[:end+1] == "\x1b[0m" {
 			w.styles = ""
 		}
 		return at + end + 1

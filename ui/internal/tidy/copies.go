@@ -47,7 +47,8 @@ func (p *planner) offInFavourOf(c, stays *loader.Copy) (wish Wish, isSafe bool) 
 	}
 	switch {
 	case p.reachesOtherProjects(c, wish):
-		isSafe = isSafe && staysEverywhere && (wish.IsOneCopy || usage.IsShared(p.Snapshot, c) && !p.isNeededElsewhere(c))
+		isSafe = isSafe && staysEverywhere && (wish.IsOneCopy || usage.IsShared(p.Snapshot, c) &&
+			!p.isNeededElsewhere(c))
 	case wish.Scope == "project": // which colleagues get too
 		isSafe = isSafe && !usage.IsShared(p.Snapshot, stays)
 	}
@@ -58,7 +59,8 @@ func (p *planner) offInFavourOf(c, stays *loader.Copy) (wish Wish, isSafe bool) 
 func (p *planner) haveSameFiles(ctx context.Context, a, b *loader.Copy) bool {
 	checksums := func(c *loader.Copy) (sums []string) {
 		backend := p.w.Library.Backend
-		files, more := inventory.Files(ctx, backend, c.Path, inventory.MaxEntries, func(inventory.File) bool { return true })
+		files, more := inventory.Files(ctx, backend, c.Path, inventory.MaxEntries,
+			func(inventory.File) bool { return true })
 		for _, file := range append(files, inventory.File{Name: path.Base(c.Path)}) {
 			sum, _, err := inventory.Checksum(ctx, backend, path.Join(c.Dir(), file.Name))
 			if err != nil || more {

@@ -79,7 +79,8 @@ func (r *Rivals) In(snapshot *loader.Snapshot) (pairs []match.Pair) {
 		return nil
 	}
 	for _, pair := range r.pairs {
-		if pair.A, pair.B = offered(pair.A), offered(pair.B); pair.A != nil && pair.B != nil {
+		pair.A, pair.B = offered(pair.A), offered(pair.B)
+		if pair.A != nil && pair.B != nil {
 			pairs = append(pairs, pair)
 		}
 	}

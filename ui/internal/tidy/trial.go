@@ -58,7 +58,8 @@ func Try(
 		return nil, err
 	}
 	t := &Trial{Snapshot: base, Base: base, wishes: wishes}
-	if t.Scope, err = findScope(w, switches, scope); err != nil {
+	t.Scope, err = findScope(w, switches, scope)
+	if err != nil {
 		return nil, err
 	}
 	// A scope that the user has named gets the setting even where another file already has that effect.
@@ -115,7 +116,8 @@ func Try(
 func findScope(w *workspace.Workspace, switches *loader.Switches, name string) (loader.Scope, error) {
 	var names []string
 	for _, scope := range switches.Scopes {
-		if names = append(names, scope.Name); scope.Name == name || name == "" {
+		names = append(names, scope.Name)
+		if scope.Name == name || name == "" {
 			return scope, nil
 		}
 	}

@@ -108,7 +108,8 @@ func (all Wishes) For(snapshot *loader.Snapshot, c *loader.Copy) (wish Wish, ok 
 		return ofPlugin, true
 	}
 	for _, key := range []string{c.RealPath(), c.Name} {
-		if wish, ok = all.byKey[key]; ok {
+		wish, ok = all.byKey[key]
+		if ok {
 			return wish, true
 		}
 	}

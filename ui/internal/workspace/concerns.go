@@ -39,7 +39,8 @@ func (w *Workspace) Concerns(
 	for i := range snapshot.Copies {
 		c := &snapshot.Copies[i]
 		onDisk := w.HostPath(c.RealPath())
-		if reached[onDisk] = true; isNamed(onDisk) || isNamed(w.HostPath(c.Path)) ||
+		reached[onDisk] = true
+		if isNamed(onDisk) || isNamed(w.HostPath(c.Path)) ||
 			inventory.HasFolder(onDisk) && holdsOne[path.Dir(onDisk)] {
 			names[c.Name] = true
 		}

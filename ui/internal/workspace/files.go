@@ -53,7 +53,8 @@ func (w *Workspace) Describe(ctx context.Context, files []File) {
 		defer opened.Close()
 		head, _ := io.ReadAll(io.LimitReader(opened, 1024)) // what was read will do
 		file.Size, file.Executable = opened.Size, opened.Executable
-		if _, file.Kind = inventory.Describe(file.Name, head, file.Executable); file.isLink {
+		_, file.Kind = inventory.Describe(file.Name, head, file.Executable)
+		if file.isLink {
 			file.Kind = "link"
 		}
 	})

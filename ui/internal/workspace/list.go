@@ -31,7 +31,8 @@ func (w *Workspace) List(ctx context.Context, snapshot *loader.Snapshot) (*compa
 		})
 	})
 	cost, err := new(tokens.Counter).Breakdown(ctx, snapshot, section)
-	if filling.Wait(); err != nil {
+	filling.Wait()
+	if err != nil {
 		return nil, err
 	}
 	for i := range list.Skills {
@@ -153,7 +154,8 @@ func (w *Workspace) InParallel(count int, work func(i int)) {
 	const remoteRequests, batch = 32, 64
 	var group errgroup.Group
 	size := min(batch, count/batch+1)
-	if group.SetLimit(runtime.GOMAXPROCS(0)); w.Store.IsRemote {
+	group.SetLimit(runtime.GOMAXPROCS(0))
+	if w.Store.IsRemote {
 		group.SetLimit(remoteRequests)
 		size = 1
 	}

@@ -70,7 +70,8 @@ func (w *Workspace) Peers(ctx context.Context) (peers []*Workspace, err error) {
 			continue
 		}
 		peer, err := w.Reopen(ctx, func(o *config.Options) {
-			if o.Shown, o.MayBeEmpty = name, true; w.Found.IsSubagent() {
+			o.Shown, o.MayBeEmpty = name, true
+			if w.Found.IsSubagent() {
 				o.Variant = ""
 			}
 			o.IsPeer = true
@@ -102,7 +103,8 @@ func (w *Workspace) Setups(ctx context.Context) (all []*Workspace, err error) {
 		if !lead.Found.IsSubagent() {
 			peers, err = lead.Peers(ctx)
 		}
-		if all = append(append(all, lead), peers...); err != nil {
+		all = append(append(all, lead), peers...)
+		if err != nil {
 			return append(all, leads[i+1:]...), err
 		}
 	}

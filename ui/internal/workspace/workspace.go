@@ -176,7 +176,8 @@ func (w *Workspace) Preview(snapshot *loader.Snapshot) capture.Preview {
 // OptionsFor gives the options with another agent shown. The workspace's own keeps its install.
 func (w *Workspace) OptionsFor(agent string) config.Options {
 	options := w.Settings.Typed
-	if options.Shown = agent; agent != w.Library.Agent.Name {
+	options.Shown = agent
+	if agent != w.Library.Agent.Name {
 		options.Install = ""
 	}
 	return options

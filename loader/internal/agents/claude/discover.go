@@ -26,7 +26,8 @@ func (c claude) Discover(host *agent.Host) agent.Plan {
 	f.state = host.ReadState(filepath.Join(cmp.Or(moved, host.Home), ".claude.json"), agent.Fatal(jsonfile.Strict))
 	f.settings.readUsage(f.state)
 	c.settings, host.Switches, host.Instructions = f.settings, f.switches(), f.instructions()
-	host.Recorded.Skills, host.Recorded.Plugins = lastUses(f.state.Get("skillUsage")), lastUses(f.state.Get("pluginUsage"))
+	host.Recorded.Skills, host.Recorded.Plugins = lastUses(f.state.Get("skillUsage")),
+		lastUses(f.state.Get("pluginUsage"))
 	if host.Extent == agent.SettingsOnly {
 		return agent.Plan{Configured: c}
 	}
@@ -41,7 +42,8 @@ func (f finder) instructions() agent.Instructions {
 	found := agent.Instructions{
 		InFolders: []string{"CLAUDE.md", "CLAUDE.local.md", "AGENTS.md", ".claude/CLAUDE.md", ".claude/rules",
 			".claude/output-styles"},
-		Fixed: []string{filepath.Join(f.personal, "projects", notInFolderName.ReplaceAllString(project, "-"), "memory")},
+		Fixed: []string{filepath.Join(f.personal, "projects", notInFolderName.ReplaceAllString(project, "-"),
+			"memory")},
 	}
 	for _, name := range []string{"CLAUDE.md", "rules", "output-styles"} {
 		found.Fixed = append(found.Fixed, filepath.Join(f.personal, name), filepath.Join(managedFolder(f.Host), name))

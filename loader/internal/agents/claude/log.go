@@ -74,12 +74,14 @@ func readLog(lines *logs.Lines, log *logs.Log) {
 			continue
 		}
 		r, ok := logs.Decode[logRecord](lines)
-		if hasOtherRecords = hasOtherRecords || r.Type == "" || r.UUID != ""; !ok {
+		hasOtherRecords = hasOtherRecords || r.Type == "" || r.UUID != ""
+		if !ok {
 			continue
 		}
 		if log.Dir == "" && r.Cwd != "" {
 			log.Dir, log.Opening = r.Cwd, r.UUID+r.Timestamp.String()
-			if log.IsSubagent = log.IsSubagent || r.IsSidechain; log.IsSubagent {
+			log.IsSubagent = log.IsSubagent || r.IsSidechain
+			if log.IsSubagent {
 				log.Parent = cmp.Or(log.Parent, r.SessionID)
 			} else {
 				log.ID = r.SessionID
@@ -91,7 +93,8 @@ func readLog(lines *logs.Lines, log *logs.Log) {
 		// Each skill that is loaded has been called, so one more body than calls means a call that we do not know.
 		if content := r.Message.Content; r.IsMeta && !log.IsSubagent && !r.IsSidechain && len(content) > 0 &&
 			strings.HasPrefix(string(content[0].Text), bodyMark) {
-			if bodies++; bodies > len(log.Uses) {
+			bodies++
+			if bodies > len(log.Uses) {
 				log.Fail(logs.UnknownShape)
 			}
 		}

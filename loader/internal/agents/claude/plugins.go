@@ -120,7 +120,8 @@ func (r registry) open(id string) (p *plugin.Plugin, obstacle string) {
 		return nil, "it is not installed"
 	}
 	p = pluginKind.Open(r.Host, root, name)
-	if p.Entry, p.ID = entry, id; root != entry.Root {
+	p.Entry, p.ID = entry, id
+	if root != entry.Root {
 		p.Reinstall = agent.Run("claude plugin install", id)
 	}
 	return p, ""

@@ -59,7 +59,8 @@ func rank(catalog *agent.Catalog) []*agent.Candidate {
 func decide(ranked []*agent.Candidate, names int) (listed []*agent.Candidate) {
 	winners, byFile := make([]*agent.Candidate, names), make(map[string]*agent.Candidate, len(ranked))
 	for _, c := range ranked {
-		if c.ShadowedBy = byFile[c.RealPath]; c.ShadowedBy != nil {
+		c.ShadowedBy = byFile[c.RealPath]
+		if c.ShadowedBy != nil {
 			continue
 		}
 		byFile[c.RealPath] = c
@@ -171,7 +172,8 @@ func (c claude) fit(entries []entry, budget *agent.Budget) {
 	}
 	cut := budget.Cut(fault.NameOnly, "its description is removed; "+c.settings.whoIsCut())
 	for _, e := range contenders {
-		if e.bare = budget.Used+e.extra > budget.Limit; !e.bare {
+		e.bare = budget.Used+e.extra > budget.Limit
+		if !e.bare {
 			budget.Used += e.extra
 		} else if e.candidate != nil {
 			e.candidate.Restriction, e.candidate.Uncut = cut, e.head+": "+e.candidate.Description

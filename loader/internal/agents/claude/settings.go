@@ -137,7 +137,8 @@ func (s *settings) take(file *agent.File) {
 		s.marketplaces[marketplace.Key] = plugin.LocalMarketplace(marketplace.Value)
 	}
 	for _, rule := range file.Names(file.Get("permissions").Get("deny")) {
-		if s.denied = append(s.denied, rule); rule.Value == "Skill" || rule.Value == "Skill(*)" {
+		s.denied = append(s.denied, rule)
+		if rule.Value == "Skill" || rule.Value == "Skill(*)" {
 			s.noSkills = rule.Hides("permissions.deny has "+rule.Value+", so no skill is listed", "Delete that rule.")
 		}
 	}

@@ -82,7 +82,8 @@ func fit(lines []*line, budget *agent.Budget) {
 		}
 	default:
 		for _, l := range lines {
-			if l.omitted = budget.Used+l.cost(0) > budget.Limit; !l.omitted {
+			l.omitted = budget.Used+l.cost(0) > budget.Limit
+			if !l.omitted {
 				budget.Used += l.cost(0)
 			}
 		}

@@ -55,7 +55,8 @@ func (c codex) Resolve(catalog *agent.Catalog) agent.Resolution {
 	for _, l := range chosen.lines {
 		switch {
 		case l.candidate != nil:
-			if l.candidate.Restriction = causes.of(l); l.omitted || l.kept < len(l.description) {
+			l.candidate.Restriction = causes.of(l)
+			if l.omitted || l.kept < len(l.description) {
 				whole := *l
 				whole.kept = len(l.description)
 				l.candidate.Uncut = whole.text()
@@ -98,7 +99,8 @@ func ownLines(catalog *agent.Catalog) (lines []*line) {
 	})
 	first := make(map[string]*agent.Candidate, len(met))
 	for _, c := range met {
-		if c.ShadowedBy = first[c.RealPath]; c.ShadowedBy != nil {
+		c.ShadowedBy = first[c.RealPath]
+		if c.ShadowedBy != nil {
 			continue
 		}
 		first[c.RealPath] = c

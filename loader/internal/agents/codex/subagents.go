@@ -37,7 +37,8 @@ func (f *finder) readSubagent(c codex, name, path string) {
 		f.Skip("the sub-agent in " + path + ", which is not valid TOML")
 		return
 	}
-	if name = cmp.Or(file.Name, name); name == "" {
+	name = cmp.Or(file.Name, name)
+	if name == "" {
 		return
 	}
 	own, taken := *f.settings, settings{userFile: path}

@@ -29,7 +29,8 @@ func writeSwitches(scope agent.Scope, wishes []agent.Wish, open func(string) *ed
 			gone[table] = wish.State == agent.On && !wish.Insists
 		}
 		for _, table := range tables[min(len(wish.Files), 1):] {
-			if table.Enabled = wish.State == agent.On; wish.State == agent.Off || wish.Insists {
+			table.Enabled = wish.State == agent.On
+			if wish.State == agent.Off || wish.Insists {
 				added = append(added, table)
 			}
 		}

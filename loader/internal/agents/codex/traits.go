@@ -42,7 +42,8 @@ var (
 
 func findListing(role, text string) (start, end int) {
 	// Copilot has the same tag, around advice with no list.
-	if start, end = agent.Element(role, text, "skills_instructions"); filePath.MatchString(text[start:end]) {
+	start, end = agent.Element(role, text, "skills_instructions")
+	if filePath.MatchString(text[start:end]) {
 		return start, end
 	}
 	return 0, 0

@@ -142,7 +142,8 @@ func (f finder) pluginSettings() []*agent.File {
 
 func (f finder) custom() (sources []agent.Source) {
 	for dir := range strings.SplitSeq(f.Getenv("COPILOT_SKILLS_DIRS"), ",") {
-		if dir = strings.TrimSpace(dir); dir != "" {
+		dir = strings.TrimSpace(dir)
+		if dir != "" {
 			sources = append(sources, f.Existing(agent.Conventional("", hostpath.From(f.Dir, dir)))...)
 		}
 	}
@@ -211,7 +212,8 @@ func (f finder) installed() (plugins []*plugin.Plugin) {
 			state = switches[at].Setting
 			switches = slices.Delete(switches, at, at+1)
 		}
-		if p.ID, p.Reinstall = id, agent.Run("copilot plugin install", id); !state.Value {
+		p.ID, p.Reinstall = id, agent.Run("copilot plugin install", id)
+		if !state.Value {
 			p.Off = plugin.SwitchedOff(state.Place, id, agent.Run("copilot plugin enable", id))
 		}
 		if filepath.IsAbs(p.Root) {
@@ -233,7 +235,8 @@ func (f finder) installed() (plugins []*plugin.Plugin) {
 			continue
 		}
 		p := pluginKind.Open(f.Host, entry.Root, name)
-		if p.ID = s.Key; !s.Value {
+		p.ID = s.Key
+		if !s.Value {
 			p.Off = plugin.SwitchedOff(s.Place, s.Key, agent.Run("copilot plugin enable", s.Key))
 		}
 		plugins = append(plugins, p)

@@ -134,7 +134,8 @@ func readDescription(r *judge.Reading, body []byte) {
 func openingLines(body []byte) string {
 	var lines []string
 	for line := range bytes.Lines(body) {
-		if line = bytes.TrimSpace(line); len(line) > 0 && line[0] != '#' {
+		line = bytes.TrimSpace(line)
+		if len(line) > 0 && line[0] != '#' {
 			lines = append(lines, string(line))
 		}
 		if len(lines) == 3 {

@@ -82,7 +82,8 @@ func listByName(resolution *agent.Resolution, entries []entry) {
 				agent.Bundled{Name: name, Characters: len(name), Tokens: agent.NameTokens(name)})
 		default:
 			e.candidate.Restriction, e.candidate.Entry = bare, &agent.Entry{Text: ", " + e.size.Name, RunsOn: true}
-			if named++; named == 1 {
+			named++
+			if named == 1 {
 				e.candidate.Entry = &agent.Entry{Text: "By name only: " + e.size.Name}
 			}
 			resolution.Listed = append(resolution.Listed, e.candidate)
@@ -127,7 +128,8 @@ func decide(catalog *agent.Catalog) (winners []*agent.Candidate) {
 			if c.IsUnread() {
 				continue
 			}
-			if c.ShadowedBy = cmp.Or(byFile[c.RealPath], byName[c.Group]); c.ShadowedBy != nil {
+			c.ShadowedBy = cmp.Or(byFile[c.RealPath], byName[c.Group])
+			if c.ShadowedBy != nil {
 				continue
 			}
 			if r.kind != run.kind || r.commands != run.commands {

@@ -53,7 +53,8 @@ func newPython(v versions.Version) python {
 		p.tools = splitAndTrimCommas
 	}
 	// At first read_file's default decides, and later the limit that the prompt tells the model to pass.
-	switch p.readLimit = 500; {
+	p.readLimit = 500
+	switch {
 	case v.From("0.5.3"):
 		p.readLimit = advisedReadLimit
 	case v.From("0.3.7"):

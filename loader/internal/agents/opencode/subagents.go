@@ -25,7 +25,8 @@ type level struct {
 func (l *level) rules() permissions { return append(slices.Clip(l.older), l.table.rules()...) }
 
 func (l *level) switchTool(isOn bool, at agent.Place) {
-	if l.older = nil; !isOn {
+	l.older = nil
+	if !isOn {
 		l.older = permissions{{wildcard("*"), "*", agent.Setting[string]{Value: "deny", Place: at}}}
 	}
 }
