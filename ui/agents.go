@@ -6,16 +6,16 @@ import (
 	"strings"
 
 	"github.com/skillscope/skillscope/loader/matrix"
-	"github.com/skillscope/skillscope/ui/internal/facts"
-	"github.com/skillscope/skillscope/ui/internal/lane"
-	"github.com/skillscope/skillscope/ui/internal/widget"
+	"github.com/skillscope/skillscope/ui/internal/explain"
+	"github.com/skillscope/skillscope/ui/internal/term/lane"
+	"github.com/skillscope/skillscope/ui/internal/term/widget"
 )
 
 // agentsScreen has skills down and agents across, and below them the cause and fix of each outcome of a row.
 type agentsScreen struct {
 	screenBase
 	// survey trails from, the library that it was asked for, while it loads.
-	survey    *facts.Survey
+	survey    *explain.Survey
 	from      *prepared
 	surveying lane.Lane
 
@@ -35,13 +35,13 @@ type agentsScreen struct {
 
 // agentsFilter is all that the rows and columns depend on.
 type agentsFilter struct {
-	survey                  *facts.Survey
+	survey                  *explain.Survey
 	everyAgent, disagreeing bool
 	typed                   string
 }
 
 type agentsView struct {
-	*facts.Survey
+	*explain.Survey
 	columns []int
 	rows    []*matrix.Row
 	// errors has each column's, since finding one takes a pass over its skills.
@@ -88,7 +88,7 @@ func (s *agentsScreen) keys() []binding {
 		{
 			topic: viewing, keys: []string{"P"}, label: "P", hint: "profiles",
 			help: "show the profiles as columns, or the agents",
-			when: func() bool { return s.lib.workspace.Profiles() != nil },
+			when: func() bool { return s.lib.setup.Profiles() != nil },
 			do:   func(int) { s.ofProfiles, s.from, s.firstColumn = !s.ofProfiles, nil, 0 },
 		},
 		{
@@ -145,9 +145,9 @@ func (s *agentsScreen) refresh(inFront bool) {
 	if shown := s.lib.shown; shown != s.from && shown.complete {
 		s.from = shown
 		surveyor, counter, order := s.lib.surveyor, &s.lib.counter, s.lib.order.custom()
-		load := func(ctx context.Context) (*facts.Survey, error) { return surveyor.Agents(ctx, counter, order) }
-		if s.ofProfiles && s.lib.workspace.Profiles() != nil {
-			load = func(ctx context.Context) (*facts.Survey, error) { return surveyor.Profiles(ctx, counter) }
+		load := func(ctx context.Context) (*explain.Survey, error) { return surveyor.Agents(ctx, counter, order) }
+		if s.ofProfiles && s.lib.setup.Profiles() != nil {
+			load = func(ctx context.Context) (*explain.Survey, error) { return surveyor.Profiles(ctx, counter) }
 		}
 		s.runner.Run(&s.surveying, func(ctx context.Context) func() {
 			survey, err := load(ctx)
@@ -158,8 +158,8 @@ func (s *agentsScreen) refresh(inFront bool) {
 		})
 	}
 	// Where nothing points to any agent, none is more the project's than another.
-	w := s.lib.workspace
-	everyAgent := s.everyAgent != (w.Settings.Agents == nil && !w.Choice.IsPicked)
+	setup := s.lib.setup
+	everyAgent := s.everyAgent != (setup.Settings.Agents == nil && !setup.Choice.IsPicked)
 	if wanted := (agentsFilter{s.survey, everyAgent, s.disagreeing, s.query.typed}); wanted != s.wanted &&
 		s.survey != nil {
 		s.wanted = wanted

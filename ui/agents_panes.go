@@ -7,12 +7,12 @@ import (
 
 	"github.com/skillscope/skillscope/loader"
 	"github.com/skillscope/skillscope/loader/matrix"
-	"github.com/skillscope/skillscope/ui/internal/facts"
-	"github.com/skillscope/skillscope/ui/internal/host"
+	"github.com/skillscope/skillscope/ui/internal/explain"
+	"github.com/skillscope/skillscope/ui/internal/project"
+	"github.com/skillscope/skillscope/ui/internal/project/host"
 	"github.com/skillscope/skillscope/ui/internal/report"
-	"github.com/skillscope/skillscope/ui/internal/survey"
-	"github.com/skillscope/skillscope/ui/internal/text"
-	"github.com/skillscope/skillscope/ui/internal/widget"
+	"github.com/skillscope/skillscope/ui/internal/term/text"
+	"github.com/skillscope/skillscope/ui/internal/term/widget"
 )
 
 // headLines are those of a column's head, and the rule below them.
@@ -116,11 +116,11 @@ type explainedRow struct {
 type sharedCause struct {
 	agents  []string
 	outcome loader.Outcome
-	facts.Cause
+	project.Cause
 }
 
 func (s *agentsScreen) explain() {
-	row, view, surveyor, machine := s.current(), s.view, s.lib.surveyor, s.lib.workspace.Machine
+	row, view, surveyor, machine := s.current(), s.view, s.lib.surveyor, s.lib.setup.Machine
 	if row == nil || row == s.explained.row {
 		return
 	}
@@ -132,7 +132,7 @@ func (s *agentsScreen) explain() {
 }
 
 // causesOf puts the surprises first: before what an agent does to every skill, and before the plain outcomes.
-func causesOf(ctx context.Context, surveyor *survey.Surveyor, machine host.Machine, view agentsView,
+func causesOf(ctx context.Context, surveyor *explain.Surveyor, machine host.Machine, view agentsView,
 	row *matrix.Row) []sharedCause {
 	var surprises, usual, plain []sharedCause
 	lead, _ := row.Lead()

@@ -4,10 +4,10 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/skillscope/skillscope/ui/internal/config"
 	"github.com/skillscope/skillscope/ui/internal/fixture"
-	"github.com/skillscope/skillscope/ui/internal/host"
-	"github.com/skillscope/skillscope/ui/internal/workspace"
+	"github.com/skillscope/skillscope/ui/internal/project"
+	"github.com/skillscope/skillscope/ui/internal/project/config"
+	"github.com/skillscope/skillscope/ui/internal/project/host"
 )
 
 func TestTheAgentsScreenFollowsASetting(t *testing.T) {
@@ -19,9 +19,9 @@ func TestTheAgentsScreenFollowsASetting(t *testing.T) {
 		"work/.claude/settings.json":       off,
 		"work/opencode.json":               "{}",
 	})
-	w, err := workspace.Open(t.Context(), config.Options{}, host.New(fixture.Environment(dir+"/work", dir)))
+	setup, err := project.Open(t.Context(), config.Options{}, host.New(fixture.Environment(dir+"/work", dir)))
 	fixture.Must(t, err)
-	d := drive(t, w, 120, 30).keys("5").sees("claude +opencode", "!codex", "pdf +○ hidden +✓", "zip +✓", "1 disagree")
+	d := drive(t, setup, 120, 30).keys("5").sees("claude +opencode", "!codex", "pdf +○ hidden +✓", "zip +✓", "1 disagree")
 	d.sees(`skillOverrides sets it to "off"`, "settings.json:1", "fix Delete")
 	d.keys("d").sees("!zip").keys("A").sees("codex", "never looks? there")
 	fixture.Write(t, dir, map[string]string{"work/.claude/settings.json": "{}"})

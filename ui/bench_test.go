@@ -9,19 +9,19 @@ import (
 
 	"github.com/skillscope/skillscope/loader"
 	"github.com/skillscope/skillscope/loader/backend"
-	"github.com/skillscope/skillscope/ui/internal/config"
 	"github.com/skillscope/skillscope/ui/internal/fixture"
-	"github.com/skillscope/skillscope/ui/internal/lane"
+	"github.com/skillscope/skillscope/ui/internal/project/config"
+	"github.com/skillscope/skillscope/ui/internal/term/lane"
 )
 
 func generated(b *testing.B, count int) *driver {
 	if testing.Short() {
 		count /= 100
 	}
-	w := openWorkspace(b, b.TempDir(), config.Options{Demo: true, Sources: fixture.Layers()})
-	w.Library.Backend = backend.NewMemory(maps.Collect(fixture.Library(count)))
+	setup := openWorkspace(b, b.TempDir(), config.Options{Demo: true, Sources: fixture.Layers()})
+	setup.Library.Backend = backend.NewMemory(maps.Collect(fixture.Library(count)))
 	defer runtime.GC()
-	return drive(b, w, 160, 45)
+	return drive(b, setup, 160, 45)
 }
 
 func (d *driver) untilFree(lanes ...*lane.Lane) *driver {
@@ -94,7 +94,7 @@ func BenchmarkSearch(b *testing.B) {
 func BenchmarkChange(b *testing.B) {
 	d := generated(b, 10_000).keys("2")
 	list := &screenOf[*skillsScreen](d).list
-	load := median(func() {}, func() { loader.Load(b.Context(), d.lib.workspace.Library) })
+	load := median(func() {}, func() { loader.Load(b.Context(), d.lib.setup.Library) })
 	b.Run("Merge", func(b *testing.B) {
 		for b.Loop() {
 			reportRatio(b, median(func() {}, func() { d.lib.base.Reorder([]int{3, 2, 1, 0}) }), load, "x-load")

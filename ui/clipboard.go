@@ -6,7 +6,7 @@ import (
 
 	tea "charm.land/bubbletea/v2"
 
-	"github.com/skillscope/skillscope/ui/internal/text"
+	"github.com/skillscope/skillscope/ui/internal/term/text"
 )
 
 // copyKey is the binding of a screen that has something to copy.
@@ -26,7 +26,7 @@ func (s *session) copyPathKey(current func() fileLine) binding {
 			s.remark("there is no path here to copy")
 			return
 		}
-		path = text.Line(cmp.Or(s.lib.workspace.HostPath(path), path))
+		path = text.Line(cmp.Or(s.lib.setup.HostPath(path), path))
 		s.toClipboard(path, path)
 	})
 }

@@ -10,9 +10,9 @@ import (
 	"github.com/skillscope/skillscope/loader/compare"
 	"github.com/skillscope/skillscope/loader/inventory"
 	"github.com/skillscope/skillscope/prompt/tokens"
-	"github.com/skillscope/skillscope/ui/internal/baseline"
-	"github.com/skillscope/skillscope/ui/internal/text"
-	"github.com/skillscope/skillscope/ui/internal/workspace"
+	"github.com/skillscope/skillscope/ui/internal/diff"
+	"github.com/skillscope/skillscope/ui/internal/project"
+	"github.com/skillscope/skillscope/ui/internal/term/text"
 )
 
 // comparison is the result of --against, for one load in one order. It must not be modified.
@@ -40,13 +40,13 @@ func (c *comparison) changesTo(name string) []compare.Change {
 
 // compareAgain opens the other side anew for each load, since what git calls unchanged is read from the disk.
 func (l *library) compareAgain(shown *prepared) {
-	w, base := l.workspace, l.base
-	if w.Settings.Typed.Against == "" ||
+	setup, base := l.setup, l.base
+	if setup.Settings.Typed.Against == "" ||
 		l.compared != nil && l.compared.base == base && slices.Equal(l.compared.order, shown.order) {
 		return
 	}
 	l.runner.Run(&l.comparing, func(ctx context.Context) func() {
-		next, err := newComparison(ctx, w, shown.Snapshot)
+		next, err := newComparison(ctx, setup, shown.Snapshot)
 		return func() {
 			switch {
 			case err == nil:
@@ -62,8 +62,8 @@ func (l *library) compareAgain(shown *prepared) {
 	})
 }
 
-func newComparison(ctx context.Context, w *workspace.Workspace, now *loader.Snapshot) (*comparison, error) {
-	other, err := baseline.Open(ctx, w, w.Settings.Typed.Against)
+func newComparison(ctx context.Context, setup *project.Setup, now *loader.Snapshot) (*comparison, error) {
+	other, err := diff.Open(ctx, setup, setup.Settings.Typed.Against)
 	if err != nil {
 		return nil, err
 	}

@@ -10,11 +10,11 @@ import (
 	tea "charm.land/bubbletea/v2"
 	"github.com/charmbracelet/x/ansi"
 
-	"github.com/skillscope/skillscope/ui/internal/config"
 	"github.com/skillscope/skillscope/ui/internal/fixture"
-	"github.com/skillscope/skillscope/ui/internal/host"
-	"github.com/skillscope/skillscope/ui/internal/text"
-	"github.com/skillscope/skillscope/ui/internal/workspace"
+	"github.com/skillscope/skillscope/ui/internal/project"
+	"github.com/skillscope/skillscope/ui/internal/project/config"
+	"github.com/skillscope/skillscope/ui/internal/project/host"
+	"github.com/skillscope/skillscope/ui/internal/term/text"
 )
 
 // patience only ends a test that would otherwise hang.
@@ -32,16 +32,16 @@ func open(t testing.TB, dir string, options config.Options, width, height int) *
 	return drive(t, openWorkspace(t, dir, options), width, height)
 }
 
-func openWorkspace(t testing.TB, dir string, options config.Options) *workspace.Workspace {
+func openWorkspace(t testing.TB, dir string, options config.Options) *project.Setup {
 	env := fixture.Environment(dir, dir+"/home")
-	w, err := workspace.Open(t.Context(), options, host.New(env))
+	setup, err := project.Open(t.Context(), options, host.New(env))
 	fixture.Must(t, err)
-	return w
+	return setup
 }
 
-func drive(t testing.TB, w *workspace.Workspace, width, height int) *driver {
-	d := &driver{TB: t, model: newModel(t.Context(), w, true), messages: make(chan tea.Msg, 1000)}
-	t.Cleanup(func() { d.lib.workspace.Close() })
+func drive(t testing.TB, setup *project.Setup, width, height int) *driver {
+	d := &driver{TB: t, model: newModel(t.Context(), setup, true), messages: make(chan tea.Msg, 1000)}
+	t.Cleanup(func() { d.lib.setup.Close() })
 	d.start(d.Init())
 	d.update(tea.WindowSizeMsg{Width: width, Height: height})
 	return d.settle()

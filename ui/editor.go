@@ -14,7 +14,7 @@ import (
 
 	tea "charm.land/bubbletea/v2"
 
-	"github.com/skillscope/skillscope/ui/internal/lane"
+	"github.com/skillscope/skillscope/ui/internal/term/lane"
 )
 
 // fileLine is a file that a screen is about, and the line that matters in it. Either may be unset.
@@ -37,8 +37,8 @@ func usersEditor(getenv func(string) string) string {
 }
 
 func (s *session) edit(file fileLine) {
-	editor := usersEditor(s.lib.workspace.Machine.Getenv)
-	host := s.lib.workspace.HostPath(file.path)
+	editor := usersEditor(s.lib.setup.Machine.Getenv)
+	host := s.lib.setup.HostPath(file.path)
 	switch {
 	case file.path == "":
 		s.remark("there is no file here to edit")

@@ -11,17 +11,17 @@ import (
 	tea "charm.land/bubbletea/v2"
 
 	"github.com/skillscope/skillscope/themes"
-	"github.com/skillscope/skillscope/ui/internal/lane"
-	"github.com/skillscope/skillscope/ui/internal/workspace"
+	"github.com/skillscope/skillscope/ui/internal/project"
+	"github.com/skillscope/skillscope/ui/internal/term/lane"
 )
 
 const frameTime = time.Second / 120
 
 // Explore runs the explorer on the terminal until the user quits or ctx ends.
 // It serves the command line, which is the way in for other programs: see cli.Run.
-func Explore(ctx context.Context, w *workspace.Workspace, mouse bool) error {
+func Explore(ctx context.Context, setup *project.Setup, mouse bool) error {
 	ctx, stop := context.WithCancel(ctx)
-	m := newModel(ctx, w, mouse)
+	m := newModel(ctx, setup, mouse)
 	program := tea.NewProgram(m, tea.WithContext(ctx), tea.WithoutSignalHandler(),
 		tea.WithFPS(int(time.Second/frameTime)))
 	_, err := program.Run()
@@ -29,7 +29,7 @@ func Explore(ctx context.Context, w *workspace.Workspace, mouse bool) error {
 		err = nil
 	}
 	stop()
-	m.lib.workspace.Close()
+	m.lib.setup.Close()
 	return errors.Join(err, m.lib.fatal)
 }
 
@@ -42,9 +42,9 @@ type model struct {
 	themeChosen bool
 }
 
-func newModel(ctx context.Context, w *workspace.Workspace, mouse bool) *model {
-	m := &model{session: newSession(ctx, w), mouse: mouse}
-	if named, err := themes.Named(w.Settings.Theme); err == nil {
+func newModel(ctx context.Context, setup *project.Setup, mouse bool) *model {
+	m := &model{session: newSession(ctx, setup), mouse: mouse}
+	if named, err := themes.Named(setup.Settings.Theme); err == nil {
 		m.Theme, m.themeChosen = named, true
 	}
 	m.screens = newScreens(m.session)
@@ -67,7 +67,7 @@ func (m *model) Update(msg tea.Msg) (tea.Model, tea.Cmd) {
 		m.width, m.height = max(msg.Width, 1), max(msg.Height, 1)
 	case tea.BackgroundColorMsg:
 		if !m.themeChosen {
-			m.Theme = themes.Auto(msg.IsDark(), m.lib.workspace.Machine.Getenv)
+			m.Theme = themes.Auto(msg.IsDark(), m.lib.setup.Machine.Getenv)
 		}
 	case tea.KeyPressMsg:
 		m.press(msg)

@@ -9,9 +9,9 @@ import (
 
 	tea "charm.land/bubbletea/v2"
 
-	"github.com/skillscope/skillscope/ui/internal/config"
 	"github.com/skillscope/skillscope/ui/internal/fixture"
-	"github.com/skillscope/skillscope/ui/internal/text"
+	"github.com/skillscope/skillscope/ui/internal/project/config"
+	"github.com/skillscope/skillscope/ui/internal/term/text"
 )
 
 func TestTheThreeJobsAtSeveralSizes(t *testing.T) {

@@ -12,9 +12,9 @@ import (
 	"github.com/skillscope/skillscope/loader/fix"
 	"github.com/skillscope/skillscope/loader/rules"
 	"github.com/skillscope/skillscope/ui/internal/edit"
-	"github.com/skillscope/skillscope/ui/internal/mend"
-	"github.com/skillscope/skillscope/ui/internal/text"
-	"github.com/skillscope/skillscope/ui/internal/widget"
+	"github.com/skillscope/skillscope/ui/internal/repair"
+	"github.com/skillscope/skillscope/ui/internal/term/text"
+	"github.com/skillscope/skillscope/ui/internal/term/widget"
 )
 
 // fixKey is the binding of a screen that can be about some copies.
@@ -25,7 +25,7 @@ func (s *session) fixKey(current func() []*loader.Copy) binding {
 		help: "show the fix for the file or the group, and ask to write it",
 		when: func() bool {
 			return slices.ContainsFunc(current(), func(c *loader.Copy) bool {
-				return c != nil && (c.Move() != nil || slices.ContainsFunc(s.Setup.Findings(c), isGrave))
+				return c != nil && (c.Move() != nil || slices.ContainsFunc(s.Reporting.Findings(c), isGrave))
 			})
 		},
 		why: "f mends an error or a warning in a skill's file, and there is none here",
@@ -34,11 +34,11 @@ func (s *session) fixKey(current func() []*loader.Copy) binding {
 }
 
 func (s *session) proposeFix(copies []*loader.Copy) {
-	w, snapshot := s.lib.workspace, s.lib.shown.Snapshot
+	setup, snapshot := s.lib.setup, s.lib.shown.Snapshot
 	s.runner.Run(&s.lib.fixing, func(ctx context.Context) func() {
-		repairs, err := fix.Plan(ctx, []fix.Setup{mend.Setup(ctx, w, snapshot, copies)},
-			func() []fix.Setup { return mend.Judges(ctx, w) })
-		moves := mend.Moves(ctx, w, snapshot, copies)
+		repairs, err := fix.Plan(ctx, []fix.Setup{repair.Setup(ctx, setup, snapshot, copies)},
+			func() []fix.Setup { return repair.Judges(ctx, setup) })
+		moves := repair.Moves(ctx, setup, snapshot, copies)
 		return func() {
 			switch {
 			case err != nil:
@@ -66,17 +66,17 @@ type fixQuestion struct {
 	pager widget.Pager
 }
 
-func newFixQuestion(s *session, repairs []*fix.Repair, moves []mend.Move) *fixQuestion {
-	q, w := &fixQuestion{session: s}, s.lib.workspace
+func newFixQuestion(s *session, repairs []*fix.Repair, moves []repair.Move) *fixQuestion {
+	q, setup := &fixQuestion{session: s}, s.lib.setup
 	var changes []edit.Change
 	for _, move := range moves {
 		if len(moves)+len(repairs) > 1 { // a guess is taken one at a time
-			q.addSuggestion(move.Suggestion, w.Openable(move.Path))
+			q.addSuggestion(move.Suggestion, setup.Openable(move.Path))
 			q.file = cmp.Or(q.file, fileLine{path: move.Path})
 			continue
 		}
 		changes = append(changes, move.Change)
-		q.lines = append(q.lines, s.Shared(w.Machine.Abbreviate(move.Change.Path), move.Change.LinkTo,
+		q.lines = append(q.lines, s.Shared(setup.Machine.Abbreviate(move.Change.Path), move.Change.LinkTo,
 			move.Change.NewName))
 		for _, risk := range move.Risks {
 			q.lines = append(q.lines, s.Warning.Render("! ")+text.Hang+s.Warning.Render(text.Line(risk)))
@@ -85,20 +85,20 @@ func newFixQuestion(s *session, repairs []*fix.Repair, moves []mend.Move) *fixQu
 			q.lines = append(q.lines, s.Muted.Render("No file was found that this would break."))
 		}
 	}
-	for _, repair := range repairs {
-		file := w.Openable(repair.Copy.Path)
+	for _, one := range repairs {
+		file := setup.Openable(one.Copy.Path)
 		if q.lines != nil {
 			q.lines = append(q.lines, "")
 		}
-		if repair.Refusal != nil {
-			q.lines = append(q.lines, s.Warning.Render("! "+text.Line(file+" is not fixed: "+repair.Refusal.Error())))
-		} else if repair.Mended != nil {
-			q.addRepair(repair, file)
-			changes = append(changes, mend.Change(w, repair))
+		if one.Refusal != nil {
+			q.lines = append(q.lines, s.Warning.Render("! "+text.Line(file+" is not fixed: "+one.Refusal.Error())))
+		} else if one.Mended != nil {
+			q.addRepair(one, file)
+			changes = append(changes, repair.Change(setup, one))
 		}
-		for _, suggestion := range repair.Suggestions {
+		for _, suggestion := range one.Suggestions {
 			q.addSuggestion(suggestion, file)
-			q.file = cmp.Or(q.file, fileLine{repair.Copy.Path, suggestion.Line})
+			q.file = cmp.Or(q.file, fileLine{one.Copy.Path, suggestion.Line})
 		}
 	}
 	if changes != nil {
@@ -107,13 +107,13 @@ func newFixQuestion(s *session, repairs []*fix.Repair, moves []mend.Move) *fixQu
 	return q
 }
 
-func (q *fixQuestion) addRepair(repair *fix.Repair, file string) {
-	q.lines = append(q.lines, q.Repair(repair, file), "")
-	if repair.NewName != "" {
-		q.lines = append(q.lines, "The file is renamed to "+q.Good.Render(repair.NewName)+".")
+func (q *fixQuestion) addRepair(one *fix.Repair, file string) {
+	q.lines = append(q.lines, q.Repair(one, file), "")
+	if one.NewName != "" {
+		q.lines = append(q.lines, "The file is renamed to "+q.Good.Render(one.NewName)+".")
 	}
 	// Undecoded, so that a byte order mark shows.
-	for line := range strings.Lines(compare.Hunks(string(repair.Before), string(repair.After))) {
+	for line := range strings.Lines(compare.Hunks(string(one.Before), string(one.After))) {
 		q.lines = append(q.lines, q.DiffLine(strings.TrimRight(line, "\r\n")))
 	}
 }

@@ -1,6 +1,6 @@
 package ui
 
-import "github.com/skillscope/skillscope/ui/internal/text"
+import "github.com/skillscope/skillscope/ui/internal/term/text"
 
 // hint is a key in the footer, with a word for what it does.
 type hint struct{ label, word string }

@@ -8,8 +8,8 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/skillscope/skillscope/ui/internal/config"
 	"github.com/skillscope/skillscope/ui/internal/fixture"
+	"github.com/skillscope/skillscope/ui/internal/project/config"
 )
 
 var update = flag.Bool("update", false, "rewrite the golden files in testdata")

@@ -9,10 +9,10 @@ import (
 	"github.com/charmbracelet/x/ansi"
 
 	"github.com/skillscope/skillscope/loader"
-	"github.com/skillscope/skillscope/ui/internal/facts"
+	"github.com/skillscope/skillscope/ui/internal/project/detect"
 	"github.com/skillscope/skillscope/ui/internal/report"
-	"github.com/skillscope/skillscope/ui/internal/text"
-	"github.com/skillscope/skillscope/ui/internal/widget"
+	"github.com/skillscope/skillscope/ui/internal/term/text"
+	"github.com/skillscope/skillscope/ui/internal/term/widget"
 )
 
 const (
@@ -28,7 +28,7 @@ func firstSources(snapshot *loader.Snapshot) []loader.SourceState {
 
 func (m *model) header() []string {
 	tabs := m.brand() + strings.Join(m.tabs(), "")
-	agent := m.lib.workspace.Library.Agent
+	agent := m.lib.setup.Library.Agent
 	title := strings.Join(m.agentLabels(), "")
 	topRight := title + m.Muted.Render(" · ") + m.fidelity() + " "
 	lowerLeft := m.sourceChain()
@@ -51,18 +51,18 @@ func (m *model) header() []string {
 
 // agentLabels has a label for each of the project's agents, where there is room, and otherwise only the one shown.
 func (m *model) agentLabels() []string {
-	w := m.lib.workspace
-	own := m.Second.Render(facts.AgentTitle(w.Library.Agent))
-	if profile := w.ProfileName(); profile != "" {
+	setup := m.lib.setup
+	own := m.Second.Render(detect.AgentTitle(setup.Library.Agent))
+	if profile := setup.ProfileName(); profile != "" {
 		own = m.Accent.Render(text.Clip(text.Line(profile), 20)) + m.Muted.Render(" · ") + own
 	}
-	at := slices.Index(w.Choice.Project, w.Choice.Name)
-	if at < 0 || len(w.Choice.Project) == 1 {
+	at := slices.Index(setup.Choice.Project, setup.Choice.Name)
+	if at < 0 || len(setup.Choice.Project) == 1 {
 		return []string{own}
 	}
 	var labels []string
-	for _, name := range w.Choice.Project {
-		labels = append(labels, m.Muted.Render(" "+facts.Titles(name)+" "))
+	for _, name := range setup.Choice.Project {
+		labels = append(labels, m.Muted.Render(" "+detect.Titles(name)+" "))
 	}
 	labels[at] = m.Second.Render(" ▸") + own + " "
 	if text.Width(m.brand()+strings.Join(slices.Concat(m.tabs(), labels), "")) >= m.width-1 {
@@ -77,7 +77,7 @@ func (m *model) clickAgent(x int) {
 	row := ansi.Strip(m.header()[0])
 	before, _, _ := strings.Cut(row, ansi.Strip(strings.Join(labels, "")))
 	if at := widget.LabelAt(labels, x-text.Width(before)); at >= 0 && len(labels) > 1 {
-		m.showAgent(m.lib.workspace.Choice.Project[at])
+		m.showAgent(m.lib.setup.Choice.Project[at])
 	}
 }
 
@@ -123,10 +123,10 @@ func (m *model) fidelity() string {
 		return m.SentMark(shown.sent, time.Now())
 	case shown.sent != nil:
 		return m.SentMark(shown.sent, time.Now()) + m.Muted.Render(" · L shows")
-	case m.Setup.Fidelity.IsExact():
-		return m.Good.Render(m.Setup.Fidelity.Short())
+	case m.Reporting.Fidelity.IsExact():
+		return m.Good.Render(m.Reporting.Fidelity.Short())
 	}
-	return m.Muted.Render(m.Setup.Fidelity.Short())
+	return m.Muted.Render(m.Reporting.Fidelity.Short())
 }
 
 // sourceChain is the sources, lowest priority first.
@@ -181,7 +181,7 @@ func (m *model) totals(brief bool) string {
 	switch {
 	case cost == nil:
 		return lead + m.Muted.Render("counting…")
-	case m.Setup.Budget > 0 && cost.Total > m.Setup.Budget, shown.Budget.IsExceeded():
+	case m.Reporting.Budget > 0 && cost.Total > m.Reporting.Budget, shown.Budget.IsExceeded():
 		return lead + m.Bad.Render("✗ over budget")
 	}
 	return lead + report.Tokens(cost.Total)

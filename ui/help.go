@@ -6,8 +6,8 @@ import (
 	"strings"
 
 	"github.com/skillscope/skillscope/ui/internal/report"
-	"github.com/skillscope/skillscope/ui/internal/text"
-	"github.com/skillscope/skillscope/ui/internal/widget"
+	"github.com/skillscope/skillscope/ui/internal/term/text"
+	"github.com/skillscope/skillscope/ui/internal/term/widget"
 )
 
 // help is the overlay that lists the keys and marks, and all that the view assumes.

@@ -8,7 +8,7 @@ import (
 
 	tea "charm.land/bubbletea/v2"
 
-	"github.com/skillscope/skillscope/ui/internal/widget"
+	"github.com/skillscope/skillscope/ui/internal/term/widget"
 )
 
 // topic is the kind of task that a key serves. It orders the help and the footer.
@@ -175,7 +175,7 @@ func (m *model) programKeys() []binding {
 		do: anyKey(m.pickAgent),
 	}, m.projectAgentKey(), {
 		topic: choosing, keys: []string{"p"}, label: "p", hint: "profile", help: "pick the profile",
-		when: func() bool { return m.lib.workspace.Profiles() != nil },
+		when: func() bool { return m.lib.setup.Profiles() != nil },
 		why:  "this project has no profile or sub-agent",
 		do:   anyKey(m.pickProfile),
 	}, {

@@ -7,9 +7,9 @@ import (
 
 	"github.com/skillscope/skillscope/loader"
 	"github.com/skillscope/skillscope/ui/internal/report"
-	"github.com/skillscope/skillscope/ui/internal/search"
-	"github.com/skillscope/skillscope/ui/internal/text"
-	"github.com/skillscope/skillscope/ui/internal/widget"
+	"github.com/skillscope/skillscope/ui/internal/term/search"
+	"github.com/skillscope/skillscope/ui/internal/term/text"
+	"github.com/skillscope/skillscope/ui/internal/term/widget"
 )
 
 const (
@@ -105,7 +105,7 @@ func (s *layersScreen) toggleSource() {
 
 func (s *layersScreen) copyCommand() {
 	if s.lib.sourcesSettled() {
-		line := text.Line(s.lib.workspace.CommandLine(s.lib.shown.order))
+		line := text.Line(s.lib.setup.CommandLine(s.lib.shown.order))
 		s.toClipboard(line, line)
 	}
 }
@@ -187,7 +187,7 @@ func (s *layersScreen) sourceRow(source, width int) string {
 		state = s.lib.shown.Sources[rank]
 		number, right = strconv.Itoa(rank+1), s.countCells(state.Counts)
 	}
-	where := s.Muted.Render(text.Brief(s.lib.workspace.Machine.Abbreviate(state.Path), 400))
+	where := s.Muted.Render(text.Brief(s.lib.setup.Machine.Abbreviate(state.Path), 400))
 	switch {
 	case rank < 0:
 	case state.Error != "" && state.Read == 0:

@@ -11,12 +11,12 @@ import (
 	"github.com/skillscope/skillscope/loader"
 	"github.com/skillscope/skillscope/loader/usage"
 	"github.com/skillscope/skillscope/prompt/tokens"
-	"github.com/skillscope/skillscope/ui/internal/config"
-	"github.com/skillscope/skillscope/ui/internal/lane"
+	"github.com/skillscope/skillscope/ui/internal/explain"
+	"github.com/skillscope/skillscope/ui/internal/project"
+	"github.com/skillscope/skillscope/ui/internal/project/config"
 	"github.com/skillscope/skillscope/ui/internal/report"
-	"github.com/skillscope/skillscope/ui/internal/survey"
-	"github.com/skillscope/skillscope/ui/internal/tidy"
-	"github.com/skillscope/skillscope/ui/internal/workspace"
+	"github.com/skillscope/skillscope/ui/internal/switches"
+	"github.com/skillscope/skillscope/ui/internal/term/lane"
 )
 
 // How long a load may take before what it has so far is shown.
@@ -35,9 +35,9 @@ type library struct {
 	ctx      context.Context
 	runner   *lane.Runner
 	listener libraryListener
-	// first is the workspace that the user asked for, before any switch of agent.
-	first, workspace *workspace.Workspace
-	surveyor         *survey.Surveyor
+	// first is the set-up that the user asked for, before any switch of agent.
+	first, setup *project.Setup
+	surveyor     *explain.Surveyor
 
 	// loading is nil unless a load is in progress.
 	loading *loadInProgress
@@ -45,9 +45,9 @@ type library struct {
 	base  *loader.Snapshot
 	order sourceOrder
 	// wishes are the states that are being tried.
-	wishes tidy.Wishes
+	wishes switches.Wishes
 	// rivals are those of the snapshot rivalsOf, and follow a load like the cost.
-	rivals   *tidy.Rivals
+	rivals   *switches.Rivals
 	rivalsOf *loader.Snapshot
 	// shown is nil until the first rows arrive. cost follows it, later.
 	shown  *prepared
@@ -57,9 +57,9 @@ type library struct {
 	// compared is nil without --against, and until the other side has been read.
 	compared *comparison
 	counter  tokens.Counter
-	// history is nil until the logs have been read, for the workspace historyOf.
+	// history is nil until the logs have been read, for the set-up historyOf.
 	history   *usage.History
-	historyOf *workspace.Workspace
+	historyOf *project.Setup
 	// previous is the snapshot to report changes against, once the next one is prepared.
 	previous *loader.Snapshot
 	// asked is true if the user asked for that reload, and so is told even if nothing changed.
@@ -68,7 +68,7 @@ type library struct {
 	saidAt time.Time
 	// whenPrepared, if set, runs once the trial has caught up with the wishes.
 	whenPrepared func()
-	// chosen is what the workspace was opened with, and wanted the same unless another is being opened.
+	// chosen is what the set-up was opened with, and wanted the same unless another is being opened.
 	chosen, wanted choices
 	// fatal is why the explorer had to quit.
 	fatal error
@@ -87,7 +87,7 @@ type choices struct {
 
 // libraryListener is told what the screens cannot see by looking.
 type libraryListener interface {
-	opened(*workspace.Workspace)
+	opened(*project.Setup)
 	announce(news string)
 	fail(error)
 }
@@ -98,8 +98,8 @@ type loadInProgress struct {
 	began  time.Time
 }
 
-func newLibrary(ctx context.Context, w *workspace.Workspace, runner *lane.Runner, to libraryListener) *library {
-	return &library{ctx: ctx, runner: runner, listener: to, first: w, workspace: w, surveyor: survey.New(w)}
+func newLibrary(ctx context.Context, setup *project.Setup, runner *lane.Runner, to libraryListener) *library {
+	return &library{ctx: ctx, runner: runner, listener: to, first: setup, setup: setup, surveyor: explain.New(setup)}
 }
 
 func (l *library) loadAfter(delay time.Duration) {
@@ -113,13 +113,13 @@ func (l *library) loadAfter(delay time.Duration) {
 	})
 }
 
-// load reads the workspace from scratch.
+// load reads the set-up from scratch.
 func (l *library) load() {
 	l.cancelLoad()
 	l.stopWatchingSources()
 	ctx, cancel := context.WithCancel(l.ctx)
 	began := time.Now()
-	l.loading = &loadInProgress{job: loader.Start(ctx, l.workspace.Library), cancel: cancel, began: began}
+	l.loading = &loadInProgress{job: loader.Start(ctx, l.setup.Library), cancel: cancel, began: began}
 	if l.shown == nil {
 		l.prepare(firstRowsAfter)
 	} else {
@@ -137,7 +137,7 @@ func (l *library) cancelLoad() {
 func (l *library) prepare(patience time.Duration) {
 	loading, base := l.loading, l.base
 	input := prepareInput{
-		workspace: l.workspace, order: l.order.custom(), compared: l.compared, previous: l.previous, asked: l.asked,
+		setup: l.setup, order: l.order.custom(), compared: l.compared, previous: l.previous, asked: l.asked,
 		history: l.history, wishes: l.wishes, rivals: l.rivals,
 	}
 	if l.shown != nil {
@@ -204,7 +204,7 @@ func (l *library) show(next *prepared) {
 	l.readLogs(next)
 	if next.trialError != nil {
 		l.listener.fail(next.trialError)
-		l.wishes = tidy.Wishes{}
+		l.wishes = switches.Wishes{}
 	} else if waiting := l.whenPrepared; waiting != nil && next.trial != nil {
 		defer waiting()
 	}
@@ -226,7 +226,7 @@ func (l *library) countTokens(of *prepared) {
 
 // agent is the one in use, or the one being opened.
 func (l *library) agent() string {
-	return cmp.Or(config.AgentName(l.wanted.agent), l.workspace.Library.Agent.Name)
+	return cmp.Or(config.AgentName(l.wanted.agent), l.setup.Library.Agent.Name)
 }
 
 func (l *library) reload() {
@@ -254,7 +254,7 @@ func (l *library) reopen(wanted choices, asked bool) {
 	l.wanted = wanted
 	l.runner.Open(&l.opening, func(ctx context.Context) (apply, release func()) {
 		readAt := time.Now()
-		w, err := workspace.Open(ctx, options, env)
+		setup, err := project.Open(ctx, options, env)
 		if err != nil {
 			return func() {
 				l.wanted = l.chosen
@@ -267,22 +267,22 @@ func (l *library) reopen(wanted choices, asked bool) {
 		}
 		return func() {
 			l.chosen, l.asked = wanted, asked
-			l.switchTo(w)
+			l.switchTo(setup)
 			l.watchSettings(readAt)
-		}, w.Close
+		}, setup.Close
 	})
 }
 
-func (l *library) switchTo(w *workspace.Workspace) {
-	old := l.workspace
-	if !slices.Equal(old.Library.Sources, w.Library.Sources) {
+func (l *library) switchTo(setup *project.Setup) {
+	old := l.setup
+	if !slices.Equal(old.Library.Sources, setup.Library.Sources) {
 		l.order = sourceOrder{}
 	}
-	if old.Library.Agent.Name != w.Library.Agent.Name {
+	if old.Library.Agent.Name != setup.Library.Agent.Name {
 		l.history = nil
 	}
-	l.workspace, l.surveyor, l.previous = w, survey.New(w), l.base
-	l.listener.opened(w)
+	l.setup, l.surveyor, l.previous = setup, explain.New(setup), l.base
+	l.listener.opened(setup)
 	l.load()
 	l.runner.Send(func() tea.Msg {
 		old.Close()
@@ -292,7 +292,7 @@ func (l *library) switchTo(w *workspace.Workspace) {
 
 // sourcesSettled is false while another set of sources is on its way.
 func (l *library) sourcesSettled() bool {
-	return len(l.base.Sources) == len(l.workspace.Library.Sources)
+	return len(l.base.Sources) == len(l.setup.Library.Sources)
 }
 
 // reorder makes every screen follow another order of the sources.
@@ -309,7 +309,7 @@ func (l *library) findRivals() {
 	}
 	l.rivalsOf = base
 	l.runner.Run(&l.pairing, func(ctx context.Context) func() {
-		rivals := tidy.FindRivals(ctx, base)
+		rivals := switches.FindRivals(ctx, base)
 		return func() {
 			l.rivals = rivals
 			l.prepare(0)

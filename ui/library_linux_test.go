@@ -8,8 +8,8 @@ import (
 	"testing"
 	"time"
 
-	"github.com/skillscope/skillscope/ui/internal/config"
 	"github.com/skillscope/skillscope/ui/internal/fixture"
+	"github.com/skillscope/skillscope/ui/internal/project/config"
 )
 
 // childProcesses lists the ids of this process's children.

@@ -7,20 +7,20 @@ import (
 	"time"
 
 	"github.com/skillscope/skillscope/loader"
-	"github.com/skillscope/skillscope/ui/internal/history"
+	"github.com/skillscope/skillscope/ui/internal/agentlog"
 )
 
-// readLogs reads the agent's logs once for each time that the workspace is opened, after the first rows are shown.
+// readLogs reads the agent's logs once for each time that the set-up is opened, after the first rows are shown.
 func (l *library) readLogs(shown *prepared) {
-	w := l.workspace
-	if l.historyOf == w || !history.Applies(w) {
+	setup := l.setup
+	if l.historyOf == setup || !agentlog.Applies(setup) {
 		return
 	}
-	l.historyOf = w
+	l.historyOf = setup
 	l.runner.Run(&l.reading, func(ctx context.Context) func() {
-		found := history.Read(ctx, w, history.Scope(w, shown.Snapshot, history.Days))
+		found := agentlog.Read(ctx, setup, agentlog.Scope(setup, shown.Snapshot, agentlog.Days))
 		return func() {
-			if l.workspace == w {
+			if l.setup == setup {
 				l.history = found
 				l.prepare(0)
 			}
@@ -31,8 +31,8 @@ func (l *library) readLogs(shown *prepared) {
 // addHistory joins the logs to the snapshot. What was sent is held against the real library, whatever is being tried.
 func (p *prepared) addHistory(ctx context.Context, base *loader.Snapshot, in prepareInput) {
 	p.tally = in.history.Tally(p.Snapshot)
-	if in.history != nil && in.history.Last != nil && history.IsComparable(in.workspace) && p.doubt == nil {
-		p.sent = history.Compare(ctx, in.workspace, base, in.history.Last)
+	if in.history != nil && in.history.Last != nil && agentlog.IsComparable(in.setup) && p.doubt == nil {
+		p.sent = agentlog.Compare(ctx, in.setup, base, in.history.Last)
 	}
 }
 
@@ -52,7 +52,7 @@ func (s *session) showSent() {
 	case s.lib.reading.Busy():
 		s.remark("the logs are still being read")
 	case sent == nil:
-		s.remark(fmt.Sprintf("%s has logged no listing of this view in %d days", agent.Title, history.Days))
+		s.remark(fmt.Sprintf("%s has logged no listing of this view in %d days", agent.Title, agentlog.Days))
 	default:
 		const mostShown = 500
 		s.openPage("What "+agent.Title+" last sent", slices.Concat(s.Sent(sent, time.Now(), ""), s.Unexplained(sent),

@@ -7,8 +7,8 @@ import (
 	"testing"
 	"time"
 
-	"github.com/skillscope/skillscope/ui/internal/config"
 	"github.com/skillscope/skillscope/ui/internal/fixture"
+	"github.com/skillscope/skillscope/ui/internal/project/config"
 )
 
 func TestTheLogsFillInUseAndWhatWasSent(t *testing.T) {

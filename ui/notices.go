@@ -6,9 +6,9 @@ import (
 	"strings"
 
 	"github.com/skillscope/skillscope/loader"
-	"github.com/skillscope/skillscope/ui/internal/config"
+	"github.com/skillscope/skillscope/ui/internal/project/config"
 	"github.com/skillscope/skillscope/ui/internal/report"
-	"github.com/skillscope/skillscope/ui/internal/text"
+	"github.com/skillscope/skillscope/ui/internal/term/text"
 )
 
 // noticeRows are the notices that there is room for under the header. Those on what was assumed go with the
@@ -16,7 +16,7 @@ import (
 func (s *session) noticeRows() []string {
 	room, notices := s.height/6, s.notices()
 	if s.hasInput {
-		notices = notices[:len(notices)-len(s.lib.workspace.Notices)]
+		notices = notices[:len(notices)-len(s.lib.setup.Notices)]
 	}
 	var rows []string
 	for i, notice := range notices {
@@ -49,7 +49,7 @@ func (s *session) notices() (lines []string) {
 	if err := s.lib.watching.trouble(); err != nil {
 		lines = append(lines, s.Warning.Render("! "+err.Error()))
 	}
-	for _, notice := range s.lib.workspace.Notices {
+	for _, notice := range s.lib.setup.Notices {
 		lines = append(lines, s.Note.Render("· ")+text.Hang+s.Note.Render(text.Brief(notice, 600)))
 	}
 	return lines
@@ -72,7 +72,7 @@ func (s *session) orderNotice() []string {
 		return nil
 	}
 	changed := text.Count(len(s.lib.shown.winnerChanges), "winner") + " changed"
-	if s.Setup.FixedOrder {
+	if s.Reporting.FixedOrder {
 		changed += ", though " + s.lib.shown.Agent.Title + "'s order is fixed"
 	}
 	return []string{s.Warning.Bold(true).Render("⇅ trial order") + s.Warning.Render(": "+changed) +
@@ -85,7 +85,7 @@ func (s *session) diffNotices() []string {
 		return nil
 	}
 	line := text.Count(len(compared.Changes), "change") + " against " +
-		text.Line(config.Redact(s.lib.workspace.Settings.Typed.Against))
+		text.Line(config.Redact(s.lib.setup.Settings.Typed.Against))
 	if cost := s.lib.cost; cost != nil {
 		line += ", " + report.TokenChange(cost.Total-compared.addedTokens, cost.Total)
 	}

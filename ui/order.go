@@ -4,7 +4,7 @@ import "slices"
 
 // sourceOrder is an order of the sources that the user is trying out. The zero value is the real order.
 type sourceOrder struct {
-	// sequence has every source, as indexes into the workspace's, or is nil.
+	// sequence has every source, as indexes into the set-up's, or is nil.
 	sequence []int
 	off      []int
 }

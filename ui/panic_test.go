@@ -15,8 +15,8 @@ import (
 	"github.com/creack/pty"
 
 	"github.com/skillscope/skillscope/loader"
-	"github.com/skillscope/skillscope/ui/internal/config"
 	"github.com/skillscope/skillscope/ui/internal/fixture"
+	"github.com/skillscope/skillscope/ui/internal/project/config"
 )
 
 // secondReadPanics lets the load through, and fails under the render that follows.
@@ -35,9 +35,9 @@ func (s secondReadPanics) Open(ctx context.Context, path string) (loader.File, e
 func TestAPanicRestoresTheTerminal(t *testing.T) {
 	const child = "SKILLSCOPE_TEST_PANIC"
 	if os.Getenv(child) != "" {
-		w := openWorkspace(t, t.TempDir(), config.Options{Demo: true})
-		w.Library.Backend = secondReadPanics{w.Library.Backend, new(atomic.Int32)}
-		t.Fatal(Explore(t.Context(), w, true))
+		setup := openWorkspace(t, t.TempDir(), config.Options{Demo: true})
+		setup.Library.Backend = secondReadPanics{setup.Library.Backend, new(atomic.Int32)}
+		t.Fatal(Explore(t.Context(), setup, true))
 	}
 	cmd := exec.Command(os.Args[0], "-test.run", t.Name(), "-test.timeout", "1m")
 	cmd.Env = []string{child + "=1", "TERM=xterm-256color"}

@@ -6,10 +6,10 @@ import (
 	"slices"
 
 	"github.com/skillscope/skillscope/loader"
-	"github.com/skillscope/skillscope/ui/internal/config"
-	"github.com/skillscope/skillscope/ui/internal/facts"
-	"github.com/skillscope/skillscope/ui/internal/text"
-	"github.com/skillscope/skillscope/ui/internal/widget"
+	"github.com/skillscope/skillscope/ui/internal/project/config"
+	"github.com/skillscope/skillscope/ui/internal/project/detect"
+	"github.com/skillscope/skillscope/ui/internal/term/text"
+	"github.com/skillscope/skillscope/ui/internal/term/widget"
 )
 
 // choice is a row of a picker.
@@ -93,10 +93,10 @@ func (p *picker) draw(in widget.Size) (rows []string, note string) {
 
 func (s *session) pickProfile() {
 	var all []choice
-	w := s.lib.workspace
-	for _, p := range w.Profiles() {
+	setup := s.lib.setup
+	for _, p := range setup.Profiles() {
 		all = append(all, choice{
-			label: p.Name, detail: p.Summary, current: p.Name == cmp.Or(w.Found.Variant, w.Settings.Profile,
+			label: p.Name, detail: p.Summary, current: p.Name == cmp.Or(setup.Found.Variant, setup.Settings.Profile,
 				config.Main),
 			pick: func() { s.showProfile(p.Name) },
 		})
@@ -108,16 +108,16 @@ func (s *session) pickProfile() {
 func (s *session) pickAgent() {
 	var choices []choice
 	for _, name := range loader.AgentNames() {
-		choices = append(choices, choice{label: facts.Titles(name), current: name == s.lib.agent(),
+		choices = append(choices, choice{label: detect.Titles(name), current: name == s.lib.agent(),
 			pick: func() { s.showAgent(name) }})
 	}
-	p, w := s.openPicker("Agent", choices), s.lib.workspace
+	p, setup := s.openPicker("Agent", choices), s.lib.setup
 	s.runner.Run(&s.lib.finding, func(context.Context) func() {
-		found := w.Agents()
+		found := setup.Agents()
 		return func() {
 			for i, presence := range found {
 				c := &p.choices[i]
-				c.label, c.faint = facts.AgentTitle(presence.Agent), presence.Reason == ""
+				c.label, c.faint = detect.AgentTitle(presence.Agent), presence.Reason == ""
 				c.detail = cmp.Or(presence.Reason, "no sign of it here")
 				if presence.Agent.Trust != loader.Verified {
 					c.detail = string(presence.Agent.Trust) + " · " + c.detail

@@ -4,15 +4,15 @@ import (
 	"slices"
 
 	"github.com/skillscope/skillscope/ui/internal/report"
-	"github.com/skillscope/skillscope/ui/internal/text"
-	"github.com/skillscope/skillscope/ui/internal/tidy"
-	"github.com/skillscope/skillscope/ui/internal/widget"
+	"github.com/skillscope/skillscope/ui/internal/switches"
+	"github.com/skillscope/skillscope/ui/internal/term/text"
+	"github.com/skillscope/skillscope/ui/internal/term/widget"
 )
 
 // planView is the overlay that shows what a plan has put into the trial, and lets the user take its suggestions.
 type planView struct {
 	*session
-	plan   *tidy.Plan
+	plan   *switches.Plan
 	rows   []planRow
 	cursor widget.Cursor
 	// taken has the names of the suggestions that are in the trial.
@@ -22,18 +22,19 @@ type planView struct {
 // planRow is a line of text. It stands for one suggestion, for a group of them, or for none.
 type planRow struct {
 	text        string
-	suggestions []tidy.Wish
+	suggestions []switches.Wish
 	indent      string
 }
 
 // planWidth is the widest that the overlay gets.
 const planWidth = 100
 
-func newPlanView(s *session, plan *tidy.Plan) *planView {
+func newPlanView(s *session, plan *switches.Plan) *planView {
 	v := &planView{session: s, plan: plan, taken: map[string]bool{}}
-	proposed := slices.DeleteFunc(slices.Clone(plan.Changed), func(wish tidy.Wish) bool { return wish.Reason == "" })
+	proposed := slices.DeleteFunc(slices.Clone(plan.Changed),
+		func(wish switches.Wish) bool { return wish.Reason == "" })
 	v.addText(s.Title.Render("Certain") + s.Muted.Render(" · in the trial; w shows each line"))
-	for _, group := range tidy.Grouped(proposed) {
+	for _, group := range switches.Grouped(proposed) {
 		v.addText(s.Good.Render("● ") + text.Hang + s.GroupHeading(group, plan.After.Unit))
 	}
 	if len(proposed) == 0 {
@@ -44,7 +45,7 @@ func newPlanView(s *session, plan *tidy.Plan) *planView {
 		v.addText("", s.Title.Render("Suggested")+s.Muted.Render(" · yours to decide"))
 		v.cursor.At = len(v.rows)
 	}
-	for _, group := range tidy.Grouped(plan.Suggested) {
+	for _, group := range switches.Grouped(plan.Suggested) {
 		v.rows = append(v.rows, planRow{text: s.GroupHeading(group, plan.After.Unit), suggestions: group})
 		for i, wish := range group {
 			row := text.Right(text.Number(wish.Saving), 6) + "  " + report.Name(wish.Name) + "  " +
@@ -86,7 +87,7 @@ func (v *planView) place(body widget.Rect) widget.Rect {
 }
 
 func (v *planView) isTaken(row planRow) bool {
-	return !slices.ContainsFunc(row.suggestions, func(wish tidy.Wish) bool { return !v.taken[wish.Name] })
+	return !slices.ContainsFunc(row.suggestions, func(wish switches.Wish) bool { return !v.taken[wish.Name] })
 }
 
 // toggle takes the row's suggestions into the trial, or out of it again.
@@ -99,7 +100,7 @@ func (v *planView) toggle() {
 	for _, wish := range row.suggestions {
 		v.taken[wish.Name] = takes
 	}
-	isLeft := func(wish tidy.Wish) bool { return !v.taken[wish.Name] }
+	isLeft := func(wish switches.Wish) bool { return !v.taken[wish.Name] }
 	v.wish(v.plan.Wishes.With(slices.DeleteFunc(slices.Clone(v.plan.Suggested), isLeft)...))
 }
 

@@ -7,8 +7,8 @@ import (
 	"github.com/skillscope/skillscope/loader/compare"
 	"github.com/skillscope/skillscope/loader/inventory"
 	"github.com/skillscope/skillscope/ui/internal/report"
-	"github.com/skillscope/skillscope/ui/internal/text"
-	"github.com/skillscope/skillscope/ui/internal/widget"
+	"github.com/skillscope/skillscope/ui/internal/term/text"
+	"github.com/skillscope/skillscope/ui/internal/term/widget"
 )
 
 func (s *session) pluginsKey() binding {
@@ -27,7 +27,7 @@ func (s *session) pluginsKey() binding {
 func (s *session) pickPlugin() {
 	var choices []choice
 	for _, plugin := range s.lib.shown.plugins {
-		detail := s.lib.workspace.Machine.Abbreviate(plugin.Path)
+		detail := s.lib.setup.Machine.Abbreviate(plugin.Path)
 		if changes := s.lib.shown.compared.changesToPlugin(plugin); changes != nil {
 			detail = text.Count(len(changes), "change") + " · " + detail
 		}
@@ -51,7 +51,7 @@ type pluginPage struct {
 }
 
 func (s *session) openPlugin(plugin inventory.Plugin) {
-	page, w, shown := &pluginPage{session: s, plugin: plugin}, s.lib.workspace, s.lib.shown
+	page, setup, shown := &pluginPage{session: s, plugin: plugin}, s.lib.setup, s.lib.shown
 	if shown.compared != nil {
 		page.changes = []string{"No change was seen beside the skills" + report.Uncompared(shown.compared.Uncompared) +
 			"."}
@@ -62,7 +62,7 @@ func (s *session) openPlugin(plugin inventory.Plugin) {
 	s.overlay = page
 	writer := s.Writer
 	s.runner.Run(&s.lib.finding, func(ctx context.Context) func() {
-		found := w.PluginInventory(ctx, shown.Snapshot, shown.plugins, slices.Index(shown.plugins, plugin))
+		found := setup.PluginInventory(ctx, shown.Snapshot, shown.plugins, slices.Index(shown.plugins, plugin))
 		lines := append(writer.Inventory(found), "", writer.Muted.Render(text.Count(found.Files, "file")+
 			" beside its skills. "+report.InventoryLimits))
 		return func() { page.inventory = lines }

@@ -12,14 +12,14 @@ import (
 	"github.com/skillscope/skillscope/loader/match"
 	"github.com/skillscope/skillscope/loader/usage"
 	"github.com/skillscope/skillscope/prompt"
-	"github.com/skillscope/skillscope/ui/internal/facts"
+	"github.com/skillscope/skillscope/ui/internal/agentlog"
+	"github.com/skillscope/skillscope/ui/internal/project"
 	"github.com/skillscope/skillscope/ui/internal/report"
-	"github.com/skillscope/skillscope/ui/internal/search"
 	"github.com/skillscope/skillscope/ui/internal/share"
 	"github.com/skillscope/skillscope/ui/internal/stray"
-	"github.com/skillscope/skillscope/ui/internal/text"
-	"github.com/skillscope/skillscope/ui/internal/tidy"
-	"github.com/skillscope/skillscope/ui/internal/workspace"
+	"github.com/skillscope/skillscope/ui/internal/switches"
+	"github.com/skillscope/skillscope/ui/internal/term/search"
+	"github.com/skillscope/skillscope/ui/internal/term/text"
 )
 
 // prepared is a snapshot with all that depends on its size worked out in the background,
@@ -30,7 +30,7 @@ type prepared struct {
 	complete bool
 	// doubt says why the prompt may not be the agent's, or is nil.
 	doubt error
-	// order maps the snapshot's sources to the workspace's.
+	// order maps the snapshot's sources to the set-up's.
 	order []int
 	// winnerChanges are what that order does, if it is not the real one.
 	winnerChanges []compare.Change
@@ -58,9 +58,9 @@ type prepared struct {
 	stale map[string]string
 	// tally is nil until the logs have been read, and sent unless they hold a listing.
 	tally *usage.Tally
-	sent  *facts.AsSent
+	sent  *agentlog.AsSent
 	// trial is nil unless some states are being tried, or if trialError says why they cannot be.
-	trial      *tidy.Trial
+	trial      *switches.Trial
 	trialError error
 	// off counts the active copies that someone has switched off.
 	off int
@@ -69,20 +69,20 @@ type prepared struct {
 	// firstRestricted is the first skill that the model does not get whole, or nil.
 	firstRestricted *loader.Copy
 	// strays are the skills that lie elsewhere, where the library is empty.
-	strays []facts.Stray
+	strays []project.Stray
 	// news is a line on what a reload changed, or "".
 	news string
 }
 
 type prepareInput struct {
-	workspace *workspace.Workspace
+	setup *project.Setup
 	// order is nil for the real one.
 	order    []int
 	compared *comparison
 	history  *usage.History
-	wishes   tidy.Wishes
-	earlier  *tidy.Trial
-	rivals   *tidy.Rivals
+	wishes   switches.Wishes
+	earlier  *switches.Trial
+	rivals   *switches.Rivals
 	previous *loader.Snapshot
 	asked    bool
 }
@@ -90,7 +90,7 @@ type prepareInput struct {
 func newPrepared(ctx context.Context, base *loader.Snapshot, in prepareInput, complete bool) *prepared {
 	p := &prepared{Snapshot: base, complete: complete, order: in.order}
 	if complete && in.wishes.Len() > 0 {
-		p.trial, p.trialError = tidy.Try(ctx, in.workspace, base, in.wishes, "", in.earlier)
+		p.trial, p.trialError = switches.Try(ctx, in.setup, base, in.wishes, "", in.earlier)
 		if p.trialError != nil {
 			p.trial = nil
 		} else {
@@ -106,7 +106,7 @@ func newPrepared(ctx context.Context, base *loader.Snapshot, in prepareInput, co
 		p.order = sourceOrder{}.all(len(p.Sources))
 	}
 	own := p.Snapshot
-	awaitIndex := inBackground(func() *search.Index { return search.NewIndex(own, in.workspace.Reports) })
+	awaitIndex := inBackground(func() *search.Index { return search.NewIndex(own, in.setup.Reports) })
 	if in.order != nil {
 		p.winnerChanges = compare.Winners(compare.Snapshots(base, p.Snapshot))
 	}
@@ -118,18 +118,18 @@ func newPrepared(ctx context.Context, base *loader.Snapshot, in prepareInput, co
 			p.filledSources++
 		}
 	}
-	p.section = in.workspace.Section(p.Snapshot)
+	p.section = in.setup.Section(p.Snapshot)
 	p.lines = text.Index(p.section.Text)
 	if complete {
-		p.coverProject(ctx, in.workspace)
+		p.coverProject(ctx, in.setup)
 	}
-	p.problems = groupProblems(p.Snapshot, in.workspace, "")
+	p.problems = groupProblems(p.Snapshot, in.setup, "")
 	if complete {
 		p.doubt = cmp.Or(own.Err(), p.section.Err)
-		p.stale = compare.Staleness(in.workspace.Store.Cached, p.Snapshot)
+		p.stale = compare.Staleness(in.setup.Store.Cached, p.Snapshot)
 		p.compared = in.compared
 		p.addHistory(ctx, base, in)
-		p.plugins = in.workspace.Holders(ctx, p.Snapshot)
+		p.plugins = in.setup.Holders(ctx, p.Snapshot)
 		for i := range p.Sources {
 			p.patterns = append(p.patterns, p.Sources[i].Patterns()...)
 		}
@@ -140,8 +140,8 @@ func newPrepared(ctx context.Context, base *loader.Snapshot, in prepareInput, co
 			p.news = report.Reloaded(in.previous, base, changes)
 		}
 	}
-	if complete && len(p.Copies) == 0 && !in.workspace.Settings.Typed.Demo {
-		p.strays, _ = stray.Find(ctx, in.workspace, p.Snapshot, "")
+	if complete && len(p.Copies) == 0 && !in.setup.Settings.Typed.Demo {
+		p.strays, _ = stray.Find(ctx, in.setup, p.Snapshot, "")
 	}
 	if complete && in.rivals != nil {
 		p.addRivals(in.rivals)
@@ -208,7 +208,7 @@ func (p *prepared) isPlanned(c *loader.Copy) bool {
 	return isPlanned
 }
 
-func (p *prepared) addRivals(rivals *tidy.Rivals) {
+func (p *prepared) addRivals(rivals *switches.Rivals) {
 	p.rivalGroups = map[string]int{}
 	for i, group := range match.Groups(rivals.In(p.Snapshot)) {
 		for _, member := range group.Members {

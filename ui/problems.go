@@ -8,11 +8,11 @@ import (
 
 	"github.com/skillscope/skillscope/loader"
 	"github.com/skillscope/skillscope/loader/rules"
-	"github.com/skillscope/skillscope/ui/internal/lane"
 	"github.com/skillscope/skillscope/ui/internal/report"
 	"github.com/skillscope/skillscope/ui/internal/share"
-	"github.com/skillscope/skillscope/ui/internal/text"
-	"github.com/skillscope/skillscope/ui/internal/widget"
+	"github.com/skillscope/skillscope/ui/internal/term/lane"
+	"github.com/skillscope/skillscope/ui/internal/term/text"
+	"github.com/skillscope/skillscope/ui/internal/term/widget"
 )
 
 // problemsScreen lists the findings by severity and rule, and beside them explains the current one.
@@ -72,7 +72,7 @@ func (s *problemsScreen) layout() []widget.Rect {
 }
 
 func (s *problemsScreen) refresh(inFront bool) {
-	shown, typed, w := s.lib.shown, s.query.typed, s.lib.workspace
+	shown, typed, setup := s.lib.shown, s.query.typed, s.lib.setup
 	if typed == "" {
 		s.found = nil
 	}
@@ -81,7 +81,7 @@ func (s *problemsScreen) refresh(inFront bool) {
 	}
 	s.searched = shown
 	s.runner.Run(&s.searching, func(context.Context) func() {
-		found := append([]ruleGroup{}, groupProblems(shown.Snapshot, w, typed)...)
+		found := append([]ruleGroup{}, groupProblems(shown.Snapshot, setup, typed)...)
 		return func() { s.found, s.foundIn, s.cursor = found, shown, widget.Cursor{} }
 	})
 }
@@ -296,7 +296,7 @@ func (s *problemsScreen) findingPane() widget.Pane {
 }
 
 func (s *problemsScreen) explain(p *problem, width int) []string {
-	file := s.Strong.Render(text.Line(s.lib.workspace.Openable(p.Path)))
+	file := s.Strong.Render(text.Line(s.lib.setup.Openable(p.Path)))
 	return slices.Concat([]string{file}, s.In(width).Finding(p.Finding, ""),
 		[]string{"", s.Muted.Render(p.Rule.Summary())})
 }

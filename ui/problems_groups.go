@@ -8,7 +8,7 @@ import (
 
 	"github.com/skillscope/skillscope/loader"
 	"github.com/skillscope/skillscope/loader/rules"
-	"github.com/skillscope/skillscope/ui/internal/workspace"
+	"github.com/skillscope/skillscope/ui/internal/project"
 )
 
 // ruleGroup is the findings of one rule at one severity. Those that share a cause are a group of their own, after it.
@@ -51,19 +51,19 @@ func (p problem) place(snapshot *loader.Snapshot) string {
 	return place
 }
 
-func groupProblems(snapshot *loader.Snapshot, w *workspace.Workspace, query string) (groups []ruleGroup) {
+func groupProblems(snapshot *loader.Snapshot, setup *project.Setup, query string) (groups []ruleGroup) {
 	words := strings.Fields(strings.ToLower(query))
 	at := map[groupKey]int{}
 	for f, about := range snapshot.Findings() {
-		f = w.Fold(f, about)
+		f = setup.Fold(f, about)
 		if f == nil {
 			continue
 		}
 		p := problem{Finding: f, about: about}
 		if about == nil {
-			p.file = w.Machine.Abbreviate(f.Path)
+			p.file = setup.Machine.Abbreviate(f.Path)
 		}
-		if !w.Reports(f.Rule) || !p.holds(snapshot, words) {
+		if !setup.Reports(f.Rule) || !p.holds(snapshot, words) {
 			continue
 		}
 		key := groupKey{severity: f.Severity, rule: f.Rule}

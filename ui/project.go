@@ -7,20 +7,20 @@ import (
 
 	"github.com/skillscope/skillscope/loader"
 	"github.com/skillscope/skillscope/loader/check"
-	"github.com/skillscope/skillscope/ui/internal/facts"
+	"github.com/skillscope/skillscope/ui/internal/project"
+	"github.com/skillscope/skillscope/ui/internal/project/detect"
 	"github.com/skillscope/skillscope/ui/internal/share"
-	"github.com/skillscope/skillscope/ui/internal/workspace"
 )
 
 // coverProject adds to the snapshot what only the project's other agents find, and the skills that they do not share.
-func (p *prepared) coverProject(ctx context.Context, w *workspace.Workspace) {
-	isOutsider := !slices.Contains(w.Choice.Project, w.Choice.Name)
-	if isOutsider || w.Found.IsSubagent() {
+func (p *prepared) coverProject(ctx context.Context, setup *project.Setup) {
+	isOutsider := !slices.Contains(setup.Choice.Project, setup.Choice.Name)
+	if isOutsider || setup.Found.IsSubagent() {
 		return
 	}
-	peers, err := w.Peers(ctx)
+	peers, err := setup.Peers(ctx)
 	snapshots := []*loader.Snapshot{p.Snapshot}
-	runs := []check.Run{{Snapshot: p.Snapshot, Identify: w.Identify}}
+	runs := []check.Run{{Snapshot: p.Snapshot, Identify: setup.Identify}}
 	for _, peer := range peers {
 		library := peer.Library
 		library.NoChecksums = true
@@ -36,13 +36,13 @@ func (p *prepared) coverProject(ctx context.Context, w *workspace.Workspace) {
 	if len(runs) > 1 {
 		for _, problem := range check.Judge(runs...).Problems {
 			if f := *problem.Finding; problem.Run > 0 {
-				f.Message += " (" + facts.Titles(problem.Agents...) + ")"
+				f.Message += " (" + detect.Titles(problem.Agents...) + ")"
 				findings = append(findings, f)
 			}
 		}
 	}
-	if w.Found.FollowsAgent() && err == nil {
-		p.project = share.Compare(ctx, w, snapshots)
+	if setup.Found.FollowsAgent() && err == nil {
+		p.project = share.Compare(ctx, setup, snapshots)
 		unread, p.gaps = p.project.Unread, map[loader.Finding]*share.Gap{}
 		for _, gap := range p.project.Gaps {
 			findings, p.gaps[gap.Finding] = append(findings, gap.Finding), gap
@@ -55,8 +55,8 @@ func (p *prepared) coverProject(ctx context.Context, w *workspace.Workspace) {
 func (s *session) showAgent(name string) {
 	wanted := s.lib.wanted
 	wanted.agent = name
-	if s.lib.workspace.Found.Variant != "" {
-		wanted.profile = s.lib.workspace.Settings.Profile
+	if s.lib.setup.Found.Variant != "" {
+		wanted.profile = s.lib.setup.Settings.Profile
 	}
 	s.lib.reopen(wanted, true)
 }
@@ -65,11 +65,11 @@ func (s *session) projectAgentKey() binding {
 	return binding{
 		topic: choosing, keys: []string{">", "<"}, label: "< >", hint: "next agent",
 		help: "go to the project's previous, next agent",
-		when: func() bool { return len(s.lib.workspace.Choice.Project) > 1 },
+		when: func() bool { return len(s.lib.setup.Choice.Project) > 1 },
 		why:  "this project has one agent; a picks another",
 		do: byDirection(func(step int) {
-			names := s.lib.workspace.Choice.Project
-			at := slices.Index(names, cmp.Or(s.lib.wanted.agent, s.lib.workspace.Choice.Name))
+			names := s.lib.setup.Choice.Project
+			at := slices.Index(names, cmp.Or(s.lib.wanted.agent, s.lib.setup.Choice.Name))
 			s.showAgent(names[(at+step+len(names))%len(names)])
 		}),
 	}
@@ -78,7 +78,7 @@ func (s *session) projectAgentKey() binding {
 // showProfile keeps the agent for a profile that is the agent's own. One of the configuration has its own agent.
 func (s *session) showProfile(name string) {
 	wanted := choices{profile: name}
-	if !slices.Contains(s.lib.workspace.Settings.ProfileNames(), name) {
+	if !slices.Contains(s.lib.setup.Settings.ProfileNames(), name) {
 		wanted.agent = s.lib.wanted.agent
 	}
 	s.lib.reopen(wanted, true)

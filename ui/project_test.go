@@ -5,10 +5,10 @@ import (
 	"slices"
 	"testing"
 
-	"github.com/skillscope/skillscope/ui/internal/config"
 	"github.com/skillscope/skillscope/ui/internal/fixture"
-	"github.com/skillscope/skillscope/ui/internal/host"
-	"github.com/skillscope/skillscope/ui/internal/workspace"
+	"github.com/skillscope/skillscope/ui/internal/project"
+	"github.com/skillscope/skillscope/ui/internal/project/config"
+	"github.com/skillscope/skillscope/ui/internal/project/host"
 )
 
 func TestProfilesAndPatterns(t *testing.T) {
@@ -93,9 +93,9 @@ func TestTheExplorerCoversEveryAgentOfTheProject(t *testing.T) {
 		"work/.agents/skills/bom/SKILL.md":    "\ufeff" + fixture.Skill("bom", "Has a mark."),
 		"work/.claude/agents/h.md":            "---\nname: helper\ndescription: Helps.\ntools: Read\nskills: review\n---\n",
 	})
-	w, err := workspace.Open(t.Context(), config.Options{}, host.New(fixture.Environment(dir+"/work", dir)))
+	setup, err := project.Open(t.Context(), config.Options{}, host.New(fixture.Environment(dir+"/work", dir)))
 	fixture.Must(t, err)
-	d := drive(t, w, 140, 30).sees("▸Claude Code 2.1.358 +Codex", "never looks there: Codex", "sub-agent helper", "!gemini")
+	d := drive(t, setup, 140, 30).sees("▸Claude Code 2.1.358 +Codex", "never looks there: Codex", "sub-agent helper", "!gemini")
 	d.keys(">").sees("▸Codex", "pdf", "!review").keys(">").sees("▸Claude")
 	d.clickOn(" Codex  ").sees("▸Codex").keys("<")
 	d.keys("p j enter 3").sees("helper · Claude", "Loaded in advance").keys("p k enter").sees("!helper · ")

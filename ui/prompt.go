@@ -6,10 +6,10 @@ import (
 	"strings"
 
 	"github.com/skillscope/skillscope/prompt/tokens"
-	"github.com/skillscope/skillscope/ui/internal/lane"
 	"github.com/skillscope/skillscope/ui/internal/report"
-	"github.com/skillscope/skillscope/ui/internal/text"
-	"github.com/skillscope/skillscope/ui/internal/widget"
+	"github.com/skillscope/skillscope/ui/internal/term/lane"
+	"github.com/skillscope/skillscope/ui/internal/term/text"
+	"github.com/skillscope/skillscope/ui/internal/term/widget"
 )
 
 // promptScreen has the text that the model gets, or its diff, and beside it the cost.
@@ -91,13 +91,14 @@ func (s *promptScreen) refresh(inFront bool) {
 
 func (s *promptScreen) advise() {
 	lib := s.lib
-	cost, of, w := lib.cost, lib.costOf, lib.workspace
+	cost, of, setup := lib.cost, lib.costOf, lib.setup
 	if cost == s.adviceFor || cost == nil {
 		return
 	}
 	s.advice, s.adviceFor = nil, cost
 	s.runner.Run(&s.advising, func(ctx context.Context) func() {
-		advice, _ := lib.counter.Advise(ctx, of.Snapshot, cost, of.section, w.Section) // it fails once it is not wanted
+		advice, _ := lib.counter.Advise(ctx, of.Snapshot, cost, of.section,
+			setup.Section) // it fails once it is not wanted
 		return func() { s.advice = advice }
 	})
 }

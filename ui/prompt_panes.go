@@ -5,10 +5,10 @@ import (
 	"strings"
 
 	"github.com/skillscope/skillscope/loader"
-	"github.com/skillscope/skillscope/ui/internal/config"
+	"github.com/skillscope/skillscope/ui/internal/project/config"
 	"github.com/skillscope/skillscope/ui/internal/report"
-	"github.com/skillscope/skillscope/ui/internal/text"
-	"github.com/skillscope/skillscope/ui/internal/widget"
+	"github.com/skillscope/skillscope/ui/internal/term/text"
+	"github.com/skillscope/skillscope/ui/internal/term/widget"
 )
 
 func (s *promptScreen) content() widget.Content {
@@ -95,7 +95,7 @@ func (s *promptScreen) diffPane() widget.Pane {
 	const mostListed = 200
 	diff, lines := s.from.compared.Diff, s.from.compared.lines
 	title := s.Title.Render("Prompt") +
-		s.Muted.Render(" against "+text.Line(config.Redact(s.lib.workspace.Settings.Typed.Against)))
+		s.Muted.Render(" against "+text.Line(config.Redact(s.lib.setup.Settings.Typed.Against)))
 	return s.diffPager.Pane(title, func(int) widget.Content {
 		lead := "d shows the whole text"
 		if diff.Unified == "" {

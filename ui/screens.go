@@ -2,7 +2,7 @@ package ui
 
 import (
 	"github.com/skillscope/skillscope/loader/rules"
-	"github.com/skillscope/skillscope/ui/internal/widget"
+	"github.com/skillscope/skillscope/ui/internal/term/widget"
 )
 
 // newScreens lists the screens in the order of their tabs, which gives each its number key.

@@ -5,11 +5,11 @@ import (
 
 	"github.com/skillscope/skillscope/loader"
 	"github.com/skillscope/skillscope/themes"
-	"github.com/skillscope/skillscope/ui/internal/lane"
+	"github.com/skillscope/skillscope/ui/internal/project"
 	"github.com/skillscope/skillscope/ui/internal/report"
-	"github.com/skillscope/skillscope/ui/internal/text"
-	"github.com/skillscope/skillscope/ui/internal/widget"
-	"github.com/skillscope/skillscope/ui/internal/workspace"
+	"github.com/skillscope/skillscope/ui/internal/term/lane"
+	"github.com/skillscope/skillscope/ui/internal/term/text"
+	"github.com/skillscope/skillscope/ui/internal/term/widget"
 )
 
 // session is what the root and all screens share.
@@ -37,10 +37,10 @@ type session struct {
 	openSkill func(c *loader.Copy, view detailView, line int)
 }
 
-func newSession(ctx context.Context, w *workspace.Workspace) *session {
+func newSession(ctx context.Context, setup *project.Setup) *session {
 	s := &session{runner: lane.NewRunner(ctx), width: 80, height: 24, searchBox: newSearchBox()}
-	s.Setup, s.Theme = w.Setup, themes.Auto(true, w.Machine.Getenv)
-	s.lib = newLibrary(ctx, w, s.runner, s)
+	s.Reporting, s.Theme = setup.Reporting, themes.Auto(true, setup.Machine.Getenv)
+	s.lib = newLibrary(ctx, setup, s.runner, s)
 	return s
 }
 
@@ -78,11 +78,11 @@ func (s *session) highlight(plain string, words []string) string {
 	return widget.Highlight(s.Theme, plain, words)
 }
 
-func (s *session) opened(w *workspace.Workspace) {
-	if w.Library.Agent.Name != s.Setup.Fidelity.Agent.Name { // a trial is of one agent's settings
+func (s *session) opened(setup *project.Setup) {
+	if setup.Library.Agent.Name != s.Reporting.Fidelity.Agent.Name { // a trial is of one agent's settings
 		s.dropTrial()
 	}
-	s.Setup = w.Setup
+	s.Reporting = setup.Reporting
 }
 
 func (s *session) announce(news string) { s.message = s.Second.Render("↻ ") + news }

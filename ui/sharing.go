@@ -11,7 +11,7 @@ import (
 
 // proposeSharing shows the links and files that would give skills to the agents that lack them.
 func (s *session) proposeSharing(gaps []*share.Gap) {
-	w, project := s.lib.workspace, s.lib.shown.project
+	setup, project := s.lib.setup, s.lib.shown.project
 	s.runner.Run(&s.lib.fixing, func(ctx context.Context) func() {
 		var changes []edit.Change
 		var suggestions []fix.Suggestion
@@ -29,13 +29,13 @@ func (s *session) proposeSharing(gaps []*share.Gap) {
 		return func() {
 			q := &fixQuestion{session: s, file: fileLine{path: gaps[0].Path}}
 			for _, change := range changes {
-				q.lines = append(q.lines, s.Shared(w.Machine.Abbreviate(change.Path), change.LinkTo, ""))
+				q.lines = append(q.lines, s.Shared(setup.Machine.Abbreviate(change.Path), change.LinkTo, ""))
 				for line := range strings.Lines(string(change.After[len(change.Before):])) {
 					q.lines = append(q.lines, "  "+s.DiffLine("+"+strings.TrimRight(line, "\r\n")))
 				}
 			}
 			for _, suggestion := range suggestions {
-				q.addSuggestion(suggestion, w.Openable(suggestion.Path))
+				q.addSuggestion(suggestion, setup.Openable(suggestion.Path))
 			}
 			s.overlay = q
 			if changes != nil {

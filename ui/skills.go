@@ -2,7 +2,7 @@ package ui
 
 import (
 	"github.com/skillscope/skillscope/loader"
-	"github.com/skillscope/skillscope/ui/internal/widget"
+	"github.com/skillscope/skillscope/ui/internal/term/widget"
 )
 
 // skillsScreen has a row for each name, and beside it the detail of the current one.

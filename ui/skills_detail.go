@@ -7,11 +7,11 @@ import (
 
 	"github.com/skillscope/skillscope/loader"
 	"github.com/skillscope/skillscope/loader/rules"
-	"github.com/skillscope/skillscope/ui/internal/lane"
+	"github.com/skillscope/skillscope/ui/internal/project"
 	"github.com/skillscope/skillscope/ui/internal/report"
-	"github.com/skillscope/skillscope/ui/internal/text"
-	"github.com/skillscope/skillscope/ui/internal/widget"
-	"github.com/skillscope/skillscope/ui/internal/workspace"
+	"github.com/skillscope/skillscope/ui/internal/term/lane"
+	"github.com/skillscope/skillscope/ui/internal/term/text"
+	"github.com/skillscope/skillscope/ui/internal/term/widget"
 )
 
 type detailView int
@@ -53,7 +53,7 @@ type skillDetail struct {
 	// chosen is set if the user picked a copy other than the winner.
 	chosen copyID
 	// file is the supporting file that is open, if any.
-	file *workspace.File
+	file *project.File
 	// target is the line of the source to show, or 0.
 	target int
 
@@ -119,7 +119,7 @@ func (d *skillDetail) refresh(place widget.Rect) {
 		return
 	}
 	builder := pageBuilder{
-		Writer: d.In(in.Width), workspace: d.lib.workspace, surveyor: d.lib.surveyor, pageRequest: wanted,
+		Writer: d.In(in.Width), setup: d.lib.setup, surveyor: d.lib.surveyor, pageRequest: wanted,
 		target: d.target,
 	}
 	if now != d.subject {
@@ -139,7 +139,7 @@ func (d *skillDetail) refresh(place widget.Rect) {
 }
 
 func (d *skillDetail) viewCount() detailView {
-	if d.lib.workspace.Settings.Typed.Against == "" {
+	if d.lib.setup.Settings.Typed.Against == "" {
 		return diffView
 	}
 	return diffView + 1
@@ -209,7 +209,7 @@ func (d *skillDetail) currentFile() fileLine {
 		return fileLine{c.Path, hit.Match.Line}
 	}
 	c = d.copyToMend()
-	findings := d.Setup.Findings(c)
+	findings := d.Reporting.Findings(c)
 	if len(findings) > 0 && findings[0].Severity != rules.Note {
 		return fileLine{c.Path, findings[0].Line}
 	}
@@ -224,7 +224,7 @@ func (d *skillDetail) copyToMend() *loader.Copy {
 	}
 	copies := d.list.current().Copies
 	last := copies[len(copies)-1]
-	if slices.ContainsFunc(d.Setup.Findings(last), func(f loader.Finding) bool {
+	if slices.ContainsFunc(d.Reporting.Findings(last), func(f loader.Finding) bool {
 		return f.Rule == rules.BrokenOverride
 	}) {
 		return last

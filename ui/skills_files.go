@@ -7,10 +7,10 @@ import (
 	"strings"
 
 	"github.com/skillscope/skillscope/loader/compare"
+	"github.com/skillscope/skillscope/ui/internal/project"
 	"github.com/skillscope/skillscope/ui/internal/report"
-	"github.com/skillscope/skillscope/ui/internal/text"
-	"github.com/skillscope/skillscope/ui/internal/widget"
-	"github.com/skillscope/skillscope/ui/internal/workspace"
+	"github.com/skillscope/skillscope/ui/internal/term/text"
+	"github.com/skillscope/skillscope/ui/internal/term/widget"
 )
 
 func (d *skillDetail) filesPane(title string) widget.Pane {
@@ -38,7 +38,7 @@ func fileColumns(name, kind, size string, width int) string {
 	return text.Fit(name, width-kindWidth-sizeWidth-1) + " " + text.Fit(kind, kindWidth) + text.Right(size, sizeWidth)
 }
 
-func (d *skillDetail) fileRow(file workspace.File, changes []compare.Change, width int) string {
+func (d *skillDetail) fileRow(file project.File, changes []compare.Change, width int) string {
 	name := text.Line(file.Name)
 	if file.Executable {
 		name += d.Good.Render("*")

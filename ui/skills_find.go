@@ -7,9 +7,9 @@ import (
 
 	"github.com/charmbracelet/x/ansi"
 
-	"github.com/skillscope/skillscope/ui/internal/lane"
-	"github.com/skillscope/skillscope/ui/internal/text"
-	"github.com/skillscope/skillscope/ui/internal/widget"
+	"github.com/skillscope/skillscope/ui/internal/term/lane"
+	"github.com/skillscope/skillscope/ui/internal/term/text"
+	"github.com/skillscope/skillscope/ui/internal/term/widget"
 )
 
 // finder is the search within the page that is open.

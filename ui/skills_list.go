@@ -6,10 +6,10 @@ import (
 	"time"
 
 	"github.com/skillscope/skillscope/prompt/tokens"
-	"github.com/skillscope/skillscope/ui/internal/facts"
-	"github.com/skillscope/skillscope/ui/internal/lane"
-	"github.com/skillscope/skillscope/ui/internal/search"
-	"github.com/skillscope/skillscope/ui/internal/widget"
+	"github.com/skillscope/skillscope/ui/internal/project"
+	"github.com/skillscope/skillscope/ui/internal/term/lane"
+	"github.com/skillscope/skillscope/ui/internal/term/search"
+	"github.com/skillscope/skillscope/ui/internal/term/widget"
 )
 
 // bodySlice is how long a search in bodies runs between reports of its progress.
@@ -28,7 +28,7 @@ type skillList struct {
 	requested searchRequest
 	searching lane.Lane
 	// strays are the skills outside the library that have the name in strayName.
-	strays    []facts.Stray
+	strays    []project.Stray
 	strayName string
 	looking   lane.Lane
 }

@@ -11,13 +11,13 @@ import (
 	"github.com/skillscope/skillscope/loader"
 	"github.com/skillscope/skillscope/loader/rules"
 	"github.com/skillscope/skillscope/themes"
-	"github.com/skillscope/skillscope/ui/internal/history"
-	"github.com/skillscope/skillscope/ui/internal/markdown"
+	"github.com/skillscope/skillscope/ui/internal/agentlog"
+	"github.com/skillscope/skillscope/ui/internal/explain"
+	"github.com/skillscope/skillscope/ui/internal/project"
 	"github.com/skillscope/skillscope/ui/internal/report"
-	"github.com/skillscope/skillscope/ui/internal/survey"
-	"github.com/skillscope/skillscope/ui/internal/text"
-	"github.com/skillscope/skillscope/ui/internal/widget"
-	"github.com/skillscope/skillscope/ui/internal/workspace"
+	"github.com/skillscope/skillscope/ui/internal/term/markdown"
+	"github.com/skillscope/skillscope/ui/internal/term/text"
+	"github.com/skillscope/skillscope/ui/internal/term/widget"
 )
 
 // page is what the detail pane shows: text, or a list of files.
@@ -25,7 +25,7 @@ type page struct {
 	content widget.Content
 	// start is the line to open at.
 	start     int
-	files     []workspace.File
+	files     []project.File
 	filesNote string
 	// pending marks a stand-in for a page that is being built.
 	pending bool
@@ -36,7 +36,7 @@ type pageRequest struct {
 	from  *prepared
 	copy  *loader.Copy
 	view  detailView
-	file  *workspace.File
+	file  *project.File
 	width int
 	theme *themes.Theme
 }
@@ -45,9 +45,9 @@ type pageRequest struct {
 type pageBuilder struct {
 	report.Writer
 	pageRequest
-	workspace *workspace.Workspace
-	surveyor  *survey.Surveyor
-	target    int
+	setup    *project.Setup
+	surveyor *explain.Surveyor
+	target   int
 }
 
 // preview needs no I/O. It is the top of the page to come, so nothing moves when that arrives.
@@ -64,7 +64,7 @@ func (b pageBuilder) top() []string {
 		wish, _ := b.from.trial.ChangeTo(b.copy)
 		lines = []string{b.Accent.Render("→ "+report.State(wish.State)) + " " + text.Hang +
 			text.Brief(strings.TrimSuffix(cmp.Or(string(wish.Reason), "as you chose")+": "+wish.Detail, ": "), 500) +
-b.Muted.Render(" · not written yet")}
+			b.Muted.Render(" · not written yet")}
 	}
 	if stale := b.from.stale[b.copy.Name]; stale != "" {
 		lines = append(lines, b.Stale(stale))
@@ -94,7 +94,7 @@ func (b pageBuilder) build(ctx context.Context) page {
 	case b.view == copiesView:
 		return page{content: b.copies(ctx)}
 	case b.view == inventoryView:
-		lines := b.Inventory(b.workspace.Inventory(ctx, []*loader.Copy{b.copy})[0])
+		lines := b.Inventory(b.setup.Inventory(ctx, []*loader.Copy{b.copy})[0])
 		if lines == nil {
 			lines = []string{"No tool, hook, command, script, binary, host, variable, link out or hidden " +
 				"character was found."}
@@ -103,8 +103,8 @@ func (b pageBuilder) build(ctx context.Context) page {
 	case b.view == diffView:
 		return page{content: b.diff()}
 	case b.view == filesView:
-		files, more := b.workspace.Files(ctx, b.copy)
-		b.workspace.Describe(ctx, files)
+		files, more := b.setup.Files(ctx, b.copy)
+		b.setup.Describe(ctx, files)
 		built := page{content: b.remark("This skill has no supporting files."), files: files}
 		if more {
 			built.filesNote = ", and more not listed"
@@ -131,7 +131,7 @@ func (b pageBuilder) remark(line string) widget.Content {
 
 // open reads a file, or says why it cannot be shown.
 func (b pageBuilder) open(ctx context.Context, name string) (data []byte, refusal widget.Content) {
-	data, err := b.workspace.Read(ctx, name)
+	data, err := b.setup.Read(ctx, name)
 	switch {
 	case err != nil:
 		return nil, b.remark("The file cannot be shown: " + text.Line(err.Error()) + ".")
@@ -156,7 +156,7 @@ func (b pageBuilder) read(ctx context.Context) widget.Content {
 	if err != nil { // the page is no longer wanted
 		return widget.Content{}
 	}
-	evidence := history.Evidence(b.workspace, b.from.tally, b.from.Snapshot, b.copy, overview.Rivals)
+	evidence := agentlog.EvidenceOf(b.setup, b.from.tally, b.from.Snapshot, b.copy, overview.Rivals)
 	lines = slices.Concat(lines, b.Evidence(evidence), b.Overview(b.copy, overview))
 	return widget.Lines(append(lines, b.Border.Render(strings.Repeat("─", b.width)))...).Then(body)
 }
@@ -198,7 +198,7 @@ func (b pageBuilder) source(ctx context.Context) page {
 	lines := text.Index(loader.Decode(data))
 	marked := map[int]rules.Severity{}
 	var above []string
-	for _, f := range b.workspace.Findings(b.copy) {
+	for _, f := range b.setup.Findings(b.copy) {
 		if marked[f.Line] == "" {
 			marked[f.Line] = f.Severity
 		}

@@ -11,9 +11,9 @@ import (
 	"github.com/skillscope/skillscope/loader/match"
 	"github.com/skillscope/skillscope/loader/usage"
 	"github.com/skillscope/skillscope/ui/internal/report"
-	"github.com/skillscope/skillscope/ui/internal/search"
-	"github.com/skillscope/skillscope/ui/internal/text"
-	"github.com/skillscope/skillscope/ui/internal/widget"
+	"github.com/skillscope/skillscope/ui/internal/term/search"
+	"github.com/skillscope/skillscope/ui/internal/term/text"
+	"github.com/skillscope/skillscope/ui/internal/term/widget"
 )
 
 func (l *skillList) pane(open func()) widget.Pane {

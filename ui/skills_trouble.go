@@ -6,10 +6,10 @@ import (
 
 	"github.com/skillscope/skillscope/loader/rules"
 	"github.com/skillscope/skillscope/ui/internal/report"
-	"github.com/skillscope/skillscope/ui/internal/search"
 	"github.com/skillscope/skillscope/ui/internal/stray"
-	"github.com/skillscope/skillscope/ui/internal/text"
-	"github.com/skillscope/skillscope/ui/internal/widget"
+	"github.com/skillscope/skillscope/ui/internal/term/search"
+	"github.com/skillscope/skillscope/ui/internal/term/text"
+	"github.com/skillscope/skillscope/ui/internal/term/widget"
 )
 
 // trouble is a cause and its fix, to show below the rows. It is that of the current row where its page is out of sight.
@@ -62,12 +62,13 @@ func (l *skillList) firstTrouble(w report.Writer) []string {
 
 // lookElsewhere searches the disk for a name that no row has.
 func (l *skillList) lookElsewhere(typed string) {
-	w, snapshot := l.lib.workspace, l.from.Snapshot
-	if len(l.hits) > 0 || typed == "" || strings.ContainsAny(typed, " :") || !l.from.complete || w.Settings.Typed.Demo {
+	setup, snapshot := l.lib.setup, l.from.Snapshot
+	if len(l.hits) > 0 || typed == "" || strings.ContainsAny(typed, " :") || !l.from.complete ||
+		setup.Settings.Typed.Demo {
 		return
 	}
 	l.runner.Run(&l.looking, func(ctx context.Context) func() {
-		found, _ := stray.Find(ctx, w, snapshot, typed+"*")
+		found, _ := stray.Find(ctx, setup, snapshot, typed+"*")
 		return func() { l.strays, l.strayName = found, typed }
 	})
 }

@@ -7,17 +7,17 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/skillscope/skillscope/ui/internal/draft"
 	"github.com/skillscope/skillscope/ui/internal/edit"
+	"github.com/skillscope/skillscope/ui/internal/initconfig"
 	"github.com/skillscope/skillscope/ui/internal/report"
-	"github.com/skillscope/skillscope/ui/internal/text"
-	"github.com/skillscope/skillscope/ui/internal/tidy"
+	"github.com/skillscope/skillscope/ui/internal/switches"
+	"github.com/skillscope/skillscope/ui/internal/term/text"
 )
 
 // step is something that u takes back: a change to the trial, or files that were written.
 type step struct {
 	// wishes are those before the change.
-	wishes tidy.Wishes
+	wishes switches.Wishes
 	// written is nil for a change to the trial. Title names it.
 	written *edit.Done
 	title   string
@@ -50,14 +50,14 @@ func (m *model) trialKeys() []binding {
 }
 
 // wish makes every screen follow other states of the skills.
-func (s *session) wish(wishes tidy.Wishes) {
+func (s *session) wish(wishes switches.Wishes) {
 	s.undoable = append(s.undoable, step{wishes: s.lib.wishes})
 	s.lib.wishes = wishes
 	s.lib.prepare(0)
 }
 
 func (s *session) dropTrial() {
-	s.lib.wishes = tidy.Wishes{}
+	s.lib.wishes = switches.Wishes{}
 	s.undoable = slices.DeleteFunc(s.undoable, func(one step) bool { return one.written == nil })
 }
 
@@ -74,7 +74,7 @@ func (s *session) write(title string, changes ...edit.Change) (isWritten bool) {
 
 func (s *session) abbreviated(err error) error {
 	if failure, ok := errors.AsType[edit.Failure](err); ok {
-		failure.Path = s.lib.workspace.Machine.Abbreviate(failure.Path)
+		failure.Path = s.lib.setup.Machine.Abbreviate(failure.Path)
 		return failure
 	}
 	return err
@@ -95,7 +95,7 @@ func (s *session) undo() {
 }
 
 func (s *session) review() {
-	trial, w := s.lib.shown.trial, s.lib.workspace
+	trial, setup := s.lib.shown.trial, s.lib.setup
 	switch {
 	case s.lib.wishes.Len() == 0:
 		s.reviewOrder()
@@ -104,7 +104,7 @@ func (s *session) review() {
 	case len(trial.Files) == 0:
 		s.message = cmp.Or(strings.Join(s.Obstacles(trial), " "), "the settings are like this already")
 	default:
-		unit := tidy.Measure(w, trial.Base, s.lib.cost).Unit
+		unit := switches.Measure(setup, trial.Base, s.lib.cost).Unit
 		s.runner.Run(&s.lib.fixing, func(ctx context.Context) func() {
 			if err := trial.CheckSideEffects(ctx); err != nil {
 				return func() { s.fail(err) }
@@ -114,7 +114,7 @@ func (s *session) review() {
 	}
 }
 
-func (s *session) askToWrite(trial *tidy.Trial, unit string) {
+func (s *session) askToWrite(trial *switches.Trial, unit string) {
 	q := &fixQuestion{session: s, title: "Write " + report.Tried(trial) + " to the settings of " +
 		trial.Agent.Title + "?"}
 	q.lines = append(s.Obstacles(trial), s.Trial(trial, unit)...)
@@ -131,23 +131,24 @@ func (s *session) askToWrite(trial *tidy.Trial, unit string) {
 
 // reviewOrder offers to keep a trial order in the configuration, and gives the list for the agent's code.
 func (s *session) reviewOrder() {
-	w, shown := s.lib.workspace, s.lib.shown
-	change, err := draft.WithOrder(w, shown.order)
+	setup, shown := s.lib.setup, s.lib.shown
+	change, err := initconfig.WithOrder(setup, shown.order)
 	if err != nil {
 		s.fail(err)
 		return
 	}
-	q := &fixQuestion{session: s, title: "Write this order to " + text.Line(w.Machine.Abbreviate(change.Path)) + "?"}
-	for line := range strings.Lines(draft.SourceChanges(change)) {
+	q := &fixQuestion{session: s, title: "Write this order to " + text.Line(setup.Machine.Abbreviate(change.Path)) +
+		"?"}
+	for line := range strings.Lines(initconfig.SourceChanges(change)) {
 		q.lines = append(q.lines, s.DiffLine(strings.TrimRight(line, "\r\n")))
 	}
 	q.lines = append(q.lines, "", "That changes only the preview. Give the agent the same list in its code:",
-		s.Strong.Render(text.Line(draft.ForCode(shown.Snapshot))))
+		s.Strong.Render(text.Line(initconfig.ForCode(shown.Snapshot))))
 	s.overlay, q.write = q, func() {
 		if s.write("the order of the sources", change) {
 			s.lib.order = sourceOrder{}
 			s.lib.reopenAndSay("wrote the order; u takes it back. In the code: " +
-				text.Line(draft.ForCode(shown.Snapshot)))
+				text.Line(initconfig.ForCode(shown.Snapshot)))
 		}
 	}
 }
@@ -168,14 +169,14 @@ func (s *session) budgetBar() string {
 		return ""
 	}
 	shown, was, advice := s.lib.shown, 0, ""
-	gauge := tidy.Measure(s.lib.workspace, shown.Snapshot, s.lib.cost)
+	gauge := switches.Measure(s.lib.setup, shown.Snapshot, s.lib.cost)
 	if gauge.Limit == 0 {
 		return ""
 	}
 	if shown.trial != nil && shown.Budget != nil && shown.Budget.Limit == gauge.Limit {
 		was = shown.trial.Base.Budget.Needed
 	}
-	if gauge.Excess() > 0 && s.lib.workspace.Library.Plan.Switches != nil {
+	if gauge.Excess() > 0 && s.lib.setup.Library.Plan.Switches != nil {
 		advice = s.Muted.Render(" · F plans a cut")
 	}
 	return s.Muted.Render("Budget ") + s.Gauge(gauge, was, max(min(s.width-68, 30), 8)) + advice

@@ -8,8 +8,8 @@ import (
 	"time"
 
 	"github.com/skillscope/skillscope/loader"
-	"github.com/skillscope/skillscope/ui/internal/lane"
-	"github.com/skillscope/skillscope/ui/internal/watch"
+	"github.com/skillscope/skillscope/ui/internal/term/lane"
+	"github.com/skillscope/skillscope/ui/internal/term/watch"
 )
 
 // watching is the state of live reload.
@@ -21,7 +21,7 @@ type watching struct {
 	// pending changes wait for a reload in progress to end.
 	pending []loader.Change
 
-	// settings follows the files that the workspace was opened from.
+	// settings follows the files that the set-up was opened from.
 	settings      *watch.Paths
 	settingsError error
 
@@ -31,7 +31,7 @@ type watching struct {
 // trouble says why some changes will go unseen, or is nil.
 func (w *watching) trouble() error { return cmp.Or(w.sourcesError, w.settingsError) }
 
-// watchSettings opens the workspace again when a file that it consulted, from readAt on, changes.
+// watchSettings opens the set-up again when a file that it consulted, from readAt on, changes.
 func (l *library) watchSettings(readAt time.Time) {
 	w := &l.watching
 	if w.settings == nil {
@@ -41,7 +41,7 @@ func (l *library) watchSettings(readAt time.Time) {
 		}
 		l.awaitSettings(w.settings)
 	}
-	settings, paths, roots := w.settings, l.workspace.Consulted(), l.workspace.Store.Roots
+	settings, paths, roots := w.settings, l.setup.Consulted(), l.setup.Store.Roots
 	l.runner.Run(&w.followingSettings, func(context.Context) func() {
 		missed, err := settings.Follow(paths, roots, readAt)
 		return func() {
@@ -78,7 +78,7 @@ func (l *library) stopWatchingSources() {
 // watchSources follows the sources of a load that began at readAt.
 func (l *library) watchSources(readAt time.Time) {
 	w, base := &l.watching, l.base
-	onDisk := func(source loader.SourceState) bool { return l.workspace.HostPath(source.Path) != "" }
+	onDisk := func(source loader.SourceState) bool { return l.setup.HostPath(source.Path) != "" }
 	if !slices.ContainsFunc(base.Sources, onDisk) {
 		return
 	}

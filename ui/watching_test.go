@@ -8,8 +8,8 @@ import (
 	"time"
 	"weak"
 
-	"github.com/skillscope/skillscope/ui/internal/config"
 	"github.com/skillscope/skillscope/ui/internal/fixture"
+	"github.com/skillscope/skillscope/ui/internal/project/config"
 )
 
 func TestChangesOnDiskKeepTheUsersPlace(t *testing.T) {

@@ -13,12 +13,11 @@ import (
 	"github.com/skillscope/skillscope/loader"
 	"github.com/skillscope/skillscope/loader/matrix"
 	"github.com/skillscope/skillscope/prompt/tokens"
-	"github.com/skillscope/skillscope/ui/internal/facts"
+	"github.com/skillscope/skillscope/ui/internal/explain"
+	"github.com/skillscope/skillscope/ui/internal/project"
 	"github.com/skillscope/skillscope/ui/internal/report"
 	"github.com/skillscope/skillscope/ui/internal/share"
-	"github.com/skillscope/skillscope/ui/internal/survey"
-	"github.com/skillscope/skillscope/ui/internal/text"
-	"github.com/skillscope/skillscope/ui/internal/workspace"
+	"github.com/skillscope/skillscope/ui/internal/term/text"
 )
 
 type agentsFlags struct {
@@ -49,12 +48,12 @@ func (a *app) agentsCommand() *cobra.Command {
 
 func (a *app) survey(ctx context.Context, sources []string, flags agentsFlags) error {
 	a.options.MayBeEmpty, a.options.VerdictsOnly = true, true
-	w, err := a.open(ctx, sources)
+	setup, err := a.open(ctx, sources)
 	if err != nil {
 		return err
 	}
-	var table *facts.Survey
-	surveyor := survey.New(w)
+	var table *explain.Survey
+	surveyor := explain.New(setup)
 	a.whileWorking("for each agent", func() {
 		table, err = surveyor.Agents(ctx, new(tokens.Counter), nil, a.agents...)
 	})
@@ -69,7 +68,7 @@ func (a *app) survey(ctx context.Context, sources []string, flags agentsFlags) e
 	if flags.format.isJSON() {
 		a.printSurveyJSON(ctx, surveyor, table, rows)
 	} else {
-		a.printSurvey(w, table, rows)
+		a.printSurvey(setup, table, rows)
 	}
 	if err := a.noteColumns(table); err != nil || !flags.exitCode {
 		return err
@@ -79,7 +78,7 @@ func (a *app) survey(ctx context.Context, sources []string, flags agentsFlags) e
 	for _, column := range pick(table.Columns, table.OfProject()) {
 		snapshots, names = append(snapshots, column.Snapshot), append(names, column.Agent.Title)
 	}
-	if disputed := share.Compare(ctx, w, snapshots).Disputed; disputed > 0 {
+	if disputed := share.Compare(ctx, setup, snapshots).Disputed; disputed > 0 {
 		a.notice(text.List(names) + " disagree about " + text.Count(disputed, "skill") +
 			" of the project; check says why")
 		return errFailed
@@ -87,9 +86,9 @@ func (a *app) survey(ctx context.Context, sources []string, flags agentsFlags) e
 	return nil
 }
 
-func (a *app) printSurvey(w *workspace.Workspace, table *facts.Survey, rows []matrix.Row) {
+func (a *app) printSurvey(setup *project.Setup, table *explain.Survey, rows []matrix.Row) {
 	const widestName = 40
-	writer, nameWidth := a.writer(w.Setup), len(report.HeadLabels[3])
+	writer, nameWidth := a.writer(setup.Reporting), len(report.HeadLabels[3])
 	for _, row := range rows {
 		nameWidth = max(nameWidth, min(text.Width(report.Name(row.Name)), widestName))
 	}
@@ -128,7 +127,7 @@ type sized struct {
 func measure(styled string) sized { return sized{styled, text.Width(styled)} }
 
 // printBand prints as many columns as the terminal has room for.
-func (a *app) printBand(writer report.Writer, table *facts.Survey, rows []matrix.Row, columns []int, nameWidth int) {
+func (a *app) printBand(writer report.Writer, table *explain.Survey, rows []matrix.Row, columns []int, nameWidth int) {
 	var line strings.Builder
 	widths := map[int]int{}
 	for _, column := range columns {
@@ -169,7 +168,7 @@ func (a *app) printBand(writer report.Writer, table *facts.Survey, rows []matrix
 }
 
 // noteColumns passes on what each column assumes, and fails where one is incomplete.
-func (a *app) noteColumns(table *facts.Survey) (incomplete error) {
+func (a *app) noteColumns(table *explain.Survey) (incomplete error) {
 	for i, column := range table.Columns {
 		for _, assumed := range table.Agents[i].Assumed {
 			a.notice(column.Agent.Title + ": " + assumed)

@@ -8,8 +8,8 @@ import (
 	"github.com/skillscope/skillscope/loader/compare"
 	"github.com/skillscope/skillscope/loader/matrix"
 	"github.com/skillscope/skillscope/prompt/tokens"
-	"github.com/skillscope/skillscope/ui/internal/facts"
-	"github.com/skillscope/skillscope/ui/internal/survey"
+	"github.com/skillscope/skillscope/ui/internal/explain"
+	"github.com/skillscope/skillscope/ui/internal/project"
 )
 
 type agentJSON struct {
@@ -57,7 +57,9 @@ type cellJSON struct {
 	Fix       string `json:"fix,omitempty"`
 }
 
-func (a *app) printSurveyJSON(ctx context.Context, surveyor *survey.Surveyor, table *facts.Survey, rows []matrix.Row) {
+func (a *app) printSurveyJSON(
+	ctx context.Context, surveyor *explain.Surveyor, table *explain.Survey, rows []matrix.Row,
+) {
 	agents := make([]agentJSON, len(table.Columns))
 	for i, column := range table.Columns {
 		presence := table.Agents[i]
@@ -93,7 +95,7 @@ func (a *app) printSurveyJSON(ctx context.Context, surveyor *survey.Surveyor, ta
 	fmt.Fprint(a.out, "\n  ]\n}\n")
 }
 
-func newCellJSON(column matrix.Column, cell matrix.Cell, cause facts.Cause) cellJSON {
+func newCellJSON(column matrix.Column, cell matrix.Cell, cause project.Cause) cellJSON {
 	out := cellJSON{
 		Agent: column.Agent.Name, Outcome: cell.Copy.Outcome(), Tokens: cell.Tokens,
 		Cause: cause.Message, CausePath: cause.Path, CauseLine: cause.Line, Fix: cause.Fix,

@@ -14,10 +14,10 @@ import (
 
 	"github.com/skillscope/skillscope/loader"
 	"github.com/skillscope/skillscope/ui/internal/capture"
+	"github.com/skillscope/skillscope/ui/internal/capture/seal"
 	"github.com/skillscope/skillscope/ui/internal/edit"
-	"github.com/skillscope/skillscope/ui/internal/seal"
-	"github.com/skillscope/skillscope/ui/internal/text"
-	"github.com/skillscope/skillscope/ui/internal/workspace"
+	"github.com/skillscope/skillscope/ui/internal/project"
+	"github.com/skillscope/skillscope/ui/internal/term/text"
 )
 
 type captureFlags struct {
@@ -88,9 +88,9 @@ func (a *app) capture(ctx context.Context, sources, args []string, flags capture
 	}
 	review := capture.Review(file, previews)
 	if review.Differences() > 0 && (first.Found.IsGuess() || first.Found.None != nil) {
-		a.print(a.writer(first.Setup).Seen(review, flags.out)...)
+		a.print(a.writer(first.Reporting).Seen(review, flags.out)...)
 	} else {
-		a.print(a.writer(first.Setup).Captured(review)...)
+		a.print(a.writer(first.Reporting).Captured(review)...)
 	}
 	if failure == nil && flags.exitCode && (review.Differences() > 0 || len(review.Unread) > 0) {
 		return errFailed
@@ -140,17 +140,17 @@ func nothingCaptured(file *capture.File, failure error) error {
 }
 
 // previewsFor loads each profile as it is after the run, since an agent may write its own skills when it starts.
-// It returns the first profile's workspace too.
+// It returns the first profile's set-up too.
 func (a *app) previewsFor(
 	ctx context.Context, file *capture.File, sources []string,
-) (first *workspace.Workspace, previews []capture.Preview, err error) {
+) (first *project.Setup, previews []capture.Preview, err error) {
 	all, err := a.openSetups(ctx, sources)
 	if err != nil {
 		return nil, nil, err
 	}
 	own := all[0].Library.Agent
-	isSender := func(w *workspace.Workspace) bool {
-		return file.Sections[0].Format.Agent(w.Library.Agent).Name == w.Library.Agent.Name
+	isSender := func(setup *project.Setup) bool {
+		return file.Sections[0].Format.Agent(setup.Library.Agent).Name == setup.Library.Agent.Name
 	}
 	if all[0].Settings.Agents == nil && !slices.ContainsFunc(all, isSender) {
 		a.agents = []string{file.Sections[0].Format.Agent(own).Name}
@@ -161,18 +161,18 @@ func (a *app) previewsFor(
 	}
 	// One command is one agent, and it has not installed the repository's plugins.
 	hasSender := slices.ContainsFunc(all, isSender)
-	all = slices.DeleteFunc(all, func(w *workspace.Workspace) bool {
-		return w.IsBesideMain || hasSender && len(w.Choice.Project) > 1 && !isSender(w)
+	all = slices.DeleteFunc(all, func(setup *project.Setup) bool {
+		return setup.IsBesideMain || hasSender && len(setup.Choice.Project) > 1 && !isSender(setup)
 	})
-	for _, w := range all {
-		snapshot, err := a.load(ctx, w, w.Library)
+	for _, setup := range all {
+		snapshot, err := a.load(ctx, setup, setup.Library)
 		if err == nil && errors.Is(snapshot.Err(), loader.ErrIncomplete) {
 			err = snapshot.Err()
 		}
 		if err != nil {
 			return nil, nil, err
 		}
-		previews = append(previews, w.Preview(snapshot))
+		previews = append(previews, capture.PreviewOf(setup, snapshot))
 	}
 	return all[0], previews, nil
 }

@@ -13,8 +13,8 @@ import (
 	"github.com/skillscope/skillscope/loader"
 	"github.com/skillscope/skillscope/loader/check"
 	"github.com/skillscope/skillscope/prompt/tokens"
-	"github.com/skillscope/skillscope/ui/internal/text"
-	"github.com/skillscope/skillscope/ui/internal/workspace"
+	"github.com/skillscope/skillscope/ui/internal/project"
+	"github.com/skillscope/skillscope/ui/internal/term/text"
 )
 
 type checkFlags struct {
@@ -57,8 +57,8 @@ type checkResult struct {
 
 // checkRun is the library as one agent loaded it.
 type checkRun struct {
-	workspace *workspace.Workspace
-	snapshot  *loader.Snapshot
+	setup    *project.Setup
+	snapshot *loader.Snapshot
 	// cost is nil unless there is a budget.
 	cost *tokens.Breakdown
 	// old is nil without --since, and concerns without --files.
@@ -111,8 +111,8 @@ func (a *app) loadForCheck(ctx context.Context, args []string, result *checkResu
 	if err != nil {
 		return err
 	}
-	snapshots, err := a.loadSetups(ctx, all, func(w *workspace.Workspace) loader.Library {
-		library := w.Library
+	snapshots, err := a.loadSetups(ctx, all, func(setup *project.Setup) loader.Library {
+		library := setup.Library
 		library.NoChecksums = true
 		return library
 	})
@@ -120,7 +120,7 @@ func (a *app) loadForCheck(ctx context.Context, args []string, result *checkResu
 		return err
 	}
 	// pre-commit names no file that is deleted, and a deletion can break any skill that is left.
-	if result.files && slices.ContainsFunc(all, func(w *workspace.Workspace) bool { return w.HasDeletions(ctx) }) {
+	if result.files && slices.ContainsFunc(all, func(setup *project.Setup) bool { return setup.HasDeletions(ctx) }) {
 		result.files, result.since = false, cmp.Or(result.since, "git:HEAD")
 	}
 	old, err := a.loadEarlier(ctx, all, snapshots, result.since)
@@ -128,16 +128,16 @@ func (a *app) loadForCheck(ctx context.Context, args []string, result *checkResu
 		return err
 	}
 	addGaps(ctx, all, snapshots)
-	for i, w := range all {
-		run := checkRun{workspace: w, snapshot: snapshots[i], old: old[i]}
-		if w.Budget > 0 {
-			run.cost, err = new(tokens.Counter).Breakdown(ctx, run.snapshot, w.Section(run.snapshot))
+	for i, setup := range all {
+		run := checkRun{setup: setup, snapshot: snapshots[i], old: old[i]}
+		if setup.Budget > 0 {
+			run.cost, err = new(tokens.Counter).Breakdown(ctx, run.snapshot, setup.Section(run.snapshot))
 			if err != nil {
 				return err
 			}
 		}
 		if result.files {
-			run.concerns, run.unreached = w.Concerns(run.snapshot, args)
+			run.concerns, run.unreached = setup.Concerns(run.snapshot, args)
 		}
 		result.runs = append(result.runs, run)
 	}
@@ -146,17 +146,17 @@ func (a *app) loadForCheck(ctx context.Context, args []string, result *checkResu
 
 // loadEarlier gives each set-up's snapshot at a commit, or nil for each without one.
 func (a *app) loadEarlier(
-	ctx context.Context, all []*workspace.Workspace, now []*loader.Snapshot, since string,
+	ctx context.Context, all []*project.Setup, now []*loader.Snapshot, since string,
 ) ([]*loader.Snapshot, error) {
-	old, earlier := make([]*loader.Snapshot, len(all)), make([]*workspace.Workspace, len(all))
+	old, earlier := make([]*loader.Snapshot, len(all)), make([]*project.Setup, len(all))
 	if since == "" {
 		return old, nil
 	}
-	for i, w := range all {
+	for i, setup := range all {
 		if err := now[i].Err(); errors.Is(err, loader.ErrIncomplete) {
 			return nil, err
 		}
-		other, err := a.openBaseline(ctx, w, since)
+		other, err := a.openBaseline(ctx, setup, since)
 		if err != nil {
 			return nil, err
 		}
@@ -172,18 +172,19 @@ func (a *app) loadEarlier(
 
 // label is what starts a line about the run, where the project has profiles.
 func (r checkRun) label() string {
-	if r.workspace.ProfileName() == "" {
+	if r.setup.ProfileName() == "" {
 		return ""
 	}
-	return text.Line(r.workspace.ProfileName()) + ": "
+	return text.Line(r.setup.ProfileName()) + ": "
 }
 
 func (r checkRun) input() check.Run {
-	w := r.workspace
+	setup := r.setup
 	run := check.Run{
-		Snapshot: r.snapshot, Disabled: w.Disabled, Budget: w.Budget, Profile: w.ProfileName(),
-		IsOptional: w.Choice.IsPicked || w.Settings.ListsAgents || w.IsBesideMain, IsExtra: w.IsBesideMain,
-		Old: r.old, Concerns: r.concerns, Identify: w.Identify,
+		Snapshot: r.snapshot, Disabled: setup.Disabled, Budget: setup.Budget, Profile: setup.ProfileName(),
+		IsOptional: setup.Choice.IsPicked || setup.Settings.ListsAgents || setup.IsBesideMain,
+		IsExtra:    setup.IsBesideMain,
+		Old:        r.old, Concerns: r.concerns, Identify: setup.Identify,
 	}
 	if r.cost != nil {
 		run.Tokens = r.cost.Total

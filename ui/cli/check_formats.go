@@ -7,7 +7,7 @@ import (
 	"github.com/skillscope/skillscope/loader/compare"
 	"github.com/skillscope/skillscope/loader/rules"
 	"github.com/skillscope/skillscope/ui/internal/report"
-	"github.com/skillscope/skillscope/ui/internal/text"
+	"github.com/skillscope/skillscope/ui/internal/term/text"
 )
 
 func (a *app) checkJSON(r *checkResult) {
@@ -50,7 +50,7 @@ func (a *app) checkJSON(r *checkResult) {
 	}
 	for _, run := range r.runs {
 		counts := run.snapshot.Counts()
-		entry := agent{Agent: run.snapshot.Agent.String(), Profile: run.workspace.ProfileName(),
+		entry := agent{Agent: run.snapshot.Agent.String(), Profile: run.setup.ProfileName(),
 			Active:  counts.Active,
 			Dropped: counts.Dropped}
 		if run.cost != nil {

@@ -7,7 +7,7 @@ import (
 
 	"github.com/skillscope/skillscope/loader/check"
 	"github.com/skillscope/skillscope/loader/rules"
-	"github.com/skillscope/skillscope/ui/internal/text"
+	"github.com/skillscope/skillscope/ui/internal/term/text"
 )
 
 // The parts of SARIF 2.1.0 that are used.

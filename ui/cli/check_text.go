@@ -8,9 +8,9 @@ import (
 	"github.com/skillscope/skillscope/loader"
 	"github.com/skillscope/skillscope/loader/check"
 	"github.com/skillscope/skillscope/loader/rules"
-	"github.com/skillscope/skillscope/ui/internal/facts"
+	"github.com/skillscope/skillscope/ui/internal/project/detect"
 	"github.com/skillscope/skillscope/ui/internal/report"
-	"github.com/skillscope/skillscope/ui/internal/text"
+	"github.com/skillscope/skillscope/ui/internal/term/text"
 )
 
 // shown leaves out the notes, unless they were asked for.
@@ -35,7 +35,7 @@ func (r *checkResult) message(p check.Problem) string {
 		under = p.Profiles
 	}
 	if differs(func(run checkRun) string { return run.snapshot.Agent.String() }) {
-		under = append(slices.Clip(under), facts.Titles(p.Agents...))
+		under = append(slices.Clip(under), detect.Titles(p.Agents...))
 	}
 	if under == nil {
 		return p.Message
@@ -45,7 +45,7 @@ func (r *checkResult) message(p check.Problem) string {
 
 // file is a problem's path as a CI service places it.
 func (r *checkResult) file(p check.Problem) string {
-	return cmp.Or(r.runs[p.Run].workspace.InRepository(p.Path), ".")
+	return cmp.Or(r.runs[p.Run].setup.InRepository(p.Path), ".")
 }
 
 func (r *checkResult) failures() []string {
@@ -57,7 +57,7 @@ func (r *checkResult) failures() []string {
 			failures = append(failures, run.label()+report.NoSkills(run.snapshot.Agent))
 		case check.OverBudget:
 			failures = append(failures,
-				run.label()+report.OverBudget(run.snapshot.Agent, run.cost, run.workspace.Budget))
+				run.label()+report.OverBudget(run.snapshot.Agent, run.cost, run.setup.Budget))
 		}
 	}
 	return failures
@@ -77,7 +77,7 @@ func (r *checkResult) fold() {
 	for _, p := range r.Problems {
 		severity := p.Severity
 		if standsForAnother[p.Copy] {
-			p.Finding = r.runs[p.Run].workspace.Fold(p.Finding, p.Copy)
+			p.Finding = r.runs[p.Run].setup.Fold(p.Finding, p.Copy)
 		}
 		if p.Finding == nil {
 			*counts[severity]--
@@ -89,12 +89,12 @@ func (r *checkResult) fold() {
 }
 
 func (a *app) checkText(r *checkResult) {
-	w := a.writer(r.runs[0].workspace.Setup)
+	w := a.writer(r.runs[0].setup.Reporting)
 	r.fold()
 	inOrder(r.shown(), func(p check.Problem) []string {
 		f := *p.Finding
 		f.Message = r.message(p)
-		file := r.runs[p.Run].workspace.Openable(f.Path)
+		file := r.runs[p.Run].setup.Openable(f.Path)
 		return append(w.Finding(&f, report.Position(file, &f)), "")
 	}, func(lines []string) { a.print(lines...) })
 	for _, failure := range r.failures() {
@@ -104,14 +104,14 @@ func (a *app) checkText(r *checkResult) {
 }
 
 func (a *app) checkSummary(r *checkResult) {
-	w := a.writer(r.runs[0].workspace.Setup)
+	w := a.writer(r.runs[0].setup.Reporting)
 	for _, run := range r.runs {
 		line := run.label() + report.AgentLabel(run.snapshot.Agent) + ": " + w.Counts(run.snapshot.Counts())
 		if run.cost != nil {
 			line += w.Muted.Render(" · ") + report.Tokens(run.cost.Total)
 		}
 		a.print(line)
-		a.noteStaleness(run.workspace, run.snapshot)
+		a.noteStaleness(run.setup, run.snapshot)
 	}
 	a.print(w.Verdict(r.Verdict, r.strict, r.notes))
 }

@@ -17,9 +17,9 @@ import (
 	"github.com/skillscope/skillscope/loader"
 	"github.com/skillscope/skillscope/themes"
 	"github.com/skillscope/skillscope/ui"
-	"github.com/skillscope/skillscope/ui/internal/config"
-	"github.com/skillscope/skillscope/ui/internal/host"
-	"github.com/skillscope/skillscope/ui/internal/text"
+	"github.com/skillscope/skillscope/ui/internal/project/config"
+	"github.com/skillscope/skillscope/ui/internal/project/host"
+	"github.com/skillscope/skillscope/ui/internal/term/text"
 )
 
 var (
@@ -152,18 +152,18 @@ func group(root *cobra.Command, title string, commands ...*cobra.Command) {
 func (a *app) explore(root *cobra.Command, sources []string, mouse bool) error {
 	a.options.Reviews, a.followsUser = a.options.Against != "", a.terminal != nil
 	a.options.MayBeEmpty = a.terminal != nil && len(sources) == 0 // an empty explorer shows the near misses
-	w, err := a.open(root.Context(), sources)
+	setup, err := a.open(root.Context(), sources)
 	if err != nil {
 		return err
 	}
-	if len(sources) > 0 && a.looksLikeCommand(sources[0]) && w.Lacks(root.Context(), sources[0]) {
+	if len(sources) > 0 && a.looksLikeCommand(sources[0]) && setup.Lacks(root.Context(), sources[0]) {
 		return unknownCommand(root, sources[0])
 	}
 	if a.terminal == nil {
-		return a.list(root.Context(), w, listFlags{})
+		return a.list(root.Context(), setup, listFlags{})
 	}
 	a.keepsOutput = true
-	return ui.Explore(root.Context(), w, mouse)
+	return ui.Explore(root.Context(), setup, mouse)
 }
 
 // looksLikeCommand tells "skillscope lst" from a source that is merely missing.

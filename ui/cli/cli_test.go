@@ -11,7 +11,7 @@ import (
 	"github.com/skillscope/skillscope/loader/compare"
 	"github.com/skillscope/skillscope/loader/rules"
 	"github.com/skillscope/skillscope/ui/internal/fixture"
-	"github.com/skillscope/skillscope/ui/internal/text"
+	"github.com/skillscope/skillscope/ui/internal/term/text"
 )
 
 // shell runs commands in a folder, with a home and variables of its own.

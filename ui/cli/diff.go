@@ -11,11 +11,10 @@ import (
 
 	"github.com/skillscope/skillscope/loader"
 	"github.com/skillscope/skillscope/loader/compare"
-	"github.com/skillscope/skillscope/ui/internal/baseline"
-	"github.com/skillscope/skillscope/ui/internal/config"
-	"github.com/skillscope/skillscope/ui/internal/facts"
-	"github.com/skillscope/skillscope/ui/internal/history"
-	"github.com/skillscope/skillscope/ui/internal/workspace"
+	"github.com/skillscope/skillscope/ui/internal/agentlog"
+	"github.com/skillscope/skillscope/ui/internal/diff"
+	"github.com/skillscope/skillscope/ui/internal/project"
+	"github.com/skillscope/skillscope/ui/internal/project/config"
 )
 
 // deploy is what changes in all the profiles together.
@@ -25,7 +24,7 @@ type deploy struct {
 	uncompared []string
 	profiles   []profileDiff
 	// sent is set where the other side is what the agents logged.
-	sent []*facts.AsSent
+	sent []*agentlog.AsSent
 	// files has the path of each changed file from the repository's root.
 	files map[string]string
 }
@@ -70,19 +69,19 @@ func (a *app) diff(ctx context.Context, sources []string, format string, exitCod
 	}
 	// The last source may be what was deleted.
 	a.options.MayBeEmpty, a.options.Reviews = true, true
-	a.followsUser = a.options.Against == history.Against
+	a.followsUser = a.options.Against == agentlog.Against
 	all, err := a.openSetups(ctx, sources)
 	if err != nil {
 		return err
 	}
 	d := &deploy{against: config.Redact(a.options.Against), changes: []compare.Change{}, files: map[string]string{}}
 	var unlogged error
-	for _, w := range all {
-		err := a.addProfile(ctx, d, w, all)
-		if _, isUnlogged := errors.AsType[history.NotLogged](err); isUnlogged {
+	for _, setup := range all {
+		err := a.addProfile(ctx, d, setup, all)
+		if _, isUnlogged := errors.AsType[agentlog.NotLogged](err); isUnlogged {
 			unlogged = cmp.Or(unlogged, err)
-			if history.IsComparable(w) {
-				d.uncompared = append(d.uncompared, w.Library.Agent.Title+", which has logged no listing here")
+			if agentlog.IsComparable(setup) {
+				d.uncompared = append(d.uncompared, setup.Library.Agent.Title+", which has logged no listing here")
 			}
 		} else if err != nil {
 			return err
@@ -94,7 +93,7 @@ func (a *app) diff(ctx context.Context, sources []string, format string, exitCod
 	d.merge()
 	print(d)
 	for _, sent := range d.sent {
-		if w := a.writer(facts.Setup{}); format == "text" {
+		if w := a.writer(project.Reporting{}); format == "text" {
 			a.print(append(w.Sent(sent, time.Now(), ""), w.Unexplained(sent)...)...)
 			continue
 		}
@@ -108,9 +107,9 @@ func (a *app) diff(ctx context.Context, sources []string, format string, exitCod
 	return nil
 }
 
-func (a *app) openBaseline(ctx context.Context, w *workspace.Workspace, against string) (other *baseline.Baseline,
+func (a *app) openBaseline(ctx context.Context, setup *project.Setup, against string) (other *diff.Baseline,
 	err error) {
-	a.whileWorking("the other side", func() { other, err = baseline.Open(ctx, w, against) })
+	a.whileWorking("the other side", func() { other, err = diff.Open(ctx, setup, against) })
 	if err == nil {
 		a.closers = append(a.closers, other.Close)
 	}
@@ -118,23 +117,23 @@ func (a *app) openBaseline(ctx context.Context, w *workspace.Workspace, against 
 }
 
 // addProfile opens the other side first, since a diff needs only the verdicts where git sees no change.
-func (a *app) addProfile(ctx context.Context, d *deploy, w *workspace.Workspace, all []*workspace.Workspace) error {
-	other, err := a.openBaseline(ctx, w, a.options.Against)
+func (a *app) addProfile(ctx context.Context, d *deploy, setup *project.Setup, all []*project.Setup) error {
+	other, err := a.openBaseline(ctx, setup, a.options.Against)
 	if err != nil {
 		return err
 	}
-	name, isOneOfMany := setupName(w, all), len(w.Choice.Project) > 1 || w.IsBesideMain
-	if other.IsSavedList() && w != other.SavedOf(all) {
+	name, isOneOfMany := setupName(setup, all), len(setup.Choice.Project) > 1 || setup.IsBesideMain
+	if other.IsSavedList() && setup != other.SavedOf(all) {
 		d.uncompared = append(d.uncompared, "the profile "+name+", which the list is not of")
 		return nil
 	}
-	if isOneOfMany && !other.CapturedOf(w) && slices.ContainsFunc(all, other.CapturedOf) {
+	if isOneOfMany && !other.CapturedOf(setup) && slices.ContainsFunc(all, other.CapturedOf) {
 		d.uncompared = append(d.uncompared, "the profile "+name+", which the capture is not of")
 		return nil
 	}
-	library := w.Library
+	library := setup.Library
 	library.NoNotes, library.VerdictsOnly = true, other.IsUntouched(library)
-	snapshot, err := a.load(ctx, w, library)
+	snapshot, err := a.load(ctx, setup, library)
 	if err != nil {
 		return err
 	} else if errors.Is(snapshot.Err(), loader.ErrIncomplete) {
@@ -142,10 +141,10 @@ func (a *app) addProfile(ctx context.Context, d *deploy, w *workspace.Workspace,
 	}
 	diff, err := other.Diff(ctx, snapshot)
 	if err == nil {
-		d.profiles = append(d.profiles, profileDiff{Diff: diff, name: name, profile: w.ProfileName(),
+		d.profiles = append(d.profiles, profileDiff{Diff: diff, name: name, profile: setup.ProfileName(),
 			agent: snapshot.Agent.String()})
 		for _, change := range diff.Changes {
-			d.files[change.FilePath()] = w.InRepository(change.FilePath())
+			d.files[change.FilePath()] = setup.InRepository(change.FilePath())
 		}
 		if other.AsSent != nil {
 			d.sent = append(d.sent, other.AsSent)

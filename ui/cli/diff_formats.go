@@ -5,9 +5,9 @@ import (
 
 	"github.com/skillscope/skillscope/loader/compare"
 	"github.com/skillscope/skillscope/prompt/tokens"
-	"github.com/skillscope/skillscope/ui/internal/facts"
+	"github.com/skillscope/skillscope/ui/internal/project"
 	"github.com/skillscope/skillscope/ui/internal/report"
-	"github.com/skillscope/skillscope/ui/internal/text"
+	"github.com/skillscope/skillscope/ui/internal/term/text"
 )
 
 type tokenChange struct {
@@ -65,7 +65,7 @@ func (d *deploy) mark() string {
 }
 
 func (a *app) diffText(d *deploy) {
-	w := a.writer(facts.Setup{})
+	w := a.writer(project.Reporting{})
 	headline, caveat := d.verdict()+" against "+text.Line(d.against), w.Warning.Render(report.Uncompared(d.uncompared))
 	if d.isEmpty() {
 		style := w.Good

@@ -10,7 +10,7 @@ import (
 	"github.com/skillscope/skillscope/loader/compare"
 	"github.com/skillscope/skillscope/loader/inventory"
 	"github.com/skillscope/skillscope/ui/internal/report"
-	"github.com/skillscope/skillscope/ui/internal/text"
+	"github.com/skillscope/skillscope/ui/internal/term/text"
 )
 
 // GitHub takes a comment of 65,536 characters. These are in bytes, and leave room for a line of the poster's own.

@@ -14,7 +14,7 @@ import (
 	"github.com/skillscope/skillscope/prompt/tokens"
 	"github.com/skillscope/skillscope/ui/internal/evals"
 	"github.com/skillscope/skillscope/ui/internal/report"
-	"github.com/skillscope/skillscope/ui/internal/text"
+	"github.com/skillscope/skillscope/ui/internal/term/text"
 )
 
 const runsWithModel = 3
@@ -24,11 +24,11 @@ func (a *app) evals(ctx context.Context, sources []string, flags matchFlags) err
 	if !hasModel && flags.client != (chat.Client{}) {
 		return errNoModel
 	}
-	w, snapshot, err := a.loadListing(ctx, sources)
+	setup, snapshot, err := a.loadListing(ctx, sources)
 	if err != nil {
 		return err
 	}
-	suites, untested := evals.All(ctx, snapshot, w.InParallel)
+	suites, untested := evals.All(ctx, snapshot, setup.InParallel)
 	if len(suites) == 0 {
 		a.notice("no skill has " + strings.Join(match.EvalFiles(), " or ") + ", so nothing was tested")
 		return errFailed
@@ -36,7 +36,7 @@ func (a *app) evals(ctx context.Context, sources []string, flags matchFlags) err
 	runner, judge := &evals.Runner{Runs: 1, Workers: runtime.GOMAXPROCS(0)}, report.Estimate
 	calls := evals.Count(suites, evals.NotRun)
 	if hasModel {
-		section, model := w.Section(snapshot), chat.Retrying(client.Complete)
+		section, model := setup.Section(snapshot), chat.Retrying(client.Complete)
 		runner.Runs, runner.Workers, judge, calls = runsWithModel, flags.concurrency, "by "+client.Model,
 			calls*runsWithModel
 		runner.Judge = func(ctx context.Context, request string) ([]*loader.Copy, error) {
@@ -58,9 +58,9 @@ func (a *app) evals(ctx context.Context, sources []string, flags matchFlags) err
 	if flags.format.isJSON() {
 		a.printEvalsJSON(suites, passed, client.Model, hasModel)
 	} else {
-		writer := a.writer(w.Setup)
+		writer := a.writer(setup.Reporting)
 		for _, suite := range suites {
-			a.print(writer.Suite(suite, w.Openable)...)
+			a.print(writer.Suite(suite, setup.Openable)...)
 		}
 		a.print("", writer.SuiteTotals(suites, judge, untested))
 	}

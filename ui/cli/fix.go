@@ -14,10 +14,10 @@ import (
 	"github.com/skillscope/skillscope/loader"
 	"github.com/skillscope/skillscope/loader/fix"
 	"github.com/skillscope/skillscope/ui/internal/edit"
-	"github.com/skillscope/skillscope/ui/internal/mend"
+	"github.com/skillscope/skillscope/ui/internal/project"
+	"github.com/skillscope/skillscope/ui/internal/repair"
 	"github.com/skillscope/skillscope/ui/internal/report"
-	"github.com/skillscope/skillscope/ui/internal/text"
-	"github.com/skillscope/skillscope/ui/internal/workspace"
+	"github.com/skillscope/skillscope/ui/internal/term/text"
 )
 
 func (a *app) fixCommand() *cobra.Command {
@@ -42,8 +42,8 @@ func (a *app) fixCommand() *cobra.Command {
 }
 
 // loadForFix reads each set-up in full.
-func (a *app) loadForFix(ctx context.Context, all []*workspace.Workspace) ([]*loader.Snapshot, error) {
-	snapshots, err := a.loadSetups(ctx, all, func(w *workspace.Workspace) loader.Library { return w.Library })
+func (a *app) loadForFix(ctx context.Context, all []*project.Setup) ([]*loader.Snapshot, error) {
+	snapshots, err := a.loadSetups(ctx, all, func(setup *project.Setup) loader.Library { return setup.Library })
 	for _, snapshot := range snapshots {
 		if errors.Is(snapshot.Err(), loader.ErrIncomplete) {
 			err = cmp.Or(err, snapshot.Err())
@@ -62,13 +62,13 @@ func (a *app) fix(ctx context.Context, sources []string, write bool) error {
 		return err
 	}
 	var setups []fix.Setup
-	for i, w := range workspaces {
-		setups = append(setups, mend.Setup(ctx, w, snapshots[i], nil))
+	for i, setup := range workspaces {
+		setups = append(setups, repair.Setup(ctx, setup, snapshots[i], nil))
 	}
 	failure := a.noteUnreadSources(setups)
 	owners, more := obstacleSetups(ctx, workspaces, snapshots)
 	owners, setups = slices.Concat(workspaces, owners), append(setups, more...)
-	repairs, err := fix.Plan(ctx, setups, func() []fix.Setup { return mend.Judges(ctx, workspaces[0]) })
+	repairs, err := fix.Plan(ctx, setups, func() []fix.Setup { return repair.Judges(ctx, workspaces[0]) })
 	if err != nil {
 		return err
 	}
@@ -76,25 +76,25 @@ func (a *app) fix(ctx context.Context, sources []string, write bool) error {
 	a.keepsOutput = write
 	var made []*fix.Repair
 	var changes []edit.Change
-	for i, repair := range repairs {
+	for i, one := range repairs {
 		if ctx.Err() != nil {
 			return fmt.Errorf("%w after mending %s; %s not looked at", errCancelled,
 				text.Count(len(made), "file"), text.Count(len(repairs)-i, "file"))
 		}
-		w := owners[repair.Setup]
-		file := w.Openable(repair.Copy.Path)
-		if repair.Mended != nil && write {
-			repair.Refusal = mend.Change(w, repair).Apply()
+		setup := owners[one.Setup]
+		file := setup.Openable(one.Copy.Path)
+		if one.Mended != nil && write {
+			one.Refusal = repair.Change(setup, one).Apply()
 		}
-		if repair.Refusal != nil {
-			a.notice(file + " is not fixed: " + repair.Refusal.Error())
-			if !errors.Is(repair.Refusal, mend.ErrNotTheProjects) {
+		if one.Refusal != nil {
+			a.notice(file + " is not fixed: " + one.Refusal.Error())
+			if !errors.Is(one.Refusal, repair.ErrNotTheProjects) {
 				failure = errFailed
 			}
-		} else if repair.Mended != nil {
-			made, changes = append(made, repair), append(changes, mend.Change(w, repair))
+		} else if one.Mended != nil {
+			made, changes = append(made, one), append(changes, repair.Change(setup, one))
 			if write {
-				a.print(a.writer(w.Setup).Repair(repair, file))
+				a.print(a.writer(setup.Reporting).Repair(one, file))
 			}
 		}
 	}
@@ -111,10 +111,10 @@ func (a *app) fix(ctx context.Context, sources []string, write bool) error {
 		failure = errFailed
 	}
 	suggestions := len(shared.suggestions)
-	for _, repair := range repairs {
-		suggestions += len(repair.Suggestions)
-		for _, suggestion := range repair.Suggestions {
-			a.printSuggestion(owners[repair.Setup], suggestion, repair.Copy.Path, write)
+	for _, one := range repairs {
+		suggestions += len(one.Suggestions)
+		for _, suggestion := range one.Suggestions {
+			a.printSuggestion(owners[one.Setup], suggestion, one.Copy.Path, write)
 		}
 	}
 	for _, suggestion := range shared.suggestions {
@@ -140,13 +140,13 @@ func (a *app) noteUnreadSources(setups []fix.Setup) (failure error) {
 }
 
 // printPatch writes the exact bytes into a pipe or file, as git needs them.
-func (a *app) printPatch(w *workspace.Workspace, changes []edit.Change) {
-	patch, leaves := mend.Patch(w, changes)
+func (a *app) printPatch(setup *project.Setup, changes []edit.Change) {
+	patch, leaves := repair.Patch(setup, changes)
 	if a.terminal == nil {
 		fmt.Fprint(a.out, patch)
 	} else {
 		for line := range strings.Lines(patch) {
-			a.print(a.writer(w.Setup).DiffLine(strings.TrimRight(line, "\r\n")))
+			a.print(a.writer(setup.Reporting).DiffLine(strings.TrimRight(line, "\r\n")))
 		}
 	}
 	if leaves {
@@ -155,8 +155,8 @@ func (a *app) printPatch(w *workspace.Workspace, changes []edit.Change) {
 }
 
 // printSuggestion keeps it out of a patch that goes into a pipe or file.
-func (a *app) printSuggestion(w *workspace.Workspace, suggestion fix.Suggestion, file string, write bool) {
-	lines := a.writer(w.Setup).Suggestion(suggestion, w.Openable(file))
+func (a *app) printSuggestion(setup *project.Setup, suggestion fix.Suggestion, file string, write bool) {
+	lines := a.writer(setup.Reporting).Suggestion(suggestion, setup.Openable(file))
 	if write || a.terminal != nil {
 		a.print(lines...)
 	} else {

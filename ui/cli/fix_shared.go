@@ -6,9 +6,9 @@ import (
 	"github.com/skillscope/skillscope/loader"
 	"github.com/skillscope/skillscope/loader/fix"
 	"github.com/skillscope/skillscope/ui/internal/edit"
-	"github.com/skillscope/skillscope/ui/internal/mend"
+	"github.com/skillscope/skillscope/ui/internal/project"
+	"github.com/skillscope/skillscope/ui/internal/repair"
 	"github.com/skillscope/skillscope/ui/internal/share"
-	"github.com/skillscope/skillscope/ui/internal/workspace"
 )
 
 // sharing is what it takes for the project's agents to offer the same skills.
@@ -17,7 +17,7 @@ type sharing struct {
 	suggestions []fix.Suggestion
 }
 
-func planSharing(ctx context.Context, all []*workspace.Workspace, snapshots []*loader.Snapshot) (plan sharing) {
+func planSharing(ctx context.Context, all []*project.Setup, snapshots []*loader.Snapshot) (plan sharing) {
 	isPlanned := map[string]bool{}
 	add := func(changes []edit.Change) {
 		for _, change := range changes {
@@ -26,18 +26,18 @@ func planSharing(ctx context.Context, all []*workspace.Workspace, snapshots []*l
 			}
 		}
 	}
-	for i, w := range all {
-		for _, move := range mend.Moves(ctx, w, snapshots[i], nil) {
+	for i, setup := range all {
+		for _, move := range repair.Moves(ctx, setup, snapshots[i], nil) {
 			if !isPlanned[move.Path] {
 				isPlanned[move.Path], plan.suggestions = true, append(plan.suggestions, move.Suggestion)
 			}
 		}
 	}
 	for _, team := range teams(all) {
-		w := all[team[0]]
-		project := share.Compare(ctx, w, pick(snapshots, team))
+		setup := all[team[0]]
+		project := share.Compare(ctx, setup, pick(snapshots, team))
 		for _, gap := range project.Gaps {
-			if !w.Reports(gap.Rule) {
+			if !setup.Reports(gap.Rule) {
 				continue
 			}
 			var changes []edit.Change
@@ -55,30 +55,30 @@ func planSharing(ctx context.Context, all []*workspace.Workspace, snapshots []*l
 }
 
 // writeSharing makes the changes, and returns those that it could make.
-func (a *app) writeSharing(ctx context.Context, w *workspace.Workspace, changes []edit.Change) (made []edit.Change) {
+func (a *app) writeSharing(ctx context.Context, setup *project.Setup, changes []edit.Change) (made []edit.Change) {
 	for _, change := range changes {
 		if ctx.Err() != nil {
 			break
 		}
 		if err := change.Apply(); err != nil {
-			a.notice(w.Machine.Abbreviate(change.Path) + " is not written: " + err.Error())
+			a.notice(setup.Machine.Abbreviate(change.Path) + " is not written: " + err.Error())
 			continue
 		}
 		made = append(made, change)
-		a.print(a.writer(w.Setup).Shared(w.Machine.Abbreviate(change.Path), change.LinkTo, change.NewName))
+		a.print(a.writer(setup.Reporting).Shared(setup.Machine.Abbreviate(change.Path), change.LinkTo, change.NewName))
 	}
 	return made
 }
 
 // obstacleSetups ask for the repairs that let an agent load a skill that is about to be linked for it.
 func obstacleSetups(
-	ctx context.Context, all []*workspace.Workspace, snapshots []*loader.Snapshot,
-) (owners []*workspace.Workspace, setups []fix.Setup) {
+	ctx context.Context, all []*project.Setup, snapshots []*loader.Snapshot,
+) (owners []*project.Setup, setups []fix.Setup) {
 	for _, team := range teams(all) {
 		for _, obstacle := range share.Compare(ctx, all[team[0]], pick(snapshots, team)).Obstacles(ctx) {
-			w := all[team[obstacle.Member]]
-			owners, setups = append(owners, w), append(setups,
-				mend.Setup(ctx, w, obstacle.Snapshot, []*loader.Copy{obstacle.Copy}))
+			setup := all[team[obstacle.Member]]
+			owners, setups = append(owners, setup), append(setups,
+				repair.Setup(ctx, setup, obstacle.Snapshot, []*loader.Copy{obstacle.Copy}))
 		}
 	}
 	return owners, setups

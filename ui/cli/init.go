@@ -12,10 +12,10 @@ import (
 
 	"github.com/skillscope/skillscope/loader/hostpath"
 	"github.com/skillscope/skillscope/ui/internal/capture"
-	"github.com/skillscope/skillscope/ui/internal/config"
-	"github.com/skillscope/skillscope/ui/internal/draft"
 	"github.com/skillscope/skillscope/ui/internal/edit"
-	"github.com/skillscope/skillscope/ui/internal/facts"
+	"github.com/skillscope/skillscope/ui/internal/initconfig"
+	"github.com/skillscope/skillscope/ui/internal/project/config"
+	"github.com/skillscope/skillscope/ui/internal/project/detect"
 )
 
 func (a *app) initCommand() *cobra.Command {
@@ -59,20 +59,20 @@ func (a *app) initialise(ctx context.Context, sources []string, from string) err
 		return errors.New("init takes sources or --from, and neither --demo nor --config")
 	}
 	a.options.MayBeEmpty, a.options.NoProjectFile = true, true
-	w, err := a.open(ctx, sources)
+	setup, err := a.open(ctx, sources)
 	if err != nil {
 		return err
 	}
 	var content string
 	var captured *capture.File
 	if from == "" {
-		content, err = draft.FromFolders(ctx, w)
+		content, err = initconfig.FromFolders(ctx, setup)
 	} else {
 		captured, err = a.readCapture(from)
 		if err != nil {
 			return err
 		}
-		content = draft.FromCapture(ctx, w, captured)
+		content = initconfig.FromCapture(ctx, setup, captured)
 	}
 	if err != nil {
 		return err
@@ -89,14 +89,14 @@ func (a *app) initialise(ctx context.Context, sources []string, from string) err
 // afterInit shows what the new file gives.
 func (a *app) afterInit(ctx context.Context, captured *capture.File) error {
 	a.options, a.agents = config.Options{MayBeEmpty: true, Install: a.options.Install, Theme: a.options.Theme}, nil
-	w, snapshot, err := a.openAndLoad(ctx, nil)
+	setup, snapshot, err := a.openAndLoad(ctx, nil)
 	if err != nil {
 		return err
 	}
-	writer := a.writer(w.Setup)
+	writer := a.writer(setup.Reporting)
 	a.print(writer.Good.Render("✓") + " wrote " + config.FileName + ": " + writer.Counts(snapshot.Counts()))
-	if agents := w.Choice.Project; w.Settings.ListsAgents && w.FixedOrder {
-		a.print("  It is for " + facts.Titles(agents...) +
+	if agents := setup.Choice.Project; setup.Settings.ListsAgents && setup.FixedOrder {
+		a.print("  It is for " + detect.Titles(agents...) +
 			". Next, skillscope fix --write links each skill for them all.")
 	}
 	if captured != nil {
@@ -107,7 +107,7 @@ func (a *app) afterInit(ctx context.Context, captured *capture.File) error {
 		}
 		a.print(writer.Captured(capture.Review(captured, previews))...)
 	}
-	if steps := nextSteps; w.Settings.ListsAgents { // a skill that is not shared is a warning
+	if steps := nextSteps; setup.Settings.ListsAgents { // a skill that is not shared is a warning
 		fmt.Fprintln(a.out, strings.ReplaceAll(steps, "skillscope check", "skillscope check --strict"))
 	} else {
 		fmt.Fprintln(a.out, steps)

@@ -10,10 +10,10 @@ import (
 	"github.com/skillscope/skillscope/loader"
 	"github.com/skillscope/skillscope/loader/compare"
 	"github.com/skillscope/skillscope/loader/inventory"
-	"github.com/skillscope/skillscope/ui/internal/config"
+	"github.com/skillscope/skillscope/ui/internal/project"
+	"github.com/skillscope/skillscope/ui/internal/project/config"
 	"github.com/skillscope/skillscope/ui/internal/report"
-	"github.com/skillscope/skillscope/ui/internal/text"
-	"github.com/skillscope/skillscope/ui/internal/workspace"
+	"github.com/skillscope/skillscope/ui/internal/term/text"
 )
 
 func (a *app) inventoryCommand() *cobra.Command {
@@ -56,15 +56,15 @@ type skillStock struct {
 	inventory.Report
 }
 
-func takeStock(ctx context.Context, w *workspace.Workspace, snapshot *loader.Snapshot) stock {
+func takeStock(ctx context.Context, setup *project.Setup, snapshot *loader.Snapshot) stock {
 	s := stock{plugins: []pluginStock{}, skills: []skillStock{}, unread: append([]string{}, snapshot.Unread...)}
-	plugins := w.Holders(ctx, snapshot)
-	_, around := w.Plugins()
+	plugins := setup.Holders(ctx, snapshot)
+	_, around := setup.Plugins()
 	for _, plugin := range around {
-		s.unread = append(s.unread, w.RestOf(plugin))
+		s.unread = append(s.unread, setup.RestOf(plugin))
 	}
 	for i, plugin := range plugins {
-		s.reports = append(s.reports, w.PluginInventory(ctx, snapshot, plugins, i))
+		s.reports = append(s.reports, setup.PluginInventory(ctx, snapshot, plugins, i))
 		s.plugins = append(s.plugins, pluginStock{plugin, s.reports[i]})
 	}
 	// Every copy counts, since another agent may load what this one does not.
@@ -72,7 +72,7 @@ func takeStock(ctx context.Context, w *workspace.Workspace, snapshot *loader.Sna
 	for i := range copies {
 		copies[i] = &snapshot.Copies[i]
 	}
-	for i, found := range w.Inventory(ctx, copies) {
+	for i, found := range setup.Inventory(ctx, copies) {
 		s.reports = append(s.reports, found)
 		s.skills = append(s.skills, skillStock{copies[i].Name, copies[i].Path, copies[i].Status, found})
 	}
@@ -81,21 +81,21 @@ func takeStock(ctx context.Context, w *workspace.Workspace, snapshot *loader.Sna
 
 func (a *app) inventory(ctx context.Context, sources []string, asJSON bool) error {
 	a.options.Reviews = true
-	w, err := a.open(ctx, sources)
-	if err == nil && w.Settings.Variant == "" && w.Found.Variant == "" && w.Library.Plan.OffersPlugins {
+	setup, err := a.open(ctx, sources)
+	if err == nil && setup.Settings.Variant == "" && setup.Found.Variant == "" && setup.Library.Plan.OffersPlugins {
 		// That has all the agent's own skills too.
 		a.options.Variant = config.Installed
-		w, err = a.open(ctx, sources)
+		setup, err = a.open(ctx, sources)
 	}
 	if err != nil {
 		return err
 	}
-	snapshot, err := a.load(ctx, w, w.Library)
+	snapshot, err := a.load(ctx, setup, setup.Library)
 	if err != nil {
 		return err
 	}
 	var s stock
-	a.whileWorking("each skill's files", func() { s = takeStock(ctx, w, snapshot) })
+	a.whileWorking("each skill's files", func() { s = takeStock(ctx, setup, snapshot) })
 	isIncomplete := errors.Is(snapshot.Err(), loader.ErrIncomplete)
 	if asJSON {
 		printJSON(a, struct {
@@ -107,7 +107,7 @@ func (a *app) inventory(ctx context.Context, sources []string, asJSON bool) erro
 			Totals     []inventory.Total `json:"totals"`
 		}{compare.Schema, isIncomplete, s.unread, s.plugins, s.skills, inventory.Totals(s.reports)})
 	} else {
-		a.printStock(w, s)
+		a.printStock(setup, s)
 	}
 	a.noteLosses(snapshot)
 	if isIncomplete {
@@ -116,11 +116,11 @@ func (a *app) inventory(ctx context.Context, sources []string, asJSON bool) erro
 	return nil
 }
 
-func (a *app) printStock(w *workspace.Workspace, s stock) {
-	writer := a.writer(w.Setup)
+func (a *app) printStock(setup *project.Setup, s stock) {
+	writer := a.writer(setup.Reporting)
 	block := func(title, folder string, found inventory.Report) {
 		if lines := writer.Inventory(found); lines != nil {
-			a.print(title + "  " + writer.Muted.Render(text.Line(w.Openable(folder))))
+			a.print(title + "  " + writer.Muted.Render(text.Line(setup.Openable(folder))))
 			a.print(append(lines, "")...)
 		}
 	}

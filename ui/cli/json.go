@@ -7,7 +7,7 @@ import (
 	"unicode/utf8"
 
 	"github.com/skillscope/skillscope/loader/compare"
-	"github.com/skillscope/skillscope/ui/internal/text"
+	"github.com/skillscope/skillscope/ui/internal/term/text"
 )
 
 // encode returns indented JSON in which skill text cannot act on a terminal or a CI log.

@@ -6,8 +6,8 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/skillscope/skillscope/prompt/tokens"
-	"github.com/skillscope/skillscope/ui/internal/text"
-	"github.com/skillscope/skillscope/ui/internal/workspace"
+	"github.com/skillscope/skillscope/ui/internal/project"
+	"github.com/skillscope/skillscope/ui/internal/term/text"
 
 	"github.com/skillscope/skillscope/ui/internal/report"
 )
@@ -25,11 +25,11 @@ func (a *app) listCommand() *cobra.Command {
 		Example:           "  skillscope list --demo\n  skillscope list --json ./skills > deployed.json",
 		ValidArgsFunction: completeFolders,
 		RunE: func(cmd *cobra.Command, sources []string) error {
-			w, err := a.open(cmd.Context(), sources)
+			setup, err := a.open(cmd.Context(), sources)
 			if err != nil {
 				return err
 			}
-			return a.list(cmd.Context(), w, flags)
+			return a.list(cmd.Context(), setup, flags)
 		},
 	}
 	cmd.Flags().BoolVar(&flags.tokens, "tokens", false, "add the tokens of each skill's entry (JSON always has them)")
@@ -37,27 +37,27 @@ func (a *app) listCommand() *cobra.Command {
 	return cmd
 }
 
-func (a *app) list(ctx context.Context, w *workspace.Workspace, flags listFlags) error {
+func (a *app) list(ctx context.Context, setup *project.Setup, flags listFlags) error {
 	if flags.format.isJSON() || flags.tokens {
 		go tokens.Prepare()
 	}
-	library := w.Library
+	library := setup.Library
 	library.NoChecksums, library.NoNotes = !flags.format.isJSON(), !flags.format.isJSON()
-	snapshot, err := a.load(ctx, w, library)
+	snapshot, err := a.load(ctx, setup, library)
 	if err != nil {
 		return err
 	}
 	if flags.format.isJSON() {
-		list, err := w.List(ctx, snapshot)
+		list, err := setup.List(ctx, snapshot)
 		if err != nil {
 			return err
 		}
 		a.printList(list)
 	} else {
-		writer := a.writer(w.Setup)
+		writer := a.writer(setup.Reporting)
 		var cost *tokens.Breakdown
 		if flags.tokens {
-			cost, err = new(tokens.Counter).Breakdown(ctx, snapshot, w.Section(snapshot))
+			cost, err = new(tokens.Counter).Breakdown(ctx, snapshot, setup.Section(snapshot))
 			if err != nil {
 				return err
 			}
@@ -68,7 +68,7 @@ func (a *app) list(ctx context.Context, w *workspace.Workspace, flags listFlags)
 		a.print("", writer.Counts(snapshot.Counts())+writer.Muted.Render(" · "+report.AgentLabel(snapshot.Agent)))
 	}
 	a.noteLosses(snapshot)
-	a.noteStaleness(w, snapshot)
+	a.noteStaleness(setup, snapshot)
 	return nil
 }
 

@@ -14,49 +14,49 @@ import (
 	"github.com/skillscope/skillscope/loader"
 	"github.com/skillscope/skillscope/loader/hostpath"
 	"github.com/skillscope/skillscope/themes"
-	"github.com/skillscope/skillscope/ui/internal/detect"
-	"github.com/skillscope/skillscope/ui/internal/history"
-	"github.com/skillscope/skillscope/ui/internal/text"
-	"github.com/skillscope/skillscope/ui/internal/workspace"
+	"github.com/skillscope/skillscope/ui/internal/agentlog"
+	"github.com/skillscope/skillscope/ui/internal/project"
+	"github.com/skillscope/skillscope/ui/internal/project/detect"
+	"github.com/skillscope/skillscope/ui/internal/term/text"
 )
 
 // open resolves the flags. Of several agents, it opens the first.
-func (a *app) open(ctx context.Context, sources []string) (w *workspace.Workspace, err error) {
+func (a *app) open(ctx context.Context, sources []string) (setup *project.Setup, err error) {
 	options := a.options
 	options.Agent, options.Sources = strings.Join(a.agents, ","), sources
-	a.whileWorking("the sources", func() { w, err = workspace.Open(ctx, options, a.machine) })
+	a.whileWorking("the sources", func() { setup, err = project.Open(ctx, options, a.machine) })
 	if err != nil {
 		return nil, err
 	}
-	a.closers = append(a.closers, w.Close)
+	a.closers = append(a.closers, setup.Close)
 	if a.followsUser {
-		if agent := usersAgent(ctx, w); agent != "" {
+		if agent := usersAgent(ctx, setup); agent != "" {
 			a.agents = []string{agent}
 			return a.open(ctx, sources)
 		}
 	}
-	if w.Settings.Theme != "" && w.Settings.Theme != "auto" {
-		a.theme, err = themes.Named(w.Settings.Theme)
+	if setup.Settings.Theme != "" && setup.Settings.Theme != "auto" {
+		a.theme, err = themes.Named(setup.Settings.Theme)
 	}
-	return w, err
+	return setup, err
 }
 
 // usersAgent is for a project that points to no agent: the one that last ran there, or else, if the project has no
 // skills of its own, the one that the user has set up. Otherwise it is "".
-func usersAgent(ctx context.Context, w *workspace.Workspace) string {
-	s := w.Settings
-	if w.Choice.IsPicked || s.Agents != nil || s.Sources != nil || s.Root.Spec != "" || s.Mounts != nil ||
+func usersAgent(ctx context.Context, setup *project.Setup) string {
+	s := setup.Settings
+	if setup.Choice.IsPicked || s.Agents != nil || s.Sources != nil || s.Root.Spec != "" || s.Mounts != nil ||
 		s.Typed.Demo ||
-		s.Typed.Install != "" || s.File != "" || detect.BuildsOnLibrary(w.Machine) {
+		s.Typed.Install != "" || s.File != "" || detect.BuildsOnLibrary(setup.Machine) {
 		return ""
 	}
-	name := history.LastAgent(ctx, w)
+	name := agentlog.LastAgent(ctx, setup)
 	isTheProjects := func(source loader.Source) bool {
-		below, isInside := hostpath.Relative(w.HostPath(source.Path), w.Root())
-		return isInside && (w.Root() != hostpath.Real(w.Machine.Home) || !strings.HasPrefix(below, "."))
+		below, isInside := hostpath.Relative(setup.HostPath(source.Path), setup.Root())
+		return isInside && (setup.Root() != hostpath.Real(setup.Machine.Home) || !strings.HasPrefix(below, "."))
 	}
-	if name == "" && !slices.ContainsFunc(w.Library.Sources, isTheProjects) {
-		return detect.InHome(w.Machine)
+	if name == "" && !slices.ContainsFunc(setup.Library.Sources, isTheProjects) {
+		return detect.InHome(setup.Machine)
 	}
 	return name
 }
@@ -78,17 +78,17 @@ func (a *app) withProgress(progress func() string, work func()) {
 }
 
 // openAndLoad is how most commands start.
-func (a *app) openAndLoad(ctx context.Context, sources []string) (*workspace.Workspace, *loader.Snapshot, error) {
-	w, err := a.open(ctx, sources)
+func (a *app) openAndLoad(ctx context.Context, sources []string) (*project.Setup, *loader.Snapshot, error) {
+	setup, err := a.open(ctx, sources)
 	if err != nil {
 		return nil, nil, err
 	}
-	snapshot, err := a.load(ctx, w, w.Library)
-	return w, snapshot, err
+	snapshot, err := a.load(ctx, setup, setup.Library)
+	return setup, snapshot, err
 }
 
-func (a *app) passOnNotices(w *workspace.Workspace) {
-	for _, notice := range w.Notices {
+func (a *app) passOnNotices(setup *project.Setup) {
+	for _, notice := range setup.Notices {
 		if !a.noticed[notice] {
 			a.noticed[notice] = true
 			a.notice(notice)
@@ -96,9 +96,9 @@ func (a *app) passOnNotices(w *workspace.Workspace) {
 	}
 }
 
-// load passes on the workspace's notices, and reads the library.
-func (a *app) load(ctx context.Context, w *workspace.Workspace, library loader.Library) (*loader.Snapshot, error) {
-	a.passOnNotices(w)
+// load passes on the set-up's notices, and reads the library.
+func (a *app) load(ctx context.Context, setup *project.Setup, library loader.Library) (*loader.Snapshot, error) {
+	a.passOnNotices(setup)
 	job := loader.Start(ctx, library)
 	a.showProgress(job.Done(), func() string {
 		return "loading… " + text.Count(len(job.Snapshot().Copies), "file") + " read"

@@ -11,8 +11,8 @@ import (
 	"github.com/skillscope/skillscope/loader/compare"
 	"github.com/skillscope/skillscope/loader/match"
 	"github.com/skillscope/skillscope/prompt/chat"
+	"github.com/skillscope/skillscope/ui/internal/project"
 	"github.com/skillscope/skillscope/ui/internal/report"
-	"github.com/skillscope/skillscope/ui/internal/workspace"
 )
 
 type matchFlags struct {
@@ -64,8 +64,8 @@ func (a *app) matchCommand() *cobra.Command {
 }
 
 // loadListing fails where what the model is sent is not known.
-func (a *app) loadListing(ctx context.Context, sources []string) (*workspace.Workspace, *loader.Snapshot, error) {
-	w, snapshot, err := a.openAndLoad(ctx, sources)
+func (a *app) loadListing(ctx context.Context, sources []string) (*project.Setup, *loader.Snapshot, error) {
+	setup, snapshot, err := a.openAndLoad(ctx, sources)
 	if err != nil {
 		return nil, nil, err
 	}
@@ -76,17 +76,17 @@ func (a *app) loadListing(ctx context.Context, sources []string) (*workspace.Wor
 	if unsent := report.Unsent(snapshot); unsent != "" {
 		a.notice(unsent)
 	}
-	return w, snapshot, nil
+	return setup, snapshot, nil
 }
 
 func (a *app) match(ctx context.Context, request string, sources []string, flags matchFlags) error {
-	w, snapshot, err := a.loadListing(ctx, sources)
+	setup, snapshot, err := a.loadListing(ctx, sources)
 	if err != nil {
 		return err
 	}
 	matches := match.NewIndex(snapshot).Rank(request, max(flags.limit, 2))
 	if !flags.format.isJSON() {
-		a.print(a.writer(w.Setup).Matches(matches, flags.limit)...)
+		a.print(a.writer(setup.Reporting).Matches(matches, flags.limit)...)
 		return nil
 	}
 	type entry struct {

@@ -9,9 +9,9 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/skillscope/skillscope/loader"
+	"github.com/skillscope/skillscope/ui/internal/project"
 	"github.com/skillscope/skillscope/ui/internal/report"
-	"github.com/skillscope/skillscope/ui/internal/text"
-	"github.com/skillscope/skillscope/ui/internal/workspace"
+	"github.com/skillscope/skillscope/ui/internal/term/text"
 )
 
 func needs(what string) cobra.PositionalArgs {
@@ -29,12 +29,12 @@ func (a *app) completeNames(cmd *cobra.Command, args []string, typed string) ([]
 		return completeFolders(cmd, args, typed)
 	}
 	a.options.VerdictsOnly, a.options.Offline = true, true
-	w, err := a.open(cmd.Context(), nil)
-	if err != nil || w.Store.IsRemote {
+	setup, err := a.open(cmd.Context(), nil)
+	if err != nil || setup.Store.IsRemote {
 		return nil, cobra.ShellCompDirectiveNoFileComp
 	}
 	var names []string
-	for _, group := range loader.Load(cmd.Context(), w.Library).Groups {
+	for _, group := range loader.Load(cmd.Context(), setup.Library).Groups {
 		if strings.HasPrefix(group.Name, typed) && report.Name(group.Name) == group.Name {
 			names = append(names, group.Name)
 		}
@@ -56,7 +56,7 @@ func meant(group *loader.Group, query string) *loader.Copy {
 	return group.Lead()
 }
 
-func (a *app) unknownName(ctx context.Context, w *workspace.Workspace, snapshot *loader.Snapshot, name string) error {
+func (a *app) unknownName(ctx context.Context, setup *project.Setup, snapshot *loader.Snapshot, name string) error {
 	message := fmt.Sprintf("no skill has the name, folder or path %q", name)
 	if folder := folderNamed(ctx, snapshot, path.Base(name)); folder != "" {
 		message = "the folder " + folder + " has no SKILL.md, so it is no skill"
@@ -70,10 +70,10 @@ func (a *app) unknownName(ctx context.Context, w *workspace.Workspace, snapshot 
 	if ctx.Err() != nil {
 		return ctx.Err()
 	}
-	a.noteStaleness(w, snapshot)
+	a.noteStaleness(setup, snapshot)
 	a.notice(message)
 	for f, about := range snapshot.Findings() {
-		if about == nil && w.Reports(f.Rule) {
+		if about == nil && setup.Reports(f.Rule) {
 			a.notice(report.Position(f.Path, f) + " " + f.Message + ". " + f.Fix)
 		}
 	}

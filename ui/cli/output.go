@@ -18,21 +18,21 @@ import (
 	"github.com/skillscope/skillscope/loader/compare"
 	"github.com/skillscope/skillscope/loader/rules"
 	"github.com/skillscope/skillscope/themes"
-	"github.com/skillscope/skillscope/ui/internal/facts"
+	"github.com/skillscope/skillscope/ui/internal/explain"
+	"github.com/skillscope/skillscope/ui/internal/project"
 	"github.com/skillscope/skillscope/ui/internal/report"
-	"github.com/skillscope/skillscope/ui/internal/text"
-	"github.com/skillscope/skillscope/ui/internal/workspace"
+	"github.com/skillscope/skillscope/ui/internal/term/text"
 )
 
 // writer chooses colours only when there is something to colour, since asking the terminal takes a moment.
-func (a *app) writer(setup facts.Setup) report.Writer {
+func (a *app) writer(setup project.Reporting) report.Writer {
 	if a.terminal == nil {
 		a.theme = &themes.Theme{}
 	} else if a.theme == nil {
 		dark := a.machine.Getenv("NO_COLOR") != "" || lipgloss.HasDarkBackground(os.Stdin, a.terminal)
 		a.theme = themes.Auto(dark, a.machine.Getenv)
 	}
-	return report.Writer{Theme: a.theme, Setup: setup, Room: a.width}
+	return report.Writer{Theme: a.theme, Reporting: setup, Room: a.width}
 }
 
 // print writes styled lines: wrapped and in colour on a terminal, and plain anywhere else.
@@ -101,7 +101,7 @@ func (a *app) noteLosses(snapshot *loader.Snapshot) {
 		if about != nil {
 			break
 		}
-		if facts.IsAboutSettings(f) {
+		if explain.IsAboutSettings(f) {
 			damaged = append(damaged, f)
 		} else if f.Rule == rules.OverBudget {
 			parts = append(parts, "over the agent's budget")
@@ -131,8 +131,8 @@ func (a *app) noteIncomplete(snapshot *loader.Snapshot) {
 	}
 }
 
-func (a *app) noteStaleness(w *workspace.Workspace, snapshot *loader.Snapshot) {
-	stale := compare.Staleness(w.Store.Cached, snapshot)
+func (a *app) noteStaleness(setup *project.Setup, snapshot *loader.Snapshot) {
+	stale := compare.Staleness(setup.Store.Cached, snapshot)
 	for _, name := range slices.Sorted(maps.Keys(stale)) {
 		a.notice(name + ": " + stale[name])
 	}

@@ -6,40 +6,40 @@ import (
 	"strings"
 
 	"github.com/skillscope/skillscope/loader"
+	"github.com/skillscope/skillscope/ui/internal/project"
+	"github.com/skillscope/skillscope/ui/internal/project/sources"
 	"github.com/skillscope/skillscope/ui/internal/share"
-	"github.com/skillscope/skillscope/ui/internal/sources"
-	"github.com/skillscope/skillscope/ui/internal/workspace"
 )
 
 // openSetups opens each agent and profile of the project, unless the user has named some.
-func (a *app) openSetups(ctx context.Context, sources []string) (all []*workspace.Workspace, err error) {
+func (a *app) openSetups(ctx context.Context, sources []string) (all []*project.Setup, err error) {
 	first, err := a.open(ctx, sources)
 	if err != nil {
 		return nil, err
 	}
 	a.whileWorking("the sources", func() { all, err = first.Setups(ctx) })
-	for _, w := range all[1:] {
-		a.closers = append(a.closers, w.Close)
+	for _, setup := range all[1:] {
+		a.closers = append(a.closers, setup.Close)
 	}
 	return all, err
 }
 
 // loadSetups reads a file once for all the agents that find it in their own folders.
 func (a *app) loadSetups(
-	ctx context.Context, all []*workspace.Workspace, library func(*workspace.Workspace) loader.Library,
+	ctx context.Context, all []*project.Setup, library func(*project.Setup) loader.Library,
 ) (snapshots []*loader.Snapshot, err error) {
-	isNamed := func(w *workspace.Workspace) bool { return w.Found.Origin != sources.Own }
+	isNamed := func(setup *project.Setup) bool { return setup.Found.Origin != sources.Own }
 	if len(all) > 1 && !slices.ContainsFunc(all, isNamed) {
 		var libraries []loader.Library
-		for _, w := range all {
-			a.passOnNotices(w)
-			libraries = append(libraries, library(w))
+		for _, setup := range all {
+			a.passOnNotices(setup)
+			libraries = append(libraries, library(setup))
 		}
 		a.whileWorking("for each agent", func() { snapshots = loader.LoadAll(ctx, libraries...) })
 		return snapshots, ctx.Err()
 	}
-	for _, w := range all {
-		snapshot, err := a.load(ctx, w, library(w))
+	for _, setup := range all {
+		snapshot, err := a.load(ctx, setup, library(setup))
 		if err != nil {
 			return nil, err
 		}
@@ -49,16 +49,16 @@ func (a *app) loadSetups(
 }
 
 // teams groups the set-ups whose agents should offer the same skills, as indexes: those of one profile.
-func teams(all []*workspace.Workspace) (groups [][]int) {
+func teams(all []*project.Setup) (groups [][]int) {
 	at := map[string]int{}
-	for i, w := range all {
-		if w.IsBesideMain || w.Found.IsSubagent() || !w.Found.FollowsAgent() {
+	for i, setup := range all {
+		if setup.IsBesideMain || setup.Found.IsSubagent() || !setup.Found.FollowsAgent() {
 			continue
 		}
-		if _, isKnown := at[w.Settings.Profile]; !isKnown {
-			at[w.Settings.Profile], groups = len(groups), append(groups, nil)
+		if _, isKnown := at[setup.Settings.Profile]; !isKnown {
+			at[setup.Settings.Profile], groups = len(groups), append(groups, nil)
 		}
-		groups[at[w.Settings.Profile]] = append(groups[at[w.Settings.Profile]], i)
+		groups[at[setup.Settings.Profile]] = append(groups[at[setup.Settings.Profile]], i)
 	}
 	return groups
 }
@@ -71,7 +71,7 @@ func pick[T any](from []T, indexes []int) (picked []T) {
 }
 
 // addGaps gives each snapshot the findings about the skills that its agent does not share with the others.
-func addGaps(ctx context.Context, all []*workspace.Workspace, snapshots []*loader.Snapshot) {
+func addGaps(ctx context.Context, all []*project.Setup, snapshots []*loader.Snapshot) {
 	for _, team := range teams(all) {
 		project := share.Compare(ctx, all[team[0]], pick(snapshots, team))
 		for member, i := range team {
@@ -81,13 +81,13 @@ func addGaps(ctx context.Context, all []*workspace.Workspace, snapshots []*loade
 }
 
 // setupName tells one set-up from the others: by its profile, its agent, or both.
-func setupName(w *workspace.Workspace, all []*workspace.Workspace) string {
-	name := w.ProfileName()
-	isPeer := func(other *workspace.Workspace) bool {
-		return other.Settings.Profile == w.Settings.Profile && other.Choice.Name != w.Choice.Name
+func setupName(setup *project.Setup, all []*project.Setup) string {
+	name := setup.ProfileName()
+	isPeer := func(other *project.Setup) bool {
+		return other.Settings.Profile == setup.Settings.Profile && other.Choice.Name != setup.Choice.Name
 	}
 	if name == "" || slices.ContainsFunc(all, isPeer) {
-		name = strings.TrimSpace(w.Choice.Name + " " + name)
+		name = strings.TrimSpace(setup.Choice.Name + " " + name)
 	}
 	return name
 }

@@ -10,9 +10,9 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/skillscope/skillscope/prompt/tokens"
-	"github.com/skillscope/skillscope/ui/internal/history"
+	"github.com/skillscope/skillscope/ui/internal/agentlog"
 	"github.com/skillscope/skillscope/ui/internal/report"
-	"github.com/skillscope/skillscope/ui/internal/text"
+	"github.com/skillscope/skillscope/ui/internal/term/text"
 )
 
 func (a *app) promptCommand() *cobra.Command {
@@ -37,11 +37,11 @@ func (a *app) prompt(ctx context.Context, sources []string, stats bool) error {
 	if stats {
 		go tokens.Prepare()
 	}
-	w, snapshot, err := a.openAndLoad(ctx, sources)
+	setup, snapshot, err := a.openAndLoad(ctx, sources)
 	if err != nil {
 		return err
 	}
-	section := w.Section(snapshot)
+	section := setup.Section(snapshot)
 	if err := cmp.Or(snapshot.Err(), section.Err); err != nil {
 		return fmt.Errorf("cannot tell what the agent would send: %s", text.Line(err.Error()))
 	}
@@ -52,14 +52,14 @@ func (a *app) prompt(ctx context.Context, sources []string, stats bool) error {
 		if err != nil {
 			return err
 		}
-		advice, err := counter.Advise(ctx, snapshot, breakdown, section, w.Section)
+		advice, err := counter.Advise(ctx, snapshot, breakdown, section, setup.Section)
 		if err != nil {
 			return err
 		}
-		writer := a.writer(w.Setup)
-		tally := history.Tally(ctx, w, snapshot)
-		if tally != nil && tally.Last != nil && history.IsComparable(w) {
-			a.print(writer.Sent(history.Compare(ctx, w, snapshot, tally.Last), time.Now(),
+		writer := a.writer(setup.Reporting)
+		tally := agentlog.Tally(ctx, setup, snapshot)
+		if tally != nil && tally.Last != nil && agentlog.IsComparable(setup) {
+			a.print(writer.Sent(agentlog.Compare(ctx, setup, snapshot, tally.Last), time.Now(),
 				"; diff --against log:last gives each cause")...)
 		}
 		a.print(writer.Total(breakdown, snapshot)...)
@@ -70,18 +70,18 @@ func (a *app) prompt(ctx context.Context, sources []string, stats bool) error {
 		a.print(append(writer.Heading("How exact it is"), writer.Preview(snapshot)...)...)
 	case a.terminal != nil:
 		fmt.Fprintln(a.out, text.Safe(section.Text))
-		a.notice(report.Fidelity(w.Fidelity, snapshot))
+		a.notice(report.Fidelity(setup.Fidelity, snapshot))
 	default:
 		if _, err := io.WriteString(a.stdout, section.Text); err != nil {
 			return err
 		}
 	}
 	if !stats {
-		for _, caveat := range w.Caveats {
+		for _, caveat := range setup.Caveats {
 			a.notice(caveat)
 		}
 	}
 	a.noteLosses(snapshot)
-	a.noteStaleness(w, snapshot)
+	a.noteStaleness(setup, snapshot)
 	return nil
 }

@@ -9,25 +9,25 @@ import (
 	"github.com/skillscope/skillscope/loader/compare"
 	"github.com/skillscope/skillscope/loader/match"
 	"github.com/skillscope/skillscope/prompt/tokens"
-	"github.com/skillscope/skillscope/ui/internal/history"
-	"github.com/skillscope/skillscope/ui/internal/tidy"
+	"github.com/skillscope/skillscope/ui/internal/agentlog"
+	"github.com/skillscope/skillscope/ui/internal/switches"
 )
 
 func (a *app) rivals(ctx context.Context, sources []string, isJSON bool) error {
 	go tokens.Prepare()
-	w, snapshot, err := a.openAndLoad(ctx, sources)
+	setup, snapshot, err := a.openAndLoad(ctx, sources)
 	if err != nil {
 		return err
 	} else if errors.Is(snapshot.Err(), loader.ErrIncomplete) {
 		return snapshot.Err()
 	}
-	groups, tally := match.Groups(tidy.FindRivals(ctx, snapshot).In(snapshot)), history.Tally(ctx, w, snapshot)
-	cost, err := new(tokens.Counter).Breakdown(ctx, snapshot, w.Section(snapshot))
+	groups, tally := match.Groups(switches.FindRivals(ctx, snapshot).In(snapshot)), agentlog.Tally(ctx, setup, snapshot)
+	cost, err := new(tokens.Counter).Breakdown(ctx, snapshot, setup.Section(snapshot))
 	if err != nil {
 		return err
 	}
 	if !isJSON {
-		a.print(a.writer(w.Setup).Rivals(groups, snapshot, cost, tally)...)
+		a.print(a.writer(setup.Reporting).Rivals(groups, snapshot, cost, tally)...)
 		return nil
 	}
 	type member struct {

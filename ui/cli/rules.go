@@ -4,8 +4,8 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/skillscope/skillscope/loader/rules"
-	"github.com/skillscope/skillscope/ui/internal/facts"
-	"github.com/skillscope/skillscope/ui/internal/text"
+	"github.com/skillscope/skillscope/ui/internal/project"
+	"github.com/skillscope/skillscope/ui/internal/term/text"
 )
 
 func (a *app) rulesCommand() *cobra.Command {
@@ -19,7 +19,7 @@ func (a *app) rulesCommand() *cobra.Command {
 }
 
 func (a *app) printRules() {
-	w := a.writer(facts.Setup{})
+	w := a.writer(project.Reporting{})
 	for _, rule := range rules.All() {
 		_, style := w.Severity(rule.Severity())
 		severity := style.Render(text.Fit(string(rule.Severity()), 8))

@@ -11,10 +11,10 @@ import (
 
 	"github.com/skillscope/skillscope/loader"
 	"github.com/skillscope/skillscope/ui/internal/edit"
+	"github.com/skillscope/skillscope/ui/internal/project"
 	"github.com/skillscope/skillscope/ui/internal/report"
-	"github.com/skillscope/skillscope/ui/internal/text"
-	"github.com/skillscope/skillscope/ui/internal/tidy"
-	"github.com/skillscope/skillscope/ui/internal/workspace"
+	"github.com/skillscope/skillscope/ui/internal/switches"
+	"github.com/skillscope/skillscope/ui/internal/term/text"
 )
 
 type setFlags struct {
@@ -62,7 +62,7 @@ func (a *app) set(ctx context.Context, args []string, flags setFlags) error {
 	if err != nil {
 		return err
 	}
-	all := []*workspace.Workspace{first}
+	all := []*project.Setup{first}
 	if len(a.agents) > 1 {
 		peers, err := first.Peers(ctx)
 		for _, peer := range peers {
@@ -75,8 +75,8 @@ func (a *app) set(ctx context.Context, args []string, flags setFlags) error {
 	}
 	var changes []edit.Change
 	var failure error
-	for _, w := range all {
-		trial, isReached, err := a.propose(ctx, w, args, flags)
+	for _, setup := range all {
+		trial, isReached, err := a.propose(ctx, setup, args, flags)
 		if err != nil {
 			return err
 		} else if !isReached {
@@ -84,7 +84,7 @@ func (a *app) set(ctx context.Context, args []string, flags setFlags) error {
 		}
 		changes = append(changes, trial.Changes()...)
 	}
-	switch writer := a.writer(first.Setup); {
+	switch writer := a.writer(first.Reporting); {
 	case changes == nil && failure != nil:
 	case changes == nil:
 		a.print("Nothing needs to change.")
@@ -101,30 +101,30 @@ func (a *app) set(ctx context.Context, args []string, flags setFlags) error {
 }
 
 // propose prints one agent's change, and reports whether that does all that was asked.
-func (a *app) propose(ctx context.Context, w *workspace.Workspace, args []string, flags setFlags) (*tidy.Trial, bool,
+func (a *app) propose(ctx context.Context, setup *project.Setup, args []string, flags setFlags) (*switches.Trial, bool,
 	error) {
-	switches, err := tidy.Switches(w)
+	available, err := switches.Switches(setup)
 	if err != nil {
 		return nil, false, err
 	}
-	snapshot := loader.Load(ctx, w.Library)
+	snapshot := loader.Load(ctx, setup.Library)
 	if errors.Is(snapshot.Err(), loader.ErrIncomplete) {
 		return nil, false, snapshot.Err()
 	}
-	var wishes []tidy.Wish
+	var wishes []switches.Wish
 	for _, name := range args[min(len(args), 1):] {
-		wish, err := a.wishFor(ctx, w, switches, snapshot, name, loader.State(args[0]))
+		wish, err := a.wishFor(ctx, setup, available, snapshot, name, loader.State(args[0]))
 		if err != nil {
 			return nil, false, err
 		}
 		wishes = append(wishes, wish)
 	}
-	request, plan := tidy.Request{Base: snapshot, Wishes: tidy.Wishes{}.With(wishes...),
-		Scope: flags.scope}, &tidy.Plan{}
+	request, plan := switches.Request{Base: snapshot, Wishes: switches.Wishes{}.With(wishes...),
+		Scope: flags.scope}, &switches.Plan{}
 	if flags.fit {
-		plan, err = tidy.Fit(ctx, w, request)
+		plan, err = switches.Fit(ctx, setup, request)
 	} else {
-		plan.Trial, err = tidy.Try(ctx, w, snapshot, request.Wishes, flags.scope, nil)
+		plan.Trial, err = switches.Try(ctx, setup, snapshot, request.Wishes, flags.scope, nil)
 	}
 	if err == nil {
 		err = plan.CheckSideEffects(ctx)
@@ -132,12 +132,12 @@ func (a *app) propose(ctx context.Context, w *workspace.Workspace, args []string
 	if err != nil {
 		return nil, false, err
 	}
-	a.printPlan(w, plan, flags.fit)
+	a.printPlan(setup, plan, flags.fit)
 	return plan.Trial, plan.After.Excess() <= 0 && (plan.Obstacles == nil || len(plan.Files) > 0), nil
 }
 
-func (a *app) printPlan(w *workspace.Workspace, plan *tidy.Plan, isFit bool) {
-	writer, summary := a.writer(w.Setup), report.Tried(plan.Trial)
+func (a *app) printPlan(setup *project.Setup, plan *switches.Plan, isFit bool) {
+	writer, summary := a.writer(setup.Reporting), report.Tried(plan.Trial)
 	if isFit && len(plan.Files) > 0 {
 		a.print(writer.Title.Render("Certain, and written with --write"))
 	}
@@ -145,7 +145,7 @@ func (a *app) printPlan(w *workspace.Workspace, plan *tidy.Plan, isFit bool) {
 	if isFit {
 		flags := ""
 		if a.agents != nil {
-			flags = " --agent " + text.ShellWord(w.Choice.Name)
+			flags = " --agent " + text.ShellWord(setup.Choice.Name)
 		}
 		a.print(writer.Suggested(plan, flags)...)
 		summary = report.PlanResult(plan)
@@ -159,26 +159,26 @@ func (a *app) printPlan(w *workspace.Workspace, plan *tidy.Plan, isFit bool) {
 
 // wishFor takes a skill's name, or else a plugin's.
 func (a *app) wishFor(
-	ctx context.Context, w *workspace.Workspace, switches *loader.Switches, snapshot *loader.Snapshot, name string,
+	ctx context.Context, setup *project.Setup, available *loader.Switches, snapshot *loader.Snapshot, name string,
 	state loader.State,
-) (tidy.Wish, error) {
+) (switches.Wish, error) {
 	if group := snapshot.Group(name); group != nil {
-		return tidy.ForName(snapshot, group, state), tidy.Refusal(switches, snapshot, group, state)
+		return switches.ForName(snapshot, group, state), switches.Refusal(available, snapshot, group, state)
 	}
 	for _, source := range snapshot.Sources {
 		if id := source.Plugin; id != name && !strings.HasPrefix(id, name+"@") || id == "" {
 			continue
 		} else if state == loader.StateNameOnly {
-			return tidy.Wish{}, errors.New("a whole plugin is on or off")
+			return switches.Wish{}, errors.New("a whole plugin is on or off")
 		}
-		return tidy.ForPlugin(source.Plugin, state), nil
+		return switches.ForPlugin(source.Plugin, state), nil
 	}
 	if found := snapshot.Find(name); len(found) == 1 {
-		return tidy.ForName(snapshot, found[0], state), tidy.Refusal(switches, snapshot, found[0], state)
+		return switches.ForName(snapshot, found[0], state), switches.Refusal(available, snapshot, found[0], state)
 	}
 	if slices.ContainsFunc(snapshot.Bundled, func(b loader.Bundled) bool { return b.Name == name }) {
-		return tidy.Wish{}, fmt.Errorf("%s comes with %s, and set switches only skills that are on disk", name,
+		return switches.Wish{}, fmt.Errorf("%s comes with %s, and set switches only skills that are on disk", name,
 			snapshot.Agent.Title)
 	}
-	return tidy.Wish{}, a.unknownName(ctx, w, snapshot, name)
+	return switches.Wish{}, a.unknownName(ctx, setup, snapshot, name)
 }

@@ -10,11 +10,11 @@ import (
 
 	"github.com/skillscope/skillscope/loader"
 	"github.com/skillscope/skillscope/loader/match"
-	"github.com/skillscope/skillscope/ui/internal/markdown"
+	"github.com/skillscope/skillscope/ui/internal/explain"
+	"github.com/skillscope/skillscope/ui/internal/project"
 	"github.com/skillscope/skillscope/ui/internal/report"
-	"github.com/skillscope/skillscope/ui/internal/survey"
-	"github.com/skillscope/skillscope/ui/internal/text"
-	"github.com/skillscope/skillscope/ui/internal/workspace"
+	"github.com/skillscope/skillscope/ui/internal/term/markdown"
+	"github.com/skillscope/skillscope/ui/internal/term/text"
 )
 
 func (a *app) showCommand() *cobra.Command {
@@ -31,35 +31,35 @@ func (a *app) showCommand() *cobra.Command {
 }
 
 func (a *app) show(ctx context.Context, name string, sources []string) error {
-	w, snapshot, err := a.openAndLoad(ctx, sources)
+	setup, snapshot, err := a.openAndLoad(ctx, sources)
 	if err != nil {
 		return err
 	}
 	groups := snapshot.Find(name)
 	if groups == nil {
-		return a.unknownName(ctx, w, snapshot, name)
+		return a.unknownName(ctx, setup, snapshot, name)
 	}
-	if err := a.printSkill(ctx, w, snapshot, meant(groups[0], name)); err != nil {
+	if err := a.printSkill(ctx, setup, snapshot, meant(groups[0], name)); err != nil {
 		return err
 	}
 	a.noteIncomplete(snapshot)
 	return nil
 }
 
-func (a *app) printSkill(ctx context.Context, w *workspace.Workspace, snapshot *loader.Snapshot, c *loader.Copy) error {
-	writer := a.writer(w.Setup)
+func (a *app) printSkill(ctx context.Context, setup *project.Setup, snapshot *loader.Snapshot, c *loader.Copy) error {
+	writer := a.writer(setup.Reporting)
 	a.print(writer.Title.Render(report.Name(c.Name)))
 	if problems := writer.Problems(snapshot, c); problems != nil {
 		a.print(append(problems, "")...)
 	}
 	a.print(writer.Fields(snapshot, c)...)
-	data, unreadable := w.Read(ctx, c.Path)
+	data, unreadable := setup.Read(ctx, c.Path)
 	if unreadable != nil {
 		a.print("", writer.Warning.Render("The file cannot be shown: "+text.Line(unreadable.Error())))
 		return ctx.Err()
 	}
 	document := loader.Read(data)
-	overview, err := survey.New(w).Overview(ctx, snapshot, w.Section(snapshot), match.NewIndex(snapshot), c,
+	overview, err := explain.New(setup).Overview(ctx, snapshot, setup.Section(snapshot), match.NewIndex(snapshot), c,
 		document.Text)
 	if err != nil {
 		return err

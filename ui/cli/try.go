@@ -14,7 +14,7 @@ import (
 	"github.com/skillscope/skillscope/prompt/chat"
 	"github.com/skillscope/skillscope/prompt/tokens"
 	"github.com/skillscope/skillscope/ui/internal/report"
-	"github.com/skillscope/skillscope/ui/internal/text"
+	"github.com/skillscope/skillscope/ui/internal/term/text"
 )
 
 func (a *app) tryCommand() *cobra.Command {
@@ -63,27 +63,27 @@ func (a *app) completeClient(client chat.Client) (_ chat.Client, isComplete bool
 }
 
 func (a *app) try(ctx context.Context, request string, sources []string, agent chat.Agent) error {
-	w, err := a.open(ctx, sources)
+	setup, err := a.open(ctx, sources)
 	if err != nil {
 		return err
 	}
-	for _, notice := range w.Notices {
+	for _, notice := range setup.Notices {
 		a.notice(notice)
 	}
-	agent.Skills = prompt.NewMiddleware(w.Library, w.Wording)
-	agent.System = w.System
+	agent.Skills = prompt.NewMiddleware(setup.Library, setup.Wording)
+	agent.System = setup.System
 	var state prompt.State
 	if err := agent.Skills.BeforeAgent(ctx, &state); err != nil {
 		return err
 	}
 	snapshot := state.Snapshot()
-	writer := a.writer(w.Setup)
+	writer := a.writer(setup.Reporting)
 	a.noteLosses(snapshot)
 	trace := func(label, styled string) {
 		a.print(writer.Field(label, styled))
 		_ = a.out.Flush() // an error stays with the writer, and is reported at the end
 	}
-	system := w.Section(snapshot).Text
+	system := setup.Section(snapshot).Text
 	size := text.Count(len(system), "byte") + ", " + report.Tokens(tokens.Count(system))
 	trace("prompt", text.Count(len(snapshot.Listed), "skill")+", "+size)
 	var chosen []string

@@ -14,11 +14,11 @@ import (
 	"github.com/skillscope/skillscope/loader/compare"
 	"github.com/skillscope/skillscope/loader/usage"
 	"github.com/skillscope/skillscope/prompt/tokens"
-	"github.com/skillscope/skillscope/ui/internal/config"
-	"github.com/skillscope/skillscope/ui/internal/history"
+	"github.com/skillscope/skillscope/ui/internal/agentlog"
+	"github.com/skillscope/skillscope/ui/internal/project"
+	"github.com/skillscope/skillscope/ui/internal/project/config"
 	"github.com/skillscope/skillscope/ui/internal/report"
-	"github.com/skillscope/skillscope/ui/internal/text"
-	"github.com/skillscope/skillscope/ui/internal/workspace"
+	"github.com/skillscope/skillscope/ui/internal/term/text"
 )
 
 type usageFlags struct {
@@ -28,7 +28,7 @@ type usageFlags struct {
 }
 
 func (a *app) usageCommand() *cobra.Command {
-	flags := usageFlags{days: history.Days}
+	flags := usageFlags{days: agentlog.Days}
 	cmd := &cobra.Command{
 		Use:   "usage [SOURCE...]",
 		Short: "Show which skills were listed and used, from the agents' own logs",
@@ -84,16 +84,16 @@ func (a *app) usage(ctx context.Context, sources []string, flags usageFlags) err
 	}
 	var all []agentUsage
 	for _, name := range names {
-		w, err := first.Reopen(ctx, func(o *config.Options) { o.Shown, o.IsPeer = name, true })
+		setup, err := first.Reopen(ctx, func(o *config.Options) { o.Shown, o.IsPeer = name, true })
 		if err != nil {
 			return err
 		}
-		a.closers = append(a.closers, w.Close)
-		if !history.Applies(w) && isNamed {
+		a.closers = append(a.closers, setup.Close)
+		if !agentlog.Applies(setup) && isNamed {
 			return fmt.Errorf("%s keeps no log of these skills; usage reads those of Claude Code, Codex, Copilot, "+
-				"Gemini CLI and OpenCode", w.Library.Agent.Title)
+				"Gemini CLI and OpenCode", setup.Library.Agent.Title)
 		}
-		found, err := a.readUsage(ctx, w, flags)
+		found, err := a.readUsage(ctx, setup, flags)
 		if err != nil {
 			return err
 		}
@@ -105,21 +105,21 @@ func (a *app) usage(ctx context.Context, sources []string, flags usageFlags) err
 		a.usageJSON(all)
 		return nil
 	}
-	a.usageText(a.writer(first.Setup), all, flags)
+	a.usageText(a.writer(first.Reporting), all, flags)
 	return nil
 }
 
-func (a *app) readUsage(ctx context.Context, w *workspace.Workspace, flags usageFlags) (found agentUsage, err error) {
-	found.snapshot = loader.Load(ctx, w.Library)
-	scope := history.Scope(w, found.snapshot, min(flags.days, 36_500))
+func (a *app) readUsage(ctx context.Context, setup *project.Setup, flags usageFlags) (found agentUsage, err error) {
+	found.snapshot = loader.Load(ctx, setup.Library)
+	scope := agentlog.Scope(setup, found.snapshot, min(flags.days, 36_500))
 	if flags.allProjects {
 		scope.Folders = nil
 	}
-	a.whileWorking("the logs", func() { found.Tally = history.Read(ctx, w, scope).Tally(found.snapshot) })
+	a.whileWorking("the logs", func() { found.Tally = agentlog.Read(ctx, setup, scope).Tally(found.snapshot) })
 	if !found.IsKnown() {
 		return found, ctx.Err()
 	}
-	cost, err := new(tokens.Counter).Breakdown(ctx, found.snapshot, w.Section(found.snapshot))
+	cost, err := new(tokens.Counter).Breakdown(ctx, found.snapshot, setup.Section(found.snapshot))
 	if err != nil {
 		return found, err
 	}

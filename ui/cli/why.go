@@ -9,13 +9,12 @@ import (
 	"github.com/skillscope/skillscope/loader"
 	"github.com/skillscope/skillscope/loader/hostpath"
 	"github.com/skillscope/skillscope/loader/match"
-	"github.com/skillscope/skillscope/ui/internal/config"
-	"github.com/skillscope/skillscope/ui/internal/facts"
-	"github.com/skillscope/skillscope/ui/internal/history"
+	"github.com/skillscope/skillscope/ui/internal/agentlog"
+	"github.com/skillscope/skillscope/ui/internal/explain"
+	"github.com/skillscope/skillscope/ui/internal/project"
+	"github.com/skillscope/skillscope/ui/internal/project/config"
 	"github.com/skillscope/skillscope/ui/internal/stray"
-	"github.com/skillscope/skillscope/ui/internal/survey"
-	"github.com/skillscope/skillscope/ui/internal/text"
-	"github.com/skillscope/skillscope/ui/internal/workspace"
+	"github.com/skillscope/skillscope/ui/internal/term/text"
 )
 
 func (a *app) whyCommand() *cobra.Command {
@@ -36,35 +35,35 @@ func (a *app) whyCommand() *cobra.Command {
 func (a *app) why(ctx context.Context, name string, sources []string) error {
 	const mostGroups = 10
 	a.options.MayBeEmpty, a.followsUser = true, true
-	w, snapshot, err := a.openAndLoad(ctx, sources)
+	setup, snapshot, err := a.openAndLoad(ctx, sources)
 	if err != nil {
 		return err
 	}
 	groups := snapshot.Find(name)
-	if groups == nil && w.Settings.Variant == "" && w.Found.Variant == "" && w.Library.Plan.OffersPlugins {
-		installed, err := w.Reopen(ctx, func(o *config.Options) { o.Variant = config.Installed })
+	if groups == nil && setup.Settings.Variant == "" && setup.Found.Variant == "" && setup.Library.Plan.OffersPlugins {
+		installed, err := setup.Reopen(ctx, func(o *config.Options) { o.Variant = config.Installed })
 		if err != nil {
 			return err
 		}
 		a.closers = append(a.closers, installed.Close)
 		if withPlugins := loader.Load(ctx, installed.Library); withPlugins.Find(name) != nil {
 			a.print(text.Line(name)+" is in this repository's own plugin, which is not installed. Once it is:", "")
-			w, snapshot, groups = installed, withPlugins, withPlugins.Find(name)
+			setup, snapshot, groups = installed, withPlugins, withPlugins.Find(name)
 		}
 	}
 	if groups == nil {
-		return a.whyAbsent(ctx, w, snapshot, name)
+		return a.whyAbsent(ctx, setup, snapshot, name)
 	}
-	tally, index := history.Tally(ctx, w, snapshot), match.NewIndex(snapshot)
+	tally, index := agentlog.Tally(ctx, setup, snapshot), match.NewIndex(snapshot)
 	for i, group := range groups[:min(len(groups), mostGroups)] {
-		explanation, err := survey.New(w).Explain(ctx, snapshot, meant(group, name), index, tally)
+		explanation, err := explain.New(setup).Explain(ctx, snapshot, meant(group, name), index, tally)
 		if err != nil {
 			return err
 		}
 		if i > 0 {
 			a.print("")
 		}
-		a.print(a.writer(w.Setup).Explanation(explanation)...)
+		a.print(a.writer(setup.Reporting).Explanation(explanation)...)
 	}
 	a.noteIncomplete(snapshot)
 	return nil
@@ -72,34 +71,34 @@ func (a *app) why(ctx context.Context, name string, sources []string) error {
 
 // whyAbsent answers for a name that the agent's own sources lack. It denies the skill only after a search of the
 // project and of the agents' homes.
-func (a *app) whyAbsent(ctx context.Context, w *workspace.Workspace, snapshot *loader.Snapshot, name string) error {
-	surveyor, writer := survey.New(w), a.writer(w.Setup)
+func (a *app) whyAbsent(ctx context.Context, setup *project.Setup, snapshot *loader.Snapshot, name string) error {
+	surveyor, writer := explain.New(setup), a.writer(setup.Reporting)
 	if elsewhere := surveyor.Elsewhere(ctx, name); elsewhere != nil {
 		c := elsewhere.Find(name)[0].Lead()
 		fates, err := surveyor.Fates(ctx, elsewhere, c)
 		if err != nil {
 			return err
 		}
-		a.print(append(writer.Stray(w.Misplaced(hostpath.Real(c.Path), c.Name)), "")...)
-		a.print(writer.Fates(slices.DeleteFunc(fates, func(f facts.Fate) bool { return !f.IsProjects }))...)
+		a.print(append(writer.Stray(setup.Misplaced(hostpath.Real(c.Path), c.Name)), "")...)
+		a.print(writer.Fates(slices.DeleteFunc(fates, func(f explain.Fate) bool { return !f.IsProjects }))...)
 		a.noteIncomplete(snapshot)
 		return nil
 	}
-	var strays []facts.Stray
+	var strays []project.Stray
 	var unread string
-	if !w.Settings.Typed.Demo {
-		a.whileWorking("other folders", func() { strays, unread = stray.Find(ctx, w, snapshot, name) })
+	if !setup.Settings.Typed.Demo {
+		a.whileWorking("other folders", func() { strays, unread = stray.Find(ctx, setup, snapshot, name) })
 	}
 	if strays == nil && unread != "" {
 		snapshot = snapshot.With(nil, unread)
 	}
 	if strays == nil {
-		return a.unknownName(ctx, w, snapshot, name)
+		return a.unknownName(ctx, setup, snapshot, name)
 	}
 	for _, found := range strays {
 		a.print(writer.Stray(found)...)
 	}
-	if w.Settings.DescribesProject && hostpath.Within(strays[0].Path, w.Root()) { // check reports it too
+	if setup.Settings.DescribesProject && hostpath.Within(strays[0].Path, setup.Root()) { // check reports it too
 		return nil
 	}
 	return errFailed

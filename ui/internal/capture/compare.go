@@ -9,7 +9,7 @@ import (
 
 	"github.com/skillscope/skillscope/loader"
 	"github.com/skillscope/skillscope/loader/compare"
-	"github.com/skillscope/skillscope/ui/internal/facts"
+	"github.com/skillscope/skillscope/ui/internal/project"
 )
 
 // Preview is what we say that an agent sends.
@@ -179,7 +179,7 @@ func (c comparison) whyMissing(e Entry) string {
 
 func (c comparison) whyExtra(e Entry) string {
 	if group := c.Group(e.Name); group != nil {
-		if cause := facts.CauseOf(c.Snapshot, group.Lead()); cause.Message != "" {
+		if cause := project.CauseOf(c.Snapshot, group.Lead()); cause.Message != "" {
 			return "the preview leaves it out, since " + cause.Message
 		}
 	}

@@ -3,14 +3,16 @@ package capture
 import (
 	"slices"
 
+	"github.com/skillscope/skillscope/loader"
 	"github.com/skillscope/skillscope/loader/compare"
-	"github.com/skillscope/skillscope/ui/internal/facts"
+	"github.com/skillscope/skillscope/prompt"
+	"github.com/skillscope/skillscope/ui/internal/project"
 )
 
 // Review compares each section with the preview that it should equal: that of the profile with its sender's name,
 // or else the nearest.
-func Review(file *File, previews []Preview) facts.Captured {
-	review := facts.Captured{Requests: file.Requests, Unread: slices.Clone(file.Unread)}
+func Review(file *File, previews []Preview) Captured {
+	review := Captured{Requests: file.Requests, Unread: slices.Clone(file.Unread)}
 	seen := map[string]bool{}
 	for _, section := range file.Sections {
 		var others []string
@@ -56,8 +58,8 @@ func previewOf(sender string, previews []Preview) *Preview {
 }
 
 // sentBy compares a section with the nearest of some previews.
-func sentBy(section Section, senders []string, previews []Preview) facts.Sent {
-	sent := facts.Sent{
+func sentBy(section Section, senders []string, previews []Preview) Sent {
+	sent := Sent{
 		Senders: senders, Tokens: section.Tokens, RequestTokens: section.RequestTokens, Pinned: section.Pinned,
 		Skills: len(section.Format.Entries(section.Text)),
 	}
@@ -97,4 +99,42 @@ func (f *File) Against(preview Preview, profiles []string) *compare.Diff {
 		}
 	}
 	return nearest
+}
+
+// Captured is a capture, compared with the project's previews.
+type Captured struct {
+	Sections []Sent
+	Requests int
+	// WithoutSection names the profiles that have skills, and whose sub-agent sent none.
+	WithoutSection []string
+	// Unread says what the capture may have missed, each as a clause.
+	Unread []string
+}
+
+// Differences counts the senders that did not send what their preview shows.
+func (c Captured) Differences() int {
+	count := len(c.WithoutSection)
+	for _, sent := range c.Sections {
+		if !sent.Empty() {
+			count++
+		}
+	}
+	return count
+}
+
+// Sent is a captured section, compared with one profile's preview.
+type Sent struct {
+	*compare.Diff
+	Profile string
+	// Senders are the sub-agents that sent it; "" is the main agent.
+	Senders, Pinned, Sources      []string
+	Skills, Tokens, RequestTokens int
+}
+
+// PreviewOf is a set-up's snapshot as a capture is compared with it.
+func PreviewOf(setup *project.Setup, snapshot *loader.Snapshot) Preview {
+	return Preview{
+		Snapshot: snapshot, Profile: setup.ProfileName(), Text: prompt.Render(snapshot, setup.Wording).Text,
+		HasWording: setup.Fidelity.HasWording || setup.Fidelity.Template != "",
+	}
 }

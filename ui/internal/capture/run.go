@@ -10,7 +10,7 @@ import (
 	"strings"
 	"time"
 
-	"github.com/skillscope/skillscope/ui/internal/seal"
+	"github.com/skillscope/skillscope/ui/internal/capture/seal"
 )
 
 // Command is the user's program.

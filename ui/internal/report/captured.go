@@ -5,12 +5,12 @@ import (
 	"strings"
 
 	"github.com/skillscope/skillscope/loader/compare"
-	"github.com/skillscope/skillscope/ui/internal/facts"
-	"github.com/skillscope/skillscope/ui/internal/text"
+	"github.com/skillscope/skillscope/ui/internal/capture"
+	"github.com/skillscope/skillscope/ui/internal/term/text"
 )
 
 // Captured shows each section against its preview, and a verdict.
-func (w Writer) Captured(c facts.Captured) (lines []string) {
+func (w Writer) Captured(c capture.Captured) (lines []string) {
 	for _, sent := range c.Sections {
 		lines = append(append(lines, w.sent(sent)...), "")
 	}
@@ -27,7 +27,7 @@ func (w Writer) Captured(c facts.Captured) (lines []string) {
 	return append(lines, verdict+w.captureTotals(c))
 }
 
-func (w Writer) captureTotals(c facts.Captured) string {
+func (w Writer) captureTotals(c capture.Captured) string {
 	totals := ": " + text.Count(len(c.Sections), "section") + " in " + text.Count(c.Requests, "request")
 	if len(c.Unread) > 0 {
 		totals += w.Warning.Render("; " + text.Line(strings.Join(c.Unread, "; ")))
@@ -36,7 +36,7 @@ func (w Writer) captureTotals(c facts.Captured) string {
 }
 
 // Seen shows what was sent, for a project that has no configuration to compare it with. The file may be "".
-func (w Writer) Seen(c facts.Captured, file string) (lines []string) {
+func (w Writer) Seen(c capture.Captured, file string) (lines []string) {
 	for _, sent := range c.Sections {
 		lines = append(lines, w.Strong.Render(sendersOf(sent)), w.sentSize(sent),
 			w.Field("  from", text.Line(strings.Join(sent.Sources, " "))), "")
@@ -50,7 +50,7 @@ func (w Writer) Seen(c facts.Captured, file string) (lines []string) {
 		w.Good.Render("skillscope init --from "+text.Line(file)))
 }
 
-func sendersOf(sent facts.Sent) string {
+func sendersOf(sent capture.Sent) string {
 	senders := make([]string, len(sent.Senders))
 	for i, sender := range sent.Senders {
 		senders[i] = cmp.Or(sender, "the main agent")
@@ -58,12 +58,12 @@ func sendersOf(sent facts.Sent) string {
 	return Name(strings.Join(senders, ", "))
 }
 
-func (w Writer) sentSize(sent facts.Sent) string {
+func (w Writer) sentSize(sent capture.Sent) string {
 	return w.Field("  sent", text.Count(sent.Skills, "skill")+", "+Tokens(sent.Tokens)+": "+
 		percent(sent.Tokens, sent.RequestTokens)+" of the request's "+Tokens(sent.RequestTokens))
 }
 
-func (w Writer) sent(sent facts.Sent) []string {
+func (w Writer) sent(sent capture.Sent) []string {
 	const mostLines = 40
 	against := "the preview"
 	if sent.Profile != "" {

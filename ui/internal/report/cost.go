@@ -7,8 +7,9 @@ import (
 
 	"github.com/skillscope/skillscope/loader"
 	"github.com/skillscope/skillscope/prompt/tokens"
-	"github.com/skillscope/skillscope/ui/internal/facts"
-	"github.com/skillscope/skillscope/ui/internal/text"
+	"github.com/skillscope/skillscope/ui/internal/explain"
+	"github.com/skillscope/skillscope/ui/internal/project/detect"
+	"github.com/skillscope/skillscope/ui/internal/term/text"
 )
 
 // Tokens writes a count as the approximation that it is.
@@ -17,22 +18,22 @@ func Tokens(n int) string { return "≈" + text.Count(n, "token") }
 // Preview says what the prompt is, and what it assumes.
 func (w Writer) Preview(snapshot *loader.Snapshot) []string {
 	style := w.Warning
-	if w.Setup.Fidelity.IsExact() {
+	if w.Reporting.Fidelity.IsExact() {
 		style = w.Good
 	}
 	lines := []string{
-		w.Field("prompt", style.Render(Fidelity(w.Setup.Fidelity, snapshot))),
-		w.Field("assumes", text.Line(w.Setup.BackendCall)),
+		w.Field("prompt", style.Render(Fidelity(w.Reporting.Fidelity, snapshot))),
+		w.Field("assumes", text.Line(w.Reporting.BackendCall)),
 		w.Field("tokens", "are counted with o200k, and are approximate for other models"),
 	}
-	for _, caveat := range w.Setup.Caveats {
+	for _, caveat := range w.Reporting.Caveats {
 		lines = append(lines, w.Field("", w.Warning.Render("! "+text.Line(caveat))))
 	}
 	return lines
 }
 
 // Fidelity says how exact a prompt is, with what it leaves out.
-func Fidelity(claim facts.Fidelity, snapshot *loader.Snapshot) string {
+func Fidelity(claim detect.Fidelity, snapshot *loader.Snapshot) string {
 	line := text.Line(claim.Long())
 	if count := len(snapshot.Bundled); count > 0 {
 		line += "; counted and not shown: " + text.Count(count, "bundled skill")
@@ -50,11 +51,11 @@ func (w Writer) Total(b *tokens.Breakdown, snapshot *loader.Snapshot) []string {
 		total += w.Muted.Render(", of which " + text.Number(bundled) + " are the agent's own skills")
 	}
 	lines := []string{w.Field("total", total)}
-	if w.Setup.Budget > 0 {
-		lines = append(lines, w.budget(snapshot, b.Total, w.Setup.Budget, "tokens", ""))
+	if w.Reporting.Budget > 0 {
+		lines = append(lines, w.budget(snapshot, b.Total, w.Reporting.Budget, "tokens", ""))
 	}
-	if w.Setup.Budget > 0 && b.Total > w.Setup.Budget {
-		lines = append(lines, w.Field("to fit", toFitTokens(b, w.Setup.Budget)))
+	if w.Reporting.Budget > 0 && b.Total > w.Reporting.Budget {
+		lines = append(lines, w.Field("to fit", toFitTokens(b, w.Reporting.Budget)))
 	}
 	if own := snapshot.Budget; own != nil {
 		lines = append(lines, w.budget(snapshot, own.Needed, own.Limit, own.Unit, ": "+
@@ -182,7 +183,7 @@ func percent(part, total int) string {
 }
 
 // skillCost shows the three levels of a skill's cost.
-func (w Writer) skillCost(cost facts.SkillCost) string {
+func (w Writer) skillCost(cost explain.SkillCost) string {
 	parts := []string{
 		"≈" + text.Number(cost.Always) + w.Muted.Render(" always"),
 		"≈" + text.Number(cost.OnReading) + w.Muted.Render(" on reading"),

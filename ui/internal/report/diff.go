@@ -7,8 +7,8 @@ import (
 
 	"github.com/skillscope/skillscope/loader"
 	"github.com/skillscope/skillscope/loader/compare"
-	"github.com/skillscope/skillscope/ui/internal/facts"
-	"github.com/skillscope/skillscope/ui/internal/text"
+	"github.com/skillscope/skillscope/ui/internal/project"
+	"github.com/skillscope/skillscope/ui/internal/term/text"
 )
 
 // DiffLine colours one line of a unified diff.
@@ -30,7 +30,7 @@ func (w Writer) DiffLine(line string) string {
 // maxDiffLines is the length at which a diff is cut.
 const maxDiffLines = 2000
 
-func (w Writer) copyDiff(snapshot *loader.Snapshot, winner *loader.Copy, diff facts.CopyDiff) (lines []string) {
+func (w Writer) copyDiff(snapshot *loader.Snapshot, winner *loader.Copy, diff project.CopyDiff) (lines []string) {
 	if len(diff.Unread) > 0 {
 		lines = append(lines, w.Warning.Render("? "+Unexamined(diff.Unread)))
 	}

@@ -6,7 +6,7 @@ import (
 
 	"github.com/skillscope/skillscope/loader"
 	"github.com/skillscope/skillscope/loader/rules"
-	"github.com/skillscope/skillscope/ui/internal/text"
+	"github.com/skillscope/skillscope/ui/internal/term/text"
 )
 
 // Fields shows a copy's description and the rest of its frontmatter.
@@ -29,8 +29,8 @@ func (w Writer) Fields(snapshot *loader.Snapshot, c *loader.Copy) (lines []strin
 	add("module", c.Module)
 	lines = append(lines, w.writtenKeys(c)...)
 	var notes []string
-	for _, f := range w.Setup.Findings(c) {
-		if f.Severity == rules.Note && w.Setup.Fold(&f, c) != nil {
+	for _, f := range w.Reporting.Findings(c) {
+		if f.Severity == rules.Note && w.Reporting.Fold(&f, c) != nil {
 			notes = append(notes, string(f.Rule))
 		}
 	}

@@ -11,8 +11,8 @@ import (
 
 	"github.com/skillscope/skillscope/loader"
 	"github.com/skillscope/skillscope/loader/rules"
-	"github.com/skillscope/skillscope/ui/internal/facts"
-	"github.com/skillscope/skillscope/ui/internal/text"
+	"github.com/skillscope/skillscope/ui/internal/project"
+	"github.com/skillscope/skillscope/ui/internal/term/text"
 )
 
 // Finding shows a cause, its line and its fix. Place is where to say it is, or "" to give only the line's number.
@@ -68,9 +68,9 @@ func (w Writer) excerpt(f *loader.Finding, style lipgloss.Style) []string {
 
 // Findings shows a copy's findings. A note is left out unless asked for, or unless it is why the copy is ignored.
 func (w Writer) Findings(c *loader.Copy, notes bool) (lines []string) {
-	for _, f := range w.Setup.Findings(c) {
+	for _, f := range w.Reporting.Findings(c) {
 		isShownAsCause := f.Rule == rules.SwitchedOff && c.Status == loader.Active
-		if shown := w.Setup.Fold(&f, c); shown != nil && !isShownAsCause &&
+		if shown := w.Reporting.Fold(&f, c); shown != nil && !isShownAsCause &&
 			(f.Severity != rules.Note || notes || c.Status == loader.Ignored) {
 			lines = append(lines, w.Finding(shown, "")...)
 		}
@@ -101,7 +101,7 @@ func (w Writer) Problems(snapshot *loader.Snapshot, c *loader.Copy) (lines []str
 // Restricted names a skill that loads and is not simply listed, with the cause and the fix.
 func (w Writer) Restricted(snapshot *loader.Snapshot, c *loader.Copy) []string {
 	mark, style := w.Outcome(c.Outcome())
-	cause := facts.CauseOf(snapshot, c)
+	cause := project.CauseOf(snapshot, c)
 	line := style.Render(mark) + " " + text.Hang + w.Strong.Render(Name(c.Name)) + " is " + Exposure(c) + ": " +
 		text.Brief(cause.Message, longestValue)
 	return append([]string{line}, w.placeAndFix(cause)...)
@@ -109,7 +109,7 @@ func (w Writer) Restricted(snapshot *loader.Snapshot, c *loader.Copy) []string {
 
 // ownCause shows why an active copy is not simply listed, if it is not.
 func (w Writer) ownCause(snapshot *loader.Snapshot, c *loader.Copy) []string {
-	cause := facts.CauseOf(snapshot, c)
+	cause := project.CauseOf(snapshot, c)
 	if cause.Message == "" {
 		return nil
 	}
@@ -118,10 +118,10 @@ func (w Writer) ownCause(snapshot *loader.Snapshot, c *loader.Copy) []string {
 
 // brokenOverride shows that a copy was meant to win, and why it does not. It is nil for any other copy.
 func (w Writer) brokenOverride(c *loader.Copy) []string {
-	findings := w.Setup.Findings(c)
+	findings := w.Reporting.Findings(c)
 	at := slices.IndexFunc(findings, func(f loader.Finding) bool { return f.Rule == rules.BrokenOverride })
 	if at < 0 {
 		return nil
 	}
-	return w.Finding(w.Setup.Fold(&findings[at], c), "")
+	return w.Finding(w.Reporting.Fold(&findings[at], c), "")
 }

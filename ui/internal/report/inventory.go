@@ -7,7 +7,7 @@ import (
 	"strings"
 
 	"github.com/skillscope/skillscope/loader/inventory"
-	"github.com/skillscope/skillscope/ui/internal/text"
+	"github.com/skillscope/skillscope/ui/internal/term/text"
 )
 
 var factWords = map[inventory.Kind]struct{ label, one, many string }{

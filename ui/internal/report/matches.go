@@ -8,7 +8,7 @@ import (
 	"github.com/skillscope/skillscope/loader"
 	"github.com/skillscope/skillscope/loader/match"
 	"github.com/skillscope/skillscope/ui/internal/evals"
-	"github.com/skillscope/skillscope/ui/internal/text"
+	"github.com/skillscope/skillscope/ui/internal/term/text"
 )
 
 // Estimate is true of every ranking.

@@ -6,18 +6,19 @@ import (
 	"slices"
 
 	"github.com/skillscope/skillscope/loader"
-	"github.com/skillscope/skillscope/ui/internal/facts"
-	"github.com/skillscope/skillscope/ui/internal/text"
+	"github.com/skillscope/skillscope/ui/internal/explain"
+	"github.com/skillscope/skillscope/ui/internal/project"
+	"github.com/skillscope/skillscope/ui/internal/term/text"
 )
 
 // Stray shows a skill that the agent does not come across, with the cause and the fix.
-func (w Writer) Stray(s facts.Stray) []string {
+func (w Writer) Stray(s project.Stray) []string {
 	return append([]string{w.Bad.Render("✗ ") + text.Hang + w.Strong.Render(Name(s.Name)) + " is at " + w.Path(s.Path) +
 		", but " + text.Line(s.Cause)}, w.fix(s.Fix)...)
 }
 
 // assumption names a smaller context window under which the skill might lose its description.
-func (w Writer) assumption(e *facts.Explanation) []string {
+func (w Writer) assumption(e *explain.Explanation) []string {
 	budget, winner := e.Snapshot.Budget, e.Group.Winner
 	if budget == nil || budget.SmallerWindow == 0 || budget.Needed <= budget.SmallerLimit || winner == nil ||
 		winner.Outcome() != loader.Listed || e.Evidence != nil && e.Evidence.Listed > 0 &&
@@ -34,7 +35,7 @@ var saysWhen = regexp.MustCompile(`(?i)\b(when|whenever|if|use[ds]? (this|for|to
 	`trigger|invoke|before|after)|[^\x00-\x{24f}\pP\pS]`)
 
 // nextSteps are for a skill that the model is offered, and does not pick.
-func (w Writer) nextSteps(e *facts.Explanation) []string {
+func (w Writer) nextSteps(e *explain.Explanation) []string {
 	c := e.Group.Winner
 	if c == nil || !c.Outcome().IsInPrompt() {
 		return nil

@@ -7,12 +7,12 @@ import (
 	"strings"
 
 	"github.com/skillscope/skillscope/loader"
-	"github.com/skillscope/skillscope/ui/internal/facts"
-	"github.com/skillscope/skillscope/ui/internal/text"
+	"github.com/skillscope/skillscope/ui/internal/explain"
+	"github.com/skillscope/skillscope/ui/internal/term/text"
 )
 
 // Overview shows a copy's cost, and what the agents do with it.
-func (w Writer) Overview(c *loader.Copy, overview facts.Overview) []string {
+func (w Writer) Overview(c *loader.Copy, overview explain.Overview) []string {
 	lines := slices.Concat([]string{w.skillCost(overview.Cost)}, w.fatesInBrief(c, overview.Fates),
 		w.rivals(overview.Rivals))
 	if overview.Tests != nil {
@@ -24,7 +24,7 @@ func (w Writer) Overview(c *loader.Copy, overview facts.Overview) []string {
 }
 
 // Fates gives each agent a line.
-func (w Writer) Fates(fates []facts.Fate) (lines []string) {
+func (w Writer) Fates(fates []explain.Fate) (lines []string) {
 	for _, fate := range fates {
 		var details []string
 		if fate.Cause.Message != "" {
@@ -49,9 +49,9 @@ func (w Writer) Fates(fates []facts.Fate) (lines []string) {
 }
 
 // subagentFates puts the sub-agents that lack a skill for one reason on one line.
-func (w Writer) subagentFates(fates []facts.SubagentFate) (lines []string) {
+func (w Writer) subagentFates(fates []explain.SubagentFate) (lines []string) {
 	var causes, preloading []string
-	lacking := map[string][]facts.SubagentFate{}
+	lacking := map[string][]explain.SubagentFate{}
 	for _, fate := range fates {
 		if cause := fate.Lacks.Message; cause != "" {
 			if lacking[cause] == nil {
@@ -86,7 +86,7 @@ func subagents(names []string) string {
 }
 
 // fatesInBrief puts the agents that do the same on one line.
-func (w Writer) fatesInBrief(c *loader.Copy, fates []facts.Fate) (lines []string) {
+func (w Writer) fatesInBrief(c *loader.Copy, fates []explain.Fate) (lines []string) {
 	var summaries []string
 	agents := map[string][]string{}
 	for _, fate := range fates {

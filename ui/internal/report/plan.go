@@ -5,13 +5,13 @@ import (
 	"strings"
 
 	"github.com/skillscope/skillscope/loader"
-	"github.com/skillscope/skillscope/ui/internal/config"
-	"github.com/skillscope/skillscope/ui/internal/text"
-	"github.com/skillscope/skillscope/ui/internal/tidy"
+	"github.com/skillscope/skillscope/ui/internal/project/config"
+	"github.com/skillscope/skillscope/ui/internal/switches"
+	"github.com/skillscope/skillscope/ui/internal/term/text"
 )
 
 // GroupHeading gives the reason of a plan's group, with its count and its saving.
-func (w Writer) GroupHeading(group tidy.Group, unit string) string {
+func (w Writer) GroupHeading(group switches.Group, unit string) string {
 	what := text.Count(len(group), "skill")
 	if group[0].IsPlugin {
 		what = text.Count(len(group), "whole plugin")
@@ -21,11 +21,11 @@ func (w Writer) GroupHeading(group tidy.Group, unit string) string {
 }
 
 // Suggested shows what a plan leaves to the user, each with the command that takes it. Flags are added to those.
-func (w Writer) Suggested(plan *tidy.Plan, flags string) (lines []string) {
+func (w Writer) Suggested(plan *switches.Plan, flags string) (lines []string) {
 	if plan.Suggested != nil {
 		lines = w.Heading("Suggested, and never written unless you ask")
 	}
-	for _, group := range tidy.Grouped(plan.Suggested) {
+	for _, group := range switches.Grouped(plan.Suggested) {
 		lines = append(lines, "", w.GroupHeading(group, plan.After.Unit))
 		if group[0].IsPlugin {
 			lines = append(lines, w.Muted.Render(PluginCaveat))
@@ -57,7 +57,7 @@ func (w Writer) remark(detail string) string {
 }
 
 // PlanResult says what a plan achieves.
-func PlanResult(plan *tidy.Plan) string {
+func PlanResult(plan *switches.Plan) string {
 	after := plan.After
 	figures := fmt.Sprintf("%s of %s %s", text.Number(after.Needed), text.Number(after.Limit), after.Unit)
 	switch {
@@ -70,9 +70,9 @@ func PlanResult(plan *tidy.Plan) string {
 }
 
 // PlanRemarks says what a plan has spared and could not read, and how to get the rest of the way.
-func (w Writer) PlanRemarks(plan *tidy.Plan) (lines []string) {
+func (w Writer) PlanRemarks(plan *switches.Plan) (lines []string) {
 	var spared []string
-	for _, doubt := range []tidy.Doubt{tidy.InUse, tidy.New, tidy.Named} {
+	for _, doubt := range []switches.Doubt{switches.InUse, switches.New, switches.Named} {
 		if count := plan.Spared[doubt]; count > 0 {
 			spared = append(spared, text.Number(count)+" "+string(doubt))
 		}
@@ -89,7 +89,7 @@ func (w Writer) PlanRemarks(plan *tidy.Plan) (lines []string) {
 		return lines
 	}
 	ways := "Shorten descriptions"
-	if tidy.Group(plan.Suggested).Saving() >= plan.After.Excess() {
+	if switches.Group(plan.Suggested).Saving() >= plan.After.Excess() {
 		ways = "Take enough of the suggestions"
 	}
 	switch own := plan.Budget; {

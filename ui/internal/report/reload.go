@@ -7,8 +7,8 @@ import (
 	"github.com/skillscope/skillscope/loader"
 	"github.com/skillscope/skillscope/loader/compare"
 	"github.com/skillscope/skillscope/loader/rules"
-	"github.com/skillscope/skillscope/ui/internal/facts"
-	"github.com/skillscope/skillscope/ui/internal/text"
+	"github.com/skillscope/skillscope/ui/internal/project/detect"
+	"github.com/skillscope/skillscope/ui/internal/term/text"
 )
 
 // Reloaded says in one plain line what a reload, or another agent, changed. The changes are from compare.Snapshots.
@@ -31,9 +31,9 @@ func Reloaded(before, after *loader.Snapshot, changes []compare.Change) string {
 	line := strings.Join(told, "; ")
 	switch {
 	case otherAgent && len(names) == 0:
-		return "now " + facts.AgentTitle(after.Agent) + ", with the same outcome for every skill"
+		return "now " + detect.AgentTitle(after.Agent) + ", with the same outcome for every skill"
 	case otherAgent:
-		return fmt.Sprintf("now %s: another outcome for %s", facts.AgentTitle(after.Agent),
+		return fmt.Sprintf("now %s: another outcome for %s", detect.AgentTitle(after.Agent),
 			text.Count(len(names), "name"))
 	case len(names) == 0:
 		return "reloaded; no SKILL.md changed, and supporting files were not compared"

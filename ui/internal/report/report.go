@@ -12,14 +12,14 @@ import (
 	"github.com/skillscope/skillscope/loader/hostpath"
 	"github.com/skillscope/skillscope/loader/rules"
 	"github.com/skillscope/skillscope/themes"
-	"github.com/skillscope/skillscope/ui/internal/facts"
-	"github.com/skillscope/skillscope/ui/internal/text"
+	"github.com/skillscope/skillscope/ui/internal/project"
+	"github.com/skillscope/skillscope/ui/internal/term/text"
 )
 
 // Writer words things in a theme.
 type Writer struct {
 	*themes.Theme
-	Setup facts.Setup
+	Reporting project.Reporting
 	// Room is the width that lines will be wrapped to, or 0 if they will not be.
 	Room int
 }
@@ -83,7 +83,7 @@ func (w Writer) Counts(counts loader.Counts) string {
 
 // Path shows a path in the project from its root, and one at home from there.
 func (w Writer) Path(path string) string {
-	s := w.Setup
+	s := w.Reporting
 	if rest, ok := hostpath.Relative(path, s.Root); ok && s.Root != s.Home && s.Root != "/" {
 		path = rest
 	} else if rest, ok := hostpath.Relative(path, s.Home); ok && rest != "." {
@@ -95,7 +95,7 @@ func (w Writer) Path(path string) string {
 // fromHere shortens the paths of a shell command that moves or links files.
 func (w Writer) fromHere(command string) string {
 	program, _, _ := strings.Cut(command, " ")
-	if dir := w.Setup.Dir; len(dir) > 1 && slices.Contains([]string{"mkdir", "ln", "cp", "unzip"}, program) &&
+	if dir := w.Reporting.Dir; len(dir) > 1 && slices.Contains([]string{"mkdir", "ln", "cp", "unzip"}, program) &&
 		!strings.Contains(command, dir+"/-") && !strings.Contains(command, "ln -s "+dir) &&
 		!strings.Contains(command, "ln -s '"+dir) {
 		return strings.NewReplacer(" "+dir+"/", " ", " '"+dir+"/", " '").Replace(command)

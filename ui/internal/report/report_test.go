@@ -17,9 +17,9 @@ import (
 	"github.com/skillscope/skillscope/loader/rules"
 	"github.com/skillscope/skillscope/prompt/tokens"
 	"github.com/skillscope/skillscope/themes"
-	"github.com/skillscope/skillscope/ui/internal/facts"
+	"github.com/skillscope/skillscope/ui/internal/explain"
 	"github.com/skillscope/skillscope/ui/internal/fixture"
-	"github.com/skillscope/skillscope/ui/internal/text"
+	"github.com/skillscope/skillscope/ui/internal/term/text"
 )
 
 type files = map[string]string
@@ -43,8 +43,8 @@ func want(t *testing.T, lines []string, patterns ...string) {
 	}
 }
 
-func explain(snapshot *loader.Snapshot, name string) []string {
-	return plain().Explanation(facts.NewExplanation(snapshot, snapshot.Group(name).Lead()))
+func explanationOf(snapshot *loader.Snapshot, name string) []string {
+	return plain().Explanation(explain.NewExplanation(snapshot, snapshot.Group(name).Lead()))
 }
 
 func TestExplanation(t *testing.T) {
@@ -57,11 +57,11 @@ func TestExplanation(t *testing.T) {
 		"/base/twin/SKILL.md":   fixture.Skill("twin", "x"),
 		"/team/twin/SKILL.md":   fixture.Skill("twin-2", "x"),
 	})
-	want(t, explain(snapshot, "fine"), "^✓ fine comes from Team/fine", "differs +in description, license",
+	want(t, explanationOf(snapshot, "fine"), "^✓ fine comes from Team/fine", "differs +in description, license",
 		"put the source Base after Team, or remove Team/fine", "files are fine")
-	want(t, explain(snapshot, "broken"), "^✓ broken comes from Base/broken", "to win +apply the fix", "!files are fine")
-	want(t, explain(snapshot, "lost"), "^✗ lost is not in the prompt", "!files are fine")
-	want(t, explain(snapshot, "twin"), "Team/twin is no copy of it", "!files are fine")
+	want(t, explanationOf(snapshot, "broken"), "^✓ broken comes from Base/broken", "to win +apply the fix", "!files are fine")
+	want(t, explanationOf(snapshot, "lost"), "^✗ lost is not in the prompt", "!files are fine")
+	want(t, explanationOf(snapshot, "twin"), "Team/twin is no copy of it", "!files are fine")
 }
 
 func TestTheFilesAreNotCalledFineBelowANoteAboutThem(t *testing.T) {
@@ -71,12 +71,12 @@ func TestTheFilesAreNotCalledFineBelowANoteAboutThem(t *testing.T) {
 		rules.BrokenLink:  {"/base/writer/SKILL.md": skill + "Read [this](voice.md).\n"},
 		rules.LongBody:    {"/base/writer/SKILL.md": skill + strings.Repeat("A line.\n", 2000)},
 	} {
-		want(t, explain(load(t, library), "writer"), string(rule), "!files are fine")
+		want(t, explanationOf(load(t, library), "writer"), string(rule), "!files are fine")
 	}
 	overridden := files{"/base/writer/SKILL.md": skill + "Read `references/old.md`.\n", "/team/writer/SKILL.md": skill}
-	want(t, explain(load(t, overridden), "writer"), "missing-file", "!files are fine")
+	want(t, explanationOf(load(t, overridden), "writer"), "missing-file", "!files are fine")
 	whole := files{"/base/writer/SKILL.md": skill + "Read `references/voice.md`.\n", "/base/writer/references/voice.md": ""}
-	want(t, explain(load(t, whole), "writer"), "files are fine")
+	want(t, explanationOf(load(t, whole), "writer"), "files are fine")
 }
 
 func TestACaretStaysUnderItsCharacter(t *testing.T) {
@@ -95,7 +95,7 @@ func TestTableLeavesOutRulesThatAreOff(t *testing.T) {
 	w := plain()
 	want(t, slices.Collect(w.Table(snapshot, nil)),
 		`active +a +Base +! name-mismatch Words.\n✗ dropped +b +Team +no-front`)
-	w.Setup.Disabled = []rules.Rule{rules.NameMismatch}
+	w.Reporting.Disabled = []rules.Rule{rules.NameMismatch}
 	want(t, slices.Collect(w.Table(snapshot, nil)), `a +Base +Words.`)
 }
 

@@ -9,8 +9,8 @@ import (
 
 	"github.com/skillscope/skillscope/loader"
 	"github.com/skillscope/skillscope/loader/matrix"
-	"github.com/skillscope/skillscope/ui/internal/facts"
-	"github.com/skillscope/skillscope/ui/internal/text"
+	"github.com/skillscope/skillscope/ui/internal/project"
+	"github.com/skillscope/skillscope/ui/internal/term/text"
 )
 
 // Outcome returns the mark and style of one.
@@ -127,7 +127,7 @@ func (w Writer) Legend() string {
 }
 
 // CellCause says what some agents do with a row, why, and what to do about it.
-func (w Writer) CellCause(agents []string, outcome loader.Outcome, cause facts.Cause) []string {
+func (w Writer) CellCause(agents []string, outcome loader.Outcome, cause project.Cause) []string {
 	mark, style := w.Outcome(outcome)
 	line := style.Render(mark) + " " + text.Hang + w.Strong.Render(strings.Join(agents, ", ")) + " " +
 		style.Render(verb(outcome, len(agents)))
@@ -138,7 +138,7 @@ func (w Writer) CellCause(agents []string, outcome loader.Outcome, cause facts.C
 }
 
 // placeAndFix are the lines below a cause.
-func (w Writer) placeAndFix(cause facts.Cause) (lines []string) {
+func (w Writer) placeAndFix(cause project.Cause) (lines []string) {
 	if cause.Path != "" {
 		place := strings.TrimSuffix(Position(w.Path(cause.Path), &loader.Finding{Line: cause.Line}), ":")
 		lines = append(lines, "  "+w.Muted.Render("at ")+" "+text.Hang+text.Line(place))

@@ -8,8 +8,8 @@ import (
 	"github.com/skillscope/skillscope/loader"
 	"github.com/skillscope/skillscope/loader/rules"
 	"github.com/skillscope/skillscope/prompt/tokens"
-	"github.com/skillscope/skillscope/ui/internal/facts"
-	"github.com/skillscope/skillscope/ui/internal/text"
+	"github.com/skillscope/skillscope/ui/internal/project/detect"
+	"github.com/skillscope/skillscope/ui/internal/term/text"
 )
 
 // widestColumn bounds the padding of a column. A name is never cut, since someone may be searching for it.
@@ -65,7 +65,7 @@ func (w Writer) Table(snapshot *loader.Snapshot, cost *tokens.Breakdown) iter.Se
 // summary is a copy's description behind its gravest problem, or the cause alone if it does not load.
 func (w Writer) summary(c *loader.Copy) string {
 	summary := text.Line(c.Description)
-	findings := w.Setup.Findings(c)
+	findings := w.Reporting.Findings(c)
 	at := slices.IndexFunc(findings, func(f loader.Finding) bool { return f.Rule != rules.BrokenOverride })
 	if at >= 0 && findings[at].Severity != rules.Note {
 		gravest := findings[at]
@@ -87,7 +87,7 @@ func (w Writer) summary(c *loader.Copy) string {
 // AgentLabel names an agent, with a word of warning unless it is verified.
 func AgentLabel(agent loader.Agent) string {
 	if agent.Trust != loader.Verified {
-		return facts.AgentTitle(agent) + " (" + string(agent.Trust) + ")"
+		return detect.AgentTitle(agent) + " (" + string(agent.Trust) + ")"
 	}
-	return facts.AgentTitle(agent)
+	return detect.AgentTitle(agent)
 }

@@ -12,8 +12,8 @@ import (
 	"github.com/skillscope/skillscope/loader"
 	"github.com/skillscope/skillscope/loader/usage"
 	"github.com/skillscope/skillscope/prompt/tokens"
-	"github.com/skillscope/skillscope/ui/internal/facts"
-	"github.com/skillscope/skillscope/ui/internal/text"
+	"github.com/skillscope/skillscope/ui/internal/agentlog"
+	"github.com/skillscope/skillscope/ui/internal/term/text"
 )
 
 // Ago says how long before now a moment was.
@@ -104,7 +104,7 @@ func Doubt(h *usage.History) string {
 }
 
 // Evidence shows what the logs say of a skill, and the likely cause if it is not used.
-func (w Writer) Evidence(e *facts.Evidence) []string {
+func (w Writer) Evidence(e *agentlog.Evidence) []string {
 	if e == nil {
 		return nil
 	}
@@ -131,7 +131,7 @@ func (w Writer) Evidence(e *facts.Evidence) []string {
 	return lines
 }
 
-func (w Writer) uses(e *facts.Evidence) string {
+func (w Writer) uses(e *agentlog.Evidence) string {
 	var parts []string
 	if e.ByModel > 0 {
 		parts = append(parts, times(e.ByModel)+" by the model")
@@ -153,7 +153,7 @@ func (w Writer) uses(e *facts.Evidence) string {
 	return line
 }
 
-func whyUnused(e *facts.Evidence) string {
+func whyUnused(e *agentlog.Evidence) string {
 	hasListing := e.Agent.Log.HasListing || e.IsMadeUp
 	switch {
 	case e.IsTouched:
@@ -219,7 +219,7 @@ func (w Writer) Unused(u *UnusedCost) []string {
 		w.Muted.Render(" ("+u.period+")"))}
 }
 
-func (w Writer) asSent(sent *facts.AsSent) string {
+func (w Writer) asSent(sent *agentlog.AsSent) string {
 	if sent.MayBeStale {
 		return w.Warning.Render("? as sent")
 	}
@@ -227,7 +227,7 @@ func (w Writer) asSent(sent *facts.AsSent) string {
 }
 
 // SentMark says in a few words whether the preview is what the agent last sent.
-func (w Writer) SentMark(sent *facts.AsSent, now time.Time) string {
+func (w Writer) SentMark(sent *agentlog.AsSent, now time.Time) string {
 	if sent.Empty() {
 		return w.asSent(sent) + w.Muted.Render(" "+Ago(sent.Time, now)+" by "+text.Brief(sent.Release, 30))
 	}
@@ -235,7 +235,7 @@ func (w Writer) SentMark(sent *facts.AsSent, now time.Time) string {
 }
 
 // Sent says that in full, with what the log contradicts. More tells where the changes are listed, or is "".
-func (w Writer) Sent(sent *facts.AsSent, now time.Time, more string) []string {
+func (w Writer) Sent(sent *agentlog.AsSent, now time.Time, more string) []string {
 	when := " " + Ago(sent.Time, now) + " (" + sent.Time.Local().Format("2 Jan 15:04") + ") by " + sent.Agent.Title +
 		" " +
 		text.Brief(sent.Release, 30)
@@ -252,7 +252,7 @@ func (w Writer) Sent(sent *facts.AsSent, now time.Time, more string) []string {
 }
 
 // Unexplained offers a report of the differences that have no cause. It holds no name, path or text of the user's.
-func (w Writer) Unexplained(sent *facts.AsSent) []string {
+func (w Writer) Unexplained(sent *agentlog.AsSent) []string {
 	const mostShown = 10
 	if sent.Unexplained == nil {
 		return nil

@@ -7,8 +7,8 @@ import (
 	"github.com/skillscope/skillscope/loader"
 	"github.com/skillscope/skillscope/loader/check"
 	"github.com/skillscope/skillscope/prompt/tokens"
-	"github.com/skillscope/skillscope/ui/internal/facts"
-	"github.com/skillscope/skillscope/ui/internal/text"
+	"github.com/skillscope/skillscope/ui/internal/project/detect"
+	"github.com/skillscope/skillscope/ui/internal/term/text"
 )
 
 // Verdict is the last line of a check.
@@ -49,7 +49,7 @@ func (w Writer) Verdict(v *check.Verdict, strict, notesShown bool) string {
 
 // NoSkills words that failure of a check, in plain text.
 func NoSkills(agent loader.Agent) string {
-	return facts.AgentTitle(agent) + " finds no skill in these sources"
+	return detect.AgentTitle(agent) + " finds no skill in these sources"
 }
 
 // OverBudget words that failure of a check, in plain text.
@@ -60,7 +60,7 @@ func OverBudget(agent loader.Agent, cost *tokens.Breakdown, budget int) string {
 		largest = append(largest, fmt.Sprintf("%s (%s)", Name(share.Name), text.Number(share.Tokens)))
 	}
 	return fmt.Sprintf("the prompt of %s has %s, over the budget of %s; the largest entries are %s; to fit, %s",
-		facts.AgentTitle(agent), Tokens(cost.Total), text.Number(budget), strings.Join(largest, ", "),
+		detect.AgentTitle(agent), Tokens(cost.Total), text.Number(budget), strings.Join(largest, ", "),
 		toFitTokens(cost, budget))
 }
 

@@ -11,22 +11,24 @@ import (
 	"github.com/skillscope/skillscope/loader/check"
 	"github.com/skillscope/skillscope/loader/compare"
 	"github.com/skillscope/skillscope/loader/rules"
-	"github.com/skillscope/skillscope/ui/internal/facts"
-	"github.com/skillscope/skillscope/ui/internal/text"
+	"github.com/skillscope/skillscope/ui/internal/explain"
+	"github.com/skillscope/skillscope/ui/internal/project"
+	"github.com/skillscope/skillscope/ui/internal/project/detect"
+	"github.com/skillscope/skillscope/ui/internal/term/text"
 )
 
 // Explanation shows every copy of a name, what each agent does with the chosen one, and how the files differ.
-func (w Writer) Explanation(e *facts.Explanation) []string {
+func (w Writer) Explanation(e *explain.Explanation) []string {
 	lines := []string{w.headline(e)}
 	if winner := e.Group.Winner; winner != nil {
-		cause := facts.CauseOf(e.Snapshot, winner)
+		cause := project.CauseOf(e.Snapshot, winner)
 		if cause.Message != "" {
 			lines = append(append(lines, "  "+text.Hang+text.Brief(cause.Message, longestValue)),
 				w.placeAndFix(cause)...)
 		}
 	}
 	for _, f := range e.Settings {
-		if w.Setup.Reports(f.Rule) {
+		if w.Reporting.Reports(f.Rule) {
 			lines = append(lines, w.Finding(f, Position(f.Path, f))...)
 		}
 	}
@@ -80,16 +82,16 @@ func (w Writer) allClear(snapshot *loader.Snapshot) string {
 	case snapshot.Budget != nil:
 		examined += ", no setting hides the skill, and it fits the budget"
 	}
-	if !w.Setup.FixedOrder {
+	if !w.Reporting.FixedOrder {
 		next = " Make sure that the agent is given these sources."
 	}
 	return examined + "." + next + " A conversation that is open keeps the list that it started with."
 }
 
-func (w Writer) headline(e *facts.Explanation) string {
+func (w Writer) headline(e *explain.Explanation) string {
 	const mostNamed = 5
 	name := w.Strong.Render(Name(e.Group.Name))
-	agent := facts.AgentTitle(e.Snapshot.Agent)
+	agent := detect.AgentTitle(e.Snapshot.Agent)
 	switch {
 	case e.Group.Winner == nil:
 		return w.Bad.Render("✗ ") + name + " is not in the prompt: " + agent + " loads no copy of it"
@@ -132,14 +134,14 @@ func (w Writer) headline(e *facts.Explanation) string {
 
 func (w Writer) firstWarning(c *loader.Copy) (message string, ok bool) {
 	for _, f := range c.Findings() {
-		if f.Severity != rules.Note && w.Setup.Reports(f.Rule) {
+		if f.Severity != rules.Note && w.Reporting.Reports(f.Rule) {
 			return f.Message, true
 		}
 	}
 	return "", false
 }
 
-func (w Writer) namesakes(e *facts.Explanation) (lines []string) {
+func (w Writer) namesakes(e *explain.Explanation) (lines []string) {
 	for _, other := range e.Namesakes {
 		remark := text.Line(e.Snapshot.Place(other.Lead())) + " is no copy of it, since its name is "
 		lines = append(lines, w.Warning.Render("! ")+text.Hang+remark+w.Strong.Render(Name(other.Name)))
@@ -147,7 +149,7 @@ func (w Writer) namesakes(e *facts.Explanation) (lines []string) {
 	return lines
 }
 
-func (w Writer) copyLines(e *facts.Explanation, c *loader.Copy) []string {
+func (w Writer) copyLines(e *explain.Explanation, c *loader.Copy) []string {
 	details := []string{w.Muted.Render(w.Reason(e.Snapshot, c))}
 	winner := e.Group.Winner
 	if c.Status == loader.Active && c != winner && c.Restriction() != winner.Restriction() {
@@ -181,7 +183,7 @@ func differences(a, b *loader.Copy) string {
 	return "in the file, but in no field"
 }
 
-func (w Writer) stepsToWin(e *facts.Explanation, c *loader.Copy) string {
+func (w Writer) stepsToWin(e *explain.Explanation, c *loader.Copy) string {
 	var steps []string
 	if c.Status != loader.Shadowed {
 		steps = append(steps, "apply the fix above")
@@ -195,7 +197,7 @@ func (w Writer) stepsToWin(e *facts.Explanation, c *loader.Copy) string {
 }
 
 // stepToOutrank says how a copy gets past the winner, and any other valid copy after it.
-func (w Writer) stepToOutrank(e *facts.Explanation, c, winner *loader.Copy, later []*loader.Copy) string {
+func (w Writer) stepToOutrank(e *explain.Explanation, c, winner *loader.Copy, later []*loader.Copy) string {
 	remove := "remove " + e.Snapshot.Place(winner)
 	if slices.ContainsFunc(later, func(other *loader.Copy) bool { return other.Status == loader.Shadowed }) {
 		remove = "remove the valid copies after it"
@@ -207,7 +209,7 @@ func (w Writer) stepToOutrank(e *facts.Explanation, c, winner *loader.Copy, late
 		return remove + ", or rename this folder to sort after it"
 	case c.Source == winner.Source:
 		return remove + ", or rename this folder to sort before it"
-	case w.Setup.FixedOrder:
+	case w.Reporting.FixedOrder:
 		return remove + ", or give this one a name of its own; " + e.Snapshot.Agent.Title + "'s order is fixed"
 	default:
 		return "put the source " + sources[c.Source].Label + " after " + sources[winner.Source].Label + ", or " + remove

@@ -27,7 +27,7 @@ func (p *Project) Guess(gap *Gap) error {
 	switch {
 	case gap.Rule != rules.NotShared:
 		return errors.New("no agent lists it now, so it may not be meant for the model")
-	case p.w.Choice.IsPicked:
+	case p.setup.Choice.IsPicked:
 		return errors.New("the project's agents are not recorded; skillscope init does that")
 	}
 	return nil
@@ -81,11 +81,11 @@ func (p *Project) Changes(ctx context.Context, gap *Gap) (changes []edit.Change,
 	changes = p.linksFor(gap)
 	for _, link := range changes {
 		if _, err := os.Lstat(link.Path); err == nil || !p.holds(link.Path) {
-			return nil, fmt.Errorf("%s is taken, or lies outside the project", p.w.Machine.Abbreviate(link.Path))
+			return nil, fmt.Errorf("%s is taken, or lies outside the project", p.setup.Machine.Abbreviate(link.Path))
 		}
 		if p.ignoresFolder(ctx, path.Dir(link.Path)) {
 			return nil, fmt.Errorf("git ignores %s, so the link would be missing from every clone",
-				p.w.Machine.Abbreviate(path.Dir(link.Path)))
+				p.setup.Machine.Abbreviate(path.Dir(link.Path)))
 		}
 	}
 	if !isForUser {

@@ -14,9 +14,9 @@ import (
 	"github.com/skillscope/skillscope/loader/backend/git"
 	"github.com/skillscope/skillscope/loader/hostpath"
 	"github.com/skillscope/skillscope/loader/rules"
-	"github.com/skillscope/skillscope/ui/internal/config"
-	"github.com/skillscope/skillscope/ui/internal/text"
-	"github.com/skillscope/skillscope/ui/internal/workspace"
+	"github.com/skillscope/skillscope/ui/internal/project"
+	"github.com/skillscope/skillscope/ui/internal/project/config"
+	"github.com/skillscope/skillscope/ui/internal/term/text"
 )
 
 // Gap is a skill of the project that some of its agents do not offer.
@@ -38,7 +38,7 @@ type Project struct {
 	// Unread names where the search for skills stopped short.
 	Unread []string
 
-	w       *workspace.Workspace
+	setup   *project.Setup
 	members []*loader.Snapshot
 	root    string
 	skills  []*skill
@@ -54,15 +54,15 @@ type Project struct {
 	}
 }
 
-// Compare takes a snapshot for each of the workspace's agents.
-func Compare(ctx context.Context, w *workspace.Workspace, members []*loader.Snapshot) *Project {
+// Compare takes a snapshot for each of the set-up's agents.
+func Compare(ctx context.Context, setup *project.Setup, members []*loader.Snapshot) *Project {
 	p := &Project{
-		w: w, members: members, root: w.Root(),
+		setup: setup, members: members, root: setup.Root(),
 		byFile: map[string]*skill{}, byName: map[string]*skill{}, folders: map[place][]string{},
 	}
 	p.tried.in, p.tried.ignored = map[place]*loader.Snapshot{}, map[string]bool{}
 	findsFolders := slices.ContainsFunc(members, func(s *loader.Snapshot) bool { return s.Agent.HasFolders() })
-	if p.hasOwnFolders() && (!findsFolders || p.root == hostpath.Real(w.Machine.Home)) {
+	if p.hasOwnFolders() && (!findsFolders || p.root == hostpath.Real(setup.Machine.Home)) {
 		return p
 	}
 	for i := range members {
@@ -79,7 +79,7 @@ func Compare(ctx context.Context, w *workspace.Workspace, members []*loader.Snap
 }
 
 // hasOwnFolders is false where all agents are given the same sources, which leaves nothing to link.
-func (p *Project) hasOwnFolders() bool { return p.w.Found.FollowsAgent() }
+func (p *Project) hasOwnFolders() bool { return p.setup.Found.FollowsAgent() }
 
 // leaveOutIgnored takes a skill that git ignores for a personal one.
 func (p *Project) leaveOutIgnored(ctx context.Context) {
@@ -104,7 +104,8 @@ func (p *Project) leaveOutIgnored(ctx context.Context) {
 func (p *Project) judge(ctx context.Context, s *skill) {
 	gap, rejecting := &Gap{skill: s}, 0
 	for i, member := range p.members {
-		if !p.w.Settings.IsMeantFor(s.folder(), member.Agent.Name) || p.hasOwnFolders() && !member.Agent.HasFolders() {
+		if !p.setup.Settings.IsMeantFor(s.folder(), member.Agent.Name) || p.hasOwnFolders() &&
+			!member.Agent.HasFolders() {
 			continue
 		}
 		isFound := s.copies[i] != nil && (!s.isAtRoot || !s.copies[i].inPackage) || p.findsItThere(ctx, i, s)
@@ -135,7 +136,7 @@ func (p *Project) judge(ctx context.Context, s *skill) {
 	case gap.offering != nil && gap.hiding != nil:
 		p.wordHidden(gap)
 	case gap.offering != nil && gap.lacking != nil, gap.lacking != nil && !s.isLoaded &&
-		p.w.Settings.Profiles == nil: // else another profile may have it
+		p.setup.Settings.Profiles == nil: // else another profile may have it
 		p.wordLacking(gap)
 	default:
 		return
@@ -200,7 +201,7 @@ func (p *Project) newFinding(rule rules.Rule, isWarning bool, s *skill) loader.F
 
 func (p *Project) wordHidden(gap *Gap) {
 	s, first := gap.skill, p.members[gap.offering[0]].Agent
-	gap.Finding, gap.Members = p.newFinding(rules.NotShared, !p.w.Choice.IsPicked, s), gap.offering
+	gap.Finding, gap.Members = p.newFinding(rules.NotShared, !p.setup.Choice.IsPicked, s), gap.offering
 	gap.Message = fmt.Sprintf("%s is kept from the model by %s, and offered to it by %s: %s", s.quoted(),
 		p.names(gap.hiding), p.names(gap.offering), s.copies[gap.hiding[0]].Restriction().Message)
 	gap.Fix = "Keep it from the model of " + first.Title + " too. " +
@@ -209,12 +210,12 @@ func (p *Project) wordHidden(gap *Gap) {
 
 func (p *Project) wordLacking(gap *Gap) {
 	s := gap.skill
-	gap.Finding, gap.Members = p.newFinding(rules.NotShared, !p.w.Choice.IsPicked, s), gap.lacking
+	gap.Finding, gap.Members = p.newFinding(rules.NotShared, !p.setup.Choice.IsPicked, s), gap.lacking
 	gap.Message = fmt.Sprintf("%s is offered to the model by %s, and is in no folder that is read by %s", s.quoted(),
 		p.names(gap.offering), p.names(gap.lacking))
 	if gap.offering == nil {
 		// To name one agent says nothing of the others that the project may have.
-		gap.Finding = p.newFinding(rules.Uncovered, p.w.Choice.IsPicked || p.w.Settings.ListsAgents, s)
+		gap.Finding = p.newFinding(rules.Uncovered, p.setup.Choice.IsPicked || p.setup.Settings.ListsAgents, s)
 		gap.Message = fmt.Sprintf("%s is in no folder that is read by %s", s.quoted(), p.names(gap.lacking))
 	}
 	lines := []string{"Link it, as skillscope fix does, or name it under only-for in " + config.FileName + ":"}
@@ -222,7 +223,7 @@ func (p *Project) wordLacking(gap *Gap) {
 		lines[0] = "Link it, with f in the explorer or by hand:"
 	}
 	for _, link := range p.linksFor(gap) {
-		from, _ := filepath.Rel(hostpath.Real(p.w.Machine.Dir), link.Path) // both are absolute
+		from, _ := filepath.Rel(hostpath.Real(p.setup.Machine.Dir), link.Path) // both are absolute
 		from = filepath.ToSlash(from)
 		lines = append(lines, fmt.Sprintf("mkdir -p %s && ln -s %s %s",
 			text.ShellWord(path.Dir(from)), text.ShellWord(link.LinkTo), text.ShellWord(from)))

@@ -10,7 +10,7 @@ import (
 
 	"github.com/skillscope/skillscope/loader"
 	"github.com/skillscope/skillscope/loader/hostpath"
-	"github.com/skillscope/skillscope/ui/internal/detect"
+	"github.com/skillscope/skillscope/ui/internal/project/detect"
 )
 
 const skillFile = "SKILL.md"
@@ -55,7 +55,7 @@ func (p *Project) homeOf(folder string) string {
 
 func (p *Project) isOwn(home string) bool {
 	relative, _ := hostpath.Relative(home, p.root)
-	return detect.IsPackage(p.w.Machine, p.root, relative)
+	return detect.IsPackage(p.setup.Machine, p.root, relative)
 }
 
 func (p *Project) add(file, home string, names ...string) *skill {
@@ -106,7 +106,7 @@ func (p *Project) isInsideSkill(c *loader.Copy) bool {
 	dir := c.Dir()
 	for range strings.Count(c.Relative, "/") - 1 {
 		dir = path.Dir(dir)
-		if p.w.Machine.Has(dir + "/" + skillFile) {
+		if p.setup.Machine.Has(dir + "/" + skillFile) {
 			return true
 		}
 	}
@@ -115,7 +115,7 @@ func (p *Project) isInsideSkill(c *loader.Copy) bool {
 
 // addUnread looks in each folder in which any agent keeps skills, at the root and in packages.
 func (p *Project) addUnread(ctx context.Context) {
-	machine := p.w.Machine
+	machine := p.setup.Machine
 	machine.Dir = p.root
 	packages, unread := detect.Packages(ctx, machine)
 	p.Unread = unread
@@ -148,12 +148,12 @@ func nearMisses(folder string) []string {
 func (p *Project) addFolder(ctx context.Context, home, folder string) {
 	for _, member := range p.members {
 		// A program that is given the folder has its skills, whatever the other agents do.
-		isIt := func(s loader.SourceState) bool { return p.w.Machine.Absolute(s.Path) == folder }
+		isIt := func(s loader.SourceState) bool { return p.setup.Machine.Absolute(s.Path) == folder }
 		if slices.ContainsFunc(member.Sources, isIt) {
 			return
 		}
 	}
-	listed, _ := p.w.Machine.Files().List(ctx, folder) // most do not exist
+	listed, _ := p.setup.Machine.Files().List(ctx, folder) // most do not exist
 	slices.SortFunc(listed.Entries, func(a, b loader.Entry) int { return strings.Compare(a.Name, b.Name) })
 	for _, entry := range listed.Entries {
 		dir := path.Join(listed.Real, entry.Name)
@@ -161,7 +161,7 @@ func (p *Project) addFolder(ctx context.Context, home, folder string) {
 			dir = entry.Link.Target
 		}
 		if file := dir + "/" + skillFile; entry.IsDir && !loader.IsParkedAt(entry.Name+"/"+skillFile) &&
-			p.holds(file) && p.w.Machine.Has(file) {
+			p.holds(file) && p.setup.Machine.Has(file) {
 			p.add(file, home, entry.Name)
 		}
 	}
@@ -179,11 +179,11 @@ func (p *Project) findsItThere(ctx context.Context, member int, s *skill) bool {
 	if s.isAtRoot {
 		at.dir = p.root
 	}
-	if !p.hasOwnFolders() || at.dir == p.w.Machine.Dir {
+	if !p.hasOwnFolders() || at.dir == p.setup.Machine.Dir {
 		return false
 	}
 	if _, isKnown := p.folders[at]; !isKnown {
-		machine := p.w.Machine
+		machine := p.setup.Machine
 		machine.Dir, p.folders[at] = at.dir, nil
 		for _, source := range p.members[member].Agent.Discover(ctx, machine.Files(), machine.Environment).Sources {
 			if source.Scope() != "package" && hostpath.Within(source.Path, at.dir) {
@@ -192,6 +192,6 @@ func (p *Project) findsItThere(ctx context.Context, member int, s *skill) bool {
 		}
 	}
 	return slices.ContainsFunc(p.folders[at], func(folder string) bool {
-		return p.w.Machine.Has(folder + "/" + s.folder() + "/" + skillFile)
+		return p.setup.Machine.Has(folder + "/" + s.folder() + "/" + skillFile)
 	})
 }

@@ -14,9 +14,8 @@ import (
 
 	"github.com/skillscope/skillscope/loader"
 	"github.com/skillscope/skillscope/loader/hostpath"
-	"github.com/skillscope/skillscope/ui/internal/facts"
-	"github.com/skillscope/skillscope/ui/internal/text"
-	"github.com/skillscope/skillscope/ui/internal/workspace"
+	"github.com/skillscope/skillscope/ui/internal/project"
+	"github.com/skillscope/skillscope/ui/internal/term/text"
 )
 
 // mostFolders bounds the search, so that a large checkout makes no one wait.
@@ -31,16 +30,16 @@ var lastSearched = []string{
 
 // Find looks in the project and in the agents' homes, nearest first. With a name it stops at the first few that have
 // it, as their folder's or their own; with none it takes the first few of all. Unread says if it stopped short.
-func Find(ctx context.Context, w *workspace.Workspace, snapshot *loader.Snapshot, name string) (found []facts.Stray,
+func Find(ctx context.Context, setup *project.Setup, snapshot *loader.Snapshot, name string) (found []project.Stray,
 	unread string) {
-	s := search{w: w, name: path.Base(strings.TrimSuffix(name, "/SKILL.md")), seen: map[string]bool{}}
+	s := search{setup: setup, name: path.Base(strings.TrimSuffix(name, "/SKILL.md")), seen: map[string]bool{}}
 	if name == "" {
 		s.name = ""
 	}
 	for i := range snapshot.Copies {
-		s.seen[w.Identify(snapshot.Copies[i].RealPath())] = true
+		s.seen[setup.Identify(snapshot.Copies[i].RealPath())] = true
 	}
-	queue, later := append([]string{w.Root()}, homes(w)...), []string{}
+	queue, later := append([]string{setup.Root()}, homes(setup)...), []string{}
 	for listed := 0; len(queue)+len(later) > 0 && len(s.found) < mostFound && ctx.Err() == nil; listed++ {
 		if len(queue) == 0 && (s.found != nil || name == "") {
 			break
@@ -64,29 +63,29 @@ func Find(ctx context.Context, w *workspace.Workspace, snapshot *loader.Snapshot
 
 const mostFound = 5
 
-func homes(w *workspace.Workspace) (dirs []string) {
-	if w.Machine.Home == "" {
+func homes(setup *project.Setup) (dirs []string) {
+	if setup.Machine.Home == "" {
 		return nil
 	}
 	below := []string{".agents", "skills", ".skills"}
 	for _, agent := range loader.Agents() {
 		below = append(below, agent.Signs.Home...)
-		if moved := w.Machine.Getenv(agent.Signs.Variable); agent.Signs.Variable != "" && moved != "" {
+		if moved := setup.Machine.Getenv(agent.Signs.Variable); agent.Signs.Variable != "" && moved != "" {
 			dirs = append(dirs, hostpath.Real(moved))
 		}
 	}
 	for _, dir := range below {
-		dirs = append(dirs, hostpath.Real(filepath.Join(w.Machine.Home, dir)))
+		dirs = append(dirs, hostpath.Real(filepath.Join(setup.Machine.Home, dir)))
 	}
 	return dirs
 }
 
 type search struct {
-	w    *workspace.Workspace
-	name string
+	setup *project.Setup
+	name  string
 	// seen has the folders that were listed, and the files that the agent has.
 	seen  map[string]bool
-	found []facts.Stray
+	found []project.Stray
 }
 
 // isNamed takes a name that ends in * for the start of one.
@@ -115,13 +114,13 @@ func (s *search) visit(dir string) (below []string) {
 		case !entry.Type().IsRegular() || s.seen[file] || len(s.found) == mostFound:
 		case strings.EqualFold(entry.Name(), "SKILL.md"):
 			if name, _ := s.keys(file); s.name == "" || s.isNamed(path.Base(dir)) || s.isNamed(name) {
-				s.found = append(s.found, s.w.Misplaced(file, name))
+				s.found = append(s.found, s.setup.Misplaced(file, name))
 			}
 		case isNamed && (extension == ".skill" || extension == ".zip" && holdsSkills):
-			s.found = append(s.found, s.w.Packed(file))
+			s.found = append(s.found, s.setup.Packed(file))
 		case isNamed && extension == ".md" && path.Base(dir) != "agents":
 			if name, description := s.keys(file); name != "" && description != "" {
-				s.found = append(s.found, s.w.Misplaced(file, name))
+				s.found = append(s.found, s.setup.Misplaced(file, name))
 			}
 		}
 	}
@@ -132,7 +131,7 @@ var keyLine = regexp.MustCompile(`(?m)^(name|description):[ \t]*["']?([^"'\r\n]*
 
 // keys reads two lines of the frontmatter, which need not be valid. Of a repeated key, the first counts.
 func (s *search) keys(file string) (name, description string) {
-	data, _ := s.w.Machine.ReadFile(file, 1<<20) // one that cannot be read has no name
+	data, _ := s.setup.Machine.ReadFile(file, 1<<20) // one that cannot be read has no name
 	if !bytes.HasPrefix(bytes.TrimLeft(data, "\ufeff \r\n"), []byte("---")) {
 		return "", ""
 	}

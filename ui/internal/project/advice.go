@@ -1,0 +1,143 @@
+package project
+
+import (
+	"cmp"
+	"context"
+	"path"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"github.com/skillscope/skillscope/loader/hostpath"
+	"github.com/skillscope/skillscope/loader/inventory"
+	"github.com/skillscope/skillscope/ui/internal/project/config"
+	"github.com/skillscope/skillscope/ui/internal/term/text"
+)
+
+// Misplaced says why the agent does not come across a skill's file on this machine, and what would make it. That
+// depends on whether the agent takes a list of sources, and on what its backend can reach.
+func (s *Setup) Misplaced(file, ownName string) Stray {
+	dir, isLoose := path.Dir(file), !strings.EqualFold(path.Base(file), "SKILL.md")
+	stray := Stray{Name: path.Base(dir), Path: file, Cause: "no source reaches it"}
+	if isLoose {
+		stray.Name = strings.TrimSuffix(path.Base(file), ".md")
+	} else if dir == hostpath.Real(s.folderFor(dir)) { // the file lies right in the folder of skills
+		isLoose, stray.Name = true, cmp.Or(strings.Trim(path.Base(ownName), "./"), "my-skill")
+	}
+	if s.FixedOrder {
+		stray.Cause = s.Library.Agent.Title + " does not look there"
+	} else if s.Settings.Profile != "" {
+		stray.Cause = "no source of the profile " + s.Settings.Profile + " reaches it"
+	}
+	switch plugin, target := s.downloadedPlugin(dir), path.Join(s.folderFor(dir), stray.Name); {
+	case plugin != "":
+		stray.Cause = "it belongs to the plugin " + plugin + ", which is downloaded but not installed and enabled"
+		stray.Fix = "Install the plugin:\n" + s.Library.Agent.Sharing.Install + " " + text.ShellWord(plugin)
+	case isLoose && s.folderFor(dir) != "":
+		stray.Fix = "Move it into a folder of its own, where the agent looks:\nmkdir -p " + text.ShellWord(target) +
+			" && mv " +
+			text.ShellWord(file) + " " + text.ShellWord(target+"/SKILL.md")
+	case s.FixedOrder:
+		stray.Fix = s.howToLink(dir, target)
+	default:
+		stray.Fix = s.howToReach(path.Dir(dir), stray.Name)
+	}
+	if !isLoose && path.Base(file) != "SKILL.md" {
+		stray.Cause += ", and its file must be named SKILL.md"
+	}
+	return stray
+}
+
+// Packed is Misplaced for a skill that is still in its archive.
+func (s *Setup) Packed(file string) Stray {
+	return Stray{
+		Name: strings.TrimSuffix(path.Base(file), path.Ext(file)), Path: file,
+		Cause: "it is an archive, which no agent opens",
+		Fix: "Unpack it:\nunzip " + text.ShellWord(file) + " -d " +
+			text.ShellWord(cmp.Or(s.folderFor(file), path.Dir(file))),
+	}
+}
+
+// folderFor is the folder on disk that a skill should go into: the user's own for a skill outside the project, and
+// otherwise the project's. It is "" if no source is on disk.
+func (s *Setup) folderFor(dir string) string {
+	own := s.Library.Agent.Sharing.Folder
+	isPersonal := !hostpath.Within(dir, s.Root()) || s.Root() == hostpath.Real(s.Machine.Home)
+	for _, source := range slices.Backward(s.Library.Sources) {
+		if !s.FixedOrder || isPersonal && source.Scope() == "user" {
+			return s.HostPath(source.Path)
+		}
+	}
+	if own == "" {
+		return ""
+	}
+	return path.Join(s.Root(), own)
+}
+
+func (s *Setup) howToLink(dir, target string) string {
+	if hostpath.Within(target, dir) { // the project is itself the skill
+		return "Move the skill's files into this folder:\n" + target
+	}
+	to := dir
+	if hostpath.Within(dir, s.Root()) {
+		to, _ = filepath.Rel(hostpath.RealOnceMade(path.Dir(target)), dir) // both are absolute
+	}
+	return "Move it to where the agent looks, or link to it:\nmkdir -p " + text.ShellWord(path.Dir(target)) +
+		" && ln -s " +
+		text.ShellWord(filepath.ToSlash(to)) + " " + text.ShellWord(target)
+}
+
+// howToReach is for an agent that is given its sources. The holder is the folder on disk that has the skill's.
+func (s *Setup) howToReach(holder, name string) string {
+	root, source := s.locate("."), "/skills/"
+	if count := len(s.Library.Sources); count > 0 {
+		source = s.Library.Sources[count-1].Path
+	}
+	switch spec := s.Settings.Root.Spec; {
+	case s.canReach(holder):
+		return "Add this source, for the agent and here:\n" + s.asSource(holder)
+	case strings.HasPrefix(spec, "git"):
+		return "Commit it, below a source, to the revision that is read: " + config.Redact(spec)
+	case root.Remote:
+		return "Upload its folder to the bucket, as:\n" + path.Join(source, name) + "/"
+	case root.Host == "":
+		return "The backend holds only the files that it is given. Upload the skill to " + path.Join(source, name) +
+			"/ when you invoke the agent, or mount its folder, with a CompositeBackend and here:\n--mount " +
+			text.ShellWord(strings.TrimSuffix(source, "/")+"/="+holder)
+	}
+	return "It lies outside the backend's root. Copy it into a source:\ncp -R " + text.ShellWord(holder+"/"+name) +
+		" " +
+		text.ShellWord(cmp.Or(s.HostPath(source), root.Host)+"/")
+}
+
+// canReach reports whether a folder on disk could be a source.
+func (s *Setup) canReach(dir string) bool {
+	root := s.locate(".")
+	isCommit := strings.HasPrefix(s.Settings.Root.Spec, "git")
+	return !isCommit && (root.RealPaths || root.Host != "" && hostpath.Within(dir, hostpath.Real(root.Host)))
+}
+
+// downloadedPlugin is the NAME@MARKETPLACE of the plugin that holds a folder, if that lies in a marketplace which the
+// agent has fetched; or "".
+func (s *Setup) downloadedPlugin(dir string) string {
+	agent := s.Library.Agent
+	isItsOwn := func(home string) bool {
+		return hostpath.Within(dir, hostpath.Real(filepath.Join(s.Machine.Home, home)))
+	}
+	isMoved := hostpath.Within(dir, hostpath.Real(s.Machine.Getenv(agent.Signs.Variable)))
+	if agent.Sharing.Install == "" || !isMoved && !slices.ContainsFunc(agent.Signs.Home, isItsOwn) {
+		return ""
+	}
+	for _, above := range hostpath.Upward(dir, s.Machine.Home) {
+		if id := inventory.OfferedAs(context.Background(), s.Machine.Files(), filepath.ToSlash(above), dir); id != "" {
+			return id
+		}
+	}
+	return ""
+}
+
+// Stray is a skill on this machine that the agent does not come across.
+type Stray struct {
+	// Path is its file. Cause completes "…, but".
+	Name, Path, Cause, Fix string
+}

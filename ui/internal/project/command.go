@@ -1,0 +1,50 @@
+package project
+
+import (
+	"cmp"
+	"slices"
+	"strconv"
+	"strings"
+
+	"github.com/skillscope/skillscope/ui/internal/project/config"
+	"github.com/skillscope/skillscope/ui/internal/term/text"
+)
+
+// CommandLine is the command that opens these sources in the given order.
+func (s *Setup) CommandLine(order []int) string {
+	words, typed := []string{"skillscope"}, s.Settings.Typed
+	flag := func(name, value string) {
+		if value != "" {
+			words = append(words, name, text.ShellWord(config.Redact(value)))
+		}
+	}
+	if typed.Demo {
+		words = append(words, "--demo")
+	}
+	if s.Settings.Root.Spec == "" && s.Settings.Base != s.Machine.Dir {
+		typed.Root, typed.Paths = s.Settings.Base, cmp.Or(s.Settings.Paths, "real")
+	}
+	if s.Choice.IsPicked || typed.Shown != "" || len(s.Choice.Project) > 1 {
+		typed.Agent = s.Choice.Name
+	}
+	flag("--paths", typed.Paths)
+	flag("--config", typed.Config)
+	flag("--profile", typed.Profile)
+	flag("--agent", typed.Agent)
+	flag("--install", typed.Install)
+	if typed.ContextWindow > 0 {
+		flag("--context-window", strconv.Itoa(typed.ContextWindow))
+	}
+	flag("--template", typed.Template)
+	flag("--root", typed.Root)
+	for _, mount := range slices.Concat(typed.Mounts, s.Found.ImpliedMounts) {
+		flag("--mount", mount)
+	}
+	if slices.ContainsFunc(s.Found.Specs, func(spec string) bool { return strings.HasPrefix(spec, "-") }) {
+		words = append(words, "--")
+	}
+	for _, i := range order {
+		words = append(words, text.ShellWord(s.Found.Specs[i]))
+	}
+	return strings.Join(words, " ")
+}

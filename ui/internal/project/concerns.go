@@ -1,0 +1,93 @@
+package project
+
+import (
+	"context"
+	"path"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"github.com/skillscope/skillscope/loader"
+	"github.com/skillscope/skillscope/loader/backend/git"
+	"github.com/skillscope/skillscope/loader/hostpath"
+	"github.com/skillscope/skillscope/loader/inventory"
+	"github.com/skillscope/skillscope/loader/rules"
+	"github.com/skillscope/skillscope/ui/internal/project/host"
+)
+
+// Concerns accepts the findings that a change to some files may have brought on: those in a skill that holds one of
+// them, or shares its name with such a skill. A change to the configuration or the agent's settings concerns all.
+// Unreached are the skills' own files among them that no source reaches.
+func (s *Setup) Concerns(
+	snapshot *loader.Snapshot, files []string,
+) (accepts func(loader.Diagnostic) bool, unreached []string) {
+	named, holdsOne := map[string]bool{}, map[string]bool{}
+	for _, file := range files {
+		onDisk := hostpath.Real(s.Machine.Absolute(file))
+		for named[onDisk] = true; !holdsOne[onDisk]; onDisk = path.Dir(onDisk) {
+			holdsOne[onDisk] = true
+		}
+	}
+	// A folder stands for all that is in it.
+	isNamed := func(onDisk string) bool {
+		for !named[onDisk] && onDisk != path.Dir(onDisk) {
+			onDisk = path.Dir(onDisk)
+		}
+		return named[onDisk]
+	}
+	names, reached := map[string]bool{}, map[string]bool{}
+	for i := range snapshot.Copies {
+		c := &snapshot.Copies[i]
+		onDisk := s.HostPath(c.RealPath())
+		reached[onDisk] = true
+		if isNamed(onDisk) || isNamed(s.HostPath(c.Path)) ||
+			inventory.HasFolder(onDisk) && holdsOne[path.Dir(onDisk)] {
+			names[c.Name] = true
+		}
+	}
+	for _, file := range files {
+		own := hostpath.Real(s.Machine.Absolute(file))
+		if hostpath.IsFolder(own) {
+			own = host.FirstIn([]string{own}, "SKILL.md")
+		}
+		if strings.EqualFold(path.Base(own), "SKILL.md") && !reached[hostpath.Real(own)] {
+			unreached = append(unreached, file)
+		}
+	}
+	isSetting := slices.ContainsFunc(s.Consulted(), func(file string) bool {
+		onDisk := hostpath.Real(file)
+		return named[onDisk] && !hostpath.IsFolder(onDisk) || isNamed(onDisk) && hostpath.IsFile(onDisk)
+	})
+	return func(d loader.Diagnostic) bool {
+		if d.Copy != nil {
+			isRelated := func(r loader.Related) bool { return isNamed(s.HostPath(r.Path)) }
+			return isSetting || names[d.Copy.Name] || slices.ContainsFunc(d.Related, isRelated)
+		}
+		onDisk := hostpath.Real(s.Identify(d.Path))
+		// The link that another agent needs may be what has gone.
+		isItsLink := func(file string) bool { return filepath.Base(file) == path.Base(path.Dir(onDisk)) }
+		if d.Rule == rules.NotShared && slices.ContainsFunc(files, isItsLink) {
+			return true
+		}
+		if d.Rule == rules.Uncovered {
+			onDisk = path.Dir(path.Dir(onDisk))
+		}
+		return isSetting || holdsOne[onDisk] || isNamed(hostpath.Real(s.Identify(d.Path))) ||
+			d.Rule == rules.OverBudget && len(names) > 0 ||
+			d.Rule == rules.CrashesAgent
+	}, unreached
+}
+
+// HasDeletions reports whether a skill's file, or a setting, has been deleted since the last commit.
+func (s *Setup) HasDeletions(ctx context.Context) bool {
+	if s.repository == "" {
+		return false
+	}
+	return slices.ContainsFunc(git.Deleted(ctx, filepath.ToSlash(s.repository)), func(file string) bool {
+		holdsIt := func(source loader.Source) bool {
+			return hostpath.Within(file, hostpath.RealOnceMade(s.HostPath(source.Path)))
+		}
+		return path.Base(file) == "SKILL.md" || slices.ContainsFunc(s.Library.Sources, holdsIt) ||
+			slices.Contains(s.Consulted(), file)
+	})
+}

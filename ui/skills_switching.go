@@ -1,0 +1,186 @@
+package ui
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"slices"
+
+	"github.com/skillscope/skillscope/loader"
+	"github.com/skillscope/skillscope/ui/internal/report"
+	"github.com/skillscope/skillscope/ui/internal/switches"
+	"github.com/skillscope/skillscope/ui/internal/term/search"
+	"github.com/skillscope/skillscope/ui/internal/term/text"
+)
+
+func (s *skillsScreen) tidyKeys() []binding {
+	hint := func(word string) string {
+		if s.loaded() && s.lib.setup.Library.Plan.Switches != nil {
+			return word
+		}
+		return ""
+	}
+	return []binding{{
+		topic: ordering, keys: []string{"space"}, label: "space", hint: hint("mark"),
+		help: "mark the skill, or unmark it",
+		do:   anyKey(s.list.toggleMark),
+	}, {
+		topic: ordering, keys: []string{"*"}, label: "*", help: "mark all the skills that are shown, or unmark them",
+		do: anyKey(s.list.toggleAllMarks),
+	}, {
+		topic: ordering, keys: []string{"o"}, label: "o", hint: hint("on/off"),
+		help: "set the marked skills, or this one, to name only, off or on",
+		do:   anyKey(s.nextState),
+	}, {
+		topic: ordering, keys: []string{"O"}, label: "O", help: "switch this skill's whole plugin off or on",
+		do: anyKey(s.togglePlugin),
+	}, {
+		topic: ordering, keys: []string{"F"}, label: "F", help: "fit the budget: propose which skills to switch",
+		everywhere: true,
+		do:         anyKey(s.fit),
+	}}
+}
+
+func (l *skillList) toggleMark() {
+	hit := l.current()
+	if hit == nil {
+		l.remark("there is no skill here to mark")
+		return
+	}
+	l.mark(hit.Name, !l.marked[hit.Name])
+	l.move(1)
+}
+
+func (l *skillList) toggleAllMarks() {
+	lacksOne := slices.ContainsFunc(l.hits, func(hit search.Hit) bool { return !l.marked[hit.Name] })
+	if l.marked == nil {
+		l.marked = make(map[string]bool, len(l.hits))
+	}
+	for _, hit := range l.hits {
+		l.mark(hit.Name, lacksOne)
+	}
+}
+
+func (l *skillList) mark(name string, isMarked bool) {
+	if l.marked == nil {
+		l.marked = map[string]bool{}
+	}
+	l.marked[name] = true
+	if !isMarked {
+		delete(l.marked, name)
+	}
+}
+
+// triedState goes by the wishes and not by the trial, so that a row changes with the key that was pressed.
+func (l *skillList) triedState(c *loader.Copy) (state loader.State, isTried bool) {
+	wish, ok := l.lib.wishes.For(l.from.Snapshot, c)
+	if !ok {
+		return c.State(), false
+	}
+	real := l.lib.base.Group(c.Name)
+	return wish.State, real != nil && real.Lead().State() != wish.State
+}
+
+// targets are the marked skills, or else the current one.
+func (l *skillList) targets() (groups []*loader.Group) {
+	if hit := l.current(); len(l.marked) == 0 && hit != nil {
+		return []*loader.Group{hit.Group}
+	}
+	for i := range l.from.Groups {
+		if l.marked[l.from.Groups[i].Name] {
+			groups = append(groups, &l.from.Groups[i])
+		}
+	}
+	return groups
+}
+
+// switches is nil, after a message, where nothing can be switched.
+func (s *skillsScreen) switches() *loader.Switches {
+	available, err := switches.Switches(s.lib.setup)
+	if err == nil && (s.list.from == nil || !s.lib.shown.complete) {
+		err = errors.New("the skills are still being read")
+	}
+	if err != nil {
+		s.fail(err)
+		return nil
+	}
+	return available
+}
+
+// nextState gives all the targets the state that follows that of the first.
+func (s *skillsScreen) nextState() {
+	available := s.switches()
+	if available == nil {
+		return
+	}
+	var wishes []switches.Wish
+	var state loader.State
+	refusal, refused, snapshot := errors.New("there is no skill here to switch"), 0, s.list.from.Snapshot
+	for _, group := range s.list.targets() {
+		if err := switches.Refusal(available, snapshot, group, loader.StateOff); err != nil {
+			refusal, refused = err, refused+1
+			continue
+		}
+		if state == "" {
+			now, _ := s.list.triedState(group.Lead())
+			state = available.States[(slices.Index(available.States, now)+1)%len(available.States)]
+		}
+		wishes = append(wishes, switches.ForName(snapshot, group, state))
+	}
+	switch {
+	case wishes == nil && errors.Is(refusal, switches.ErrOnlyWhole):
+		s.fail(fmt.Errorf("%s switches only a whole plugin; O does that", snapshot.Agent.Title))
+	case wishes == nil:
+		s.fail(refusal)
+	default:
+		s.wish(s.lib.wishes.With(wishes...))
+		if refused > 0 {
+			s.remark(text.Number(refused) + " stay as they are: " + text.Line(refusal.Error()))
+		}
+	}
+}
+
+func (s *skillsScreen) togglePlugin() {
+	hit := s.list.current()
+	if s.switches() == nil {
+		return
+	}
+	if hit == nil || s.list.from.Sources[hit.Lead().Source].Plugin == "" {
+		s.remark("this skill does not come from an installed plugin; o switches a single skill")
+		return
+	}
+	c, state := hit.Lead(), loader.StateOff
+	if wish, ok := s.lib.wishes.For(s.list.from.Snapshot, c); wish.IsPlugin && wish.State == state ||
+		(!ok || !wish.IsPlugin) && c.Restriction().OfPlugin {
+		state = loader.StateOn
+	}
+	s.wish(s.lib.wishes.With(switches.ForPlugin(s.list.from.Sources[c.Source].Plugin, state)))
+}
+
+func (s *skillsScreen) fit() {
+	if s.switches() == nil {
+		return
+	}
+	setup := s.lib.setup
+	request := switches.Request{Base: s.lib.base, Wishes: s.lib.wishes}
+	s.remark("making a plan…")
+	s.runner.Run(&s.lib.fixing, func(ctx context.Context) func() {
+		plan, err := switches.Fit(ctx, setup, request)
+		return func() {
+			switch {
+			case err != nil:
+				s.fail(err)
+			case s.lib.setup != setup:
+				s.remark("the library has changed meanwhile; F plans again")
+			case plan.Before.Excess() <= 0:
+				s.message = report.PlanResult(plan)
+			default:
+				if plan.Wishes.Len() > request.Wishes.Len() {
+					s.wish(plan.Wishes)
+				}
+				s.goTo(s)
+				s.message, s.overlay = "", newPlanView(s.session, plan)
+			}
+		}
+	})
+}
