@@ -154,12 +154,15 @@ func (s *agentsScreen) refresh(inFront bool) {
 			if err != nil {
 				return func() { s.fail(err) }
 			}
-			return func() { s.survey = survey }
+			return func() {
+				s.survey = survey
+				s.lib.watchSettings(s.lib.watching.readAt) // it has opened more set-ups
+			}
 		})
 	}
 	// Where nothing points to any agent, none is more the project's than another.
 	setup := s.lib.setup
-	everyAgent := s.everyAgent != (setup.Settings.Agents == nil && !setup.Choice.IsPicked)
+	everyAgent := s.everyAgent != (setup.Settings.Agents == nil && !setup.Choice.Project.IsPicked)
 	if wanted := (agentsFilter{s.survey, everyAgent, s.disagreeing, s.query.typed}); wanted != s.wanted &&
 		s.survey != nil {
 		s.wanted = wanted

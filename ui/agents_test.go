@@ -5,9 +5,7 @@ import (
 	"testing"
 
 	"github.com/skillscope/skillscope/ui/internal/fixture"
-	"github.com/skillscope/skillscope/ui/internal/project"
 	"github.com/skillscope/skillscope/ui/internal/project/config"
-	"github.com/skillscope/skillscope/ui/internal/project/host"
 )
 
 func TestTheAgentsScreenFollowsASetting(t *testing.T) {
@@ -19,8 +17,7 @@ func TestTheAgentsScreenFollowsASetting(t *testing.T) {
 		"work/.claude/settings.json":       off,
 		"work/opencode.json":               "{}",
 	})
-	setup, err := project.Open(t.Context(), config.Options{}, host.New(fixture.Environment(dir+"/work", dir)))
-	fixture.Must(t, err)
+	setup := openAt(t, dir+"/work", dir, config.Options{})
 	d := drive(t, setup, 120, 30).keys("5").sees("claude +opencode", "!codex", "pdf +○ hidden +✓", "zip +✓", "1 disagree")
 	d.sees(`skillOverrides sets it to "off"`, "settings.json:1", "fix Delete")
 	d.keys("d").sees("!zip").keys("A").sees("codex", "never looks? there")

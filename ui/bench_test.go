@@ -18,7 +18,7 @@ func generated(b *testing.B, count int) *driver {
 	if testing.Short() {
 		count /= 100
 	}
-	setup := openWorkspace(b, b.TempDir(), config.Options{Demo: true, Sources: fixture.Layers()})
+	setup := openIn(b, b.TempDir(), config.Options{Demo: true, Sources: fixture.Layers()})
 	setup.Library.Backend = backend.NewMemory(maps.Collect(fixture.Library(count)))
 	defer runtime.GC()
 	return drive(b, setup, 160, 45)

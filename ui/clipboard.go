@@ -21,12 +21,12 @@ func copyKey(action func()) binding {
 // copyPathKey is copyKey for a screen that can be about a file.
 func (s *session) copyPathKey(current func() fileLine) binding {
 	return copyKey(func() {
-		path := current().path
-		if path == "" {
+		file := current()
+		if file.path == "" {
 			s.remark("there is no path here to copy")
 			return
 		}
-		path = text.Line(cmp.Or(s.lib.setup.HostPath(path), path))
+		path := text.Line(cmp.Or(file.setup, s.lib.setup).Identify(file.path))
 		s.toClipboard(path, path)
 	})
 }

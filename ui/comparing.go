@@ -63,11 +63,15 @@ func (l *library) compareAgain(shown *prepared) {
 }
 
 func newComparison(ctx context.Context, setup *project.Setup, now *loader.Snapshot) (*comparison, error) {
-	other, err := diff.Open(ctx, setup, setup.Settings.Typed.Against)
+	side, err := diff.Open(ctx, []*project.Setup{setup}, setup.Settings.Typed.Against)
 	if err != nil {
 		return nil, err
 	}
-	defer other.Close()
+	defer side.Close()
+	other, err := side.Of(ctx, setup)
+	if err != nil {
+		return nil, err
+	}
 	diff, err := other.Diff(ctx, now)
 	if err != nil {
 		return nil, err

@@ -29,19 +29,23 @@ type driver struct {
 }
 
 func open(t testing.TB, dir string, options config.Options, width, height int) *driver {
-	return drive(t, openWorkspace(t, dir, options), width, height)
+	return drive(t, openIn(t, dir, options), width, height)
 }
 
-func openWorkspace(t testing.TB, dir string, options config.Options) *project.Setup {
-	env := fixture.Environment(dir, dir+"/home")
-	setup, err := project.Open(t.Context(), options, host.New(env))
+func openIn(t testing.TB, dir string, options config.Options) *project.Setup {
+	return openAt(t, dir, dir+"/home", options)
+}
+
+func openAt(t testing.TB, dir, home string, options config.Options) *project.Setup {
+	request := project.Request{Options: options, Machine: host.New(fixture.Environment(dir, home))}
+	setup, err := openSetup(t.Context(), request, project.Name{})
 	fixture.Must(t, err)
 	return setup
 }
 
 func drive(t testing.TB, setup *project.Setup, width, height int) *driver {
 	d := &driver{TB: t, model: newModel(t.Context(), setup, true), messages: make(chan tea.Msg, 1000)}
-	t.Cleanup(func() { d.lib.setup.Close() })
+	t.Cleanup(func() { d.lib.setup.Project.Close() })
 	d.start(d.Init())
 	d.update(tea.WindowSizeMsg{Width: width, Height: height})
 	return d.settle()

@@ -14,6 +14,7 @@ import (
 
 	tea "charm.land/bubbletea/v2"
 
+	"github.com/skillscope/skillscope/ui/internal/project"
 	"github.com/skillscope/skillscope/ui/internal/term/lane"
 )
 
@@ -21,6 +22,8 @@ import (
 type fileLine struct {
 	path string
 	line int
+	// setup is the one that the path belongs to, or nil for the one shown.
+	setup *project.Setup
 }
 
 // editKey is the binding of a screen that can be about a file.
@@ -38,7 +41,7 @@ func usersEditor(getenv func(string) string) string {
 
 func (s *session) edit(file fileLine) {
 	editor := usersEditor(s.lib.setup.Machine.Getenv)
-	host := s.lib.setup.HostPath(file.path)
+	host := cmp.Or(file.setup, s.lib.setup).HostPath(file.path)
 	switch {
 	case file.path == "":
 		s.remark("there is no file here to edit")
@@ -47,7 +50,9 @@ func (s *session) edit(file fileLine) {
 	case editor == "":
 		s.fail(errors.New("set $VISUAL or $EDITOR to edit from here; y copies the path"))
 	default:
-		s.runner.Send(tea.ExecProcess(editorCommand(editor, host, file.line), func(err error) tea.Msg {
+		command := editorCommand(editor, host, file.line)
+		command.Dir = s.lib.setup.Machine.Dir
+		s.runner.Send(tea.ExecProcess(command, func(err error) tea.Msg {
 			if err != nil {
 				return lane.Done(func() { s.fail(fmt.Errorf("%s: %w", editor, err)) })
 			}

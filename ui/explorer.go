@@ -29,7 +29,7 @@ func Explore(ctx context.Context, setup *project.Setup, mouse bool) error {
 		err = nil
 	}
 	stop()
-	m.lib.setup.Close()
+	m.lib.setup.Project.Close()
 	return errors.Join(err, m.lib.fatal)
 }
 

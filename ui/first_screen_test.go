@@ -6,9 +6,7 @@ import (
 	"testing"
 
 	"github.com/skillscope/skillscope/ui/internal/fixture"
-	"github.com/skillscope/skillscope/ui/internal/project"
 	"github.com/skillscope/skillscope/ui/internal/project/config"
-	"github.com/skillscope/skillscope/ui/internal/project/host"
 )
 
 func TestTheFirstScreenHasTheCauseAndTheFix(t *testing.T) {
@@ -25,8 +23,7 @@ func TestTheFirstScreenHasTheCauseAndTheFix(t *testing.T) {
 			files[fmt.Sprintf("work/.claude/skills/a%d/SKILL.md", i)] = fixture.Skill(fmt.Sprint("a", i), fmt.Sprint("Answer questions on topic ", i))
 		}
 		dir := fixture.Dir(t, files)
-		setup, err := project.Open(t.Context(), config.Options{}, host.New(fixture.Environment(dir+"/work", dir+"/home")))
-		fixture.Must(t, err)
+		setup := openAt(t, dir+"/work", dir+"/home", config.Options{})
 		d := drive(t, setup, 80, 24).sees(c.cause, c.fix, `Agent: Claude Code \(found`).keys("j").sees("!Agent:", "!"+c.cause)
 		if !strings.Contains(c.content, "disable") {
 			d.keys("4 f y").sees("31 active", "wrote").keys("u").sees("30 active")
@@ -36,8 +33,7 @@ func TestTheFirstScreenHasTheCauseAndTheFix(t *testing.T) {
 
 func TestAnEmptyExplorerShowsTheNearMisses(t *testing.T) {
 	dir := fixture.Dir(t, map[string]string{"work/CLAUDE.md": "", "work/docs/pdf/SKILL.md": fixture.Skill("pdf", "Forms.")})
-	setup, err := project.Open(t.Context(), config.Options{}, host.New(fixture.Environment(dir+"/work", dir+"/home")))
-	fixture.Must(t, err)
+	setup := openAt(t, dir+"/work", dir+"/home", config.Options{})
 	drive(t, setup, 80, 24).sees("pdf is at docs/pdf/SKILL.md", "ln -s ../../docs/pdf .claude/skills/pdf")
 }
 

@@ -9,46 +9,54 @@ import (
 
 	"github.com/skillscope/skillscope/loader"
 	"github.com/skillscope/skillscope/loader/compare"
-	"github.com/skillscope/skillscope/loader/fix"
 	"github.com/skillscope/skillscope/loader/rules"
 	"github.com/skillscope/skillscope/ui/internal/edit"
+	"github.com/skillscope/skillscope/ui/internal/project"
 	"github.com/skillscope/skillscope/ui/internal/repair"
 	"github.com/skillscope/skillscope/ui/internal/term/text"
 	"github.com/skillscope/skillscope/ui/internal/term/widget"
 )
 
-// fixKey is the binding of a screen that can be about some copies.
-func (s *session) fixKey(current func() []*loader.Copy) binding {
-	isGrave := func(f loader.Finding) bool { return f.Severity != rules.Note }
+// fixKey is the binding of a screen that can be about some problems.
+func (s *session) fixKey(applies func() bool, selection func() *repair.Selection) binding {
 	return binding{
 		topic: mending, keys: []string{"f"}, label: "f", hint: "fix",
 		help: "show the fix for the file or the group, and ask to write it",
-		when: func() bool {
-			return slices.ContainsFunc(current(), func(c *loader.Copy) bool {
-				return c != nil && (c.Move() != nil || slices.ContainsFunc(s.Reporting.Findings(c), isGrave))
-			})
-		},
-		why: "f mends an error or a warning in a skill's file, and there is none here",
-		do:  func(int) { s.proposeFix(current()) },
+		when: applies,
+		why:  "f mends an error or a warning in a skill's file, and there is none here",
+		do:   func(int) { s.proposeFix(selection()) },
 	}
 }
 
-func (s *session) proposeFix(copies []*loader.Copy) {
-	setup, snapshot := s.lib.setup, s.lib.shown.Snapshot
+// fixCopyKey is the binding of a screen that is about one copy, or none, of the set-up that is shown.
+func (s *session) fixCopyKey(current func() *loader.Copy) binding {
+	return s.fixKey(func() bool { return isFixable(s.Reporting, current()) }, func() *repair.Selection {
+		selection := &repair.Selection{}
+		selection.Select(s.lib.setup, current(), nil)
+		return selection
+	})
+}
+
+// isFixable takes a copy, or nil.
+func isFixable(reporting project.Reporting, c *loader.Copy) bool {
+	isGrave := func(f loader.Finding) bool { return f.Severity != rules.Note }
+	return c != nil && (c.Move() != nil || slices.ContainsFunc(reporting.Findings(c), isGrave))
+}
+
+func (s *session) proposeFix(selection *repair.Selection) {
+	problems := s.lib.problems()
 	s.runner.Run(&s.lib.fixing, func(ctx context.Context) func() {
-		repairs, err := fix.Plan(ctx, []fix.Setup{repair.Setup(ctx, setup, snapshot, copies)},
-			func() []fix.Setup { return repair.Judges(ctx, setup) })
-		moves := repair.Moves(ctx, setup, snapshot, copies)
+		plan, err := repair.New(ctx, problems.Setups, problems.Sharing, selection)
 		return func() {
 			switch {
 			case err != nil:
 				s.fail(err)
-			case len(repairs)+len(moves) == 0:
+			case len(plan.Files) == 1 && plan.Files[0].Refusal != nil:
+				s.fail(fmt.Errorf("the file is not fixed: %w", plan.Files[0].Refusal))
+			case plan.Files == nil && plan.Changes() == nil && plan.Left() == nil:
 				s.remark("nothing here has one right answer; e opens the editor")
-			case len(repairs) == 1 && repairs[0].Refusal != nil:
-				s.fail(fmt.Errorf("the file is not fixed: %w", repairs[0].Refusal))
 			default:
-				s.overlay = newFixQuestion(s, repairs, moves)
+				s.overlay = newFixQuestion(s, plan)
 			}
 		}
 	})
@@ -62,67 +70,71 @@ type fixQuestion struct {
 	// write is nil where there are only suggestions, about file.
 	write func()
 	file  fileLine
-	lines []string
-	pager widget.Pager
+	// changes are those of a fix.
+	changes []edit.Change
+	lines   []string
+	pager   widget.Pager
 }
 
-func newFixQuestion(s *session, repairs []*fix.Repair, moves []repair.Move) *fixQuestion {
-	q, setup := &fixQuestion{session: s}, s.lib.setup
-	var changes []edit.Change
-	for _, move := range moves {
-		if len(moves)+len(repairs) > 1 { // a guess is taken one at a time
-			q.addSuggestion(move.Suggestion, setup.Openable(move.Path))
-			q.file = cmp.Or(q.file, fileLine{path: move.Path})
-			continue
-		}
-		changes = append(changes, move.Change)
-		q.lines = append(q.lines, s.Shared(setup.Machine.Abbreviate(move.Change.Path), move.Change.LinkTo,
-			move.Change.NewName))
-		for _, risk := range move.Risks {
-			q.lines = append(q.lines, s.Warning.Render("! ")+text.Hang+s.Warning.Render(text.Line(risk)))
-		}
-		if move.Risks == nil {
-			q.lines = append(q.lines, s.Muted.Render("No file was found that this would break."))
+func newFixQuestion(s *session, plan *repair.Plan) *fixQuestion {
+	q := &fixQuestion{session: s}
+	if plan.Move != nil {
+		q.addMove(plan.Move)
+	}
+	for _, file := range plan.Files {
+		if file.Refusal != nil {
+			q.addParagraph(s.Warning.Render("! " + text.Line(file.Name()+" is not fixed: "+file.Refusal.Error())))
+		} else if file.IsMended() {
+			q.addRepair(file)
 		}
 	}
-	for _, one := range repairs {
-		file := setup.Openable(one.Copy.Path)
-		if q.lines != nil {
-			q.lines = append(q.lines, "")
-		}
-		if one.Refusal != nil {
-			q.lines = append(q.lines, s.Warning.Render("! "+text.Line(file+" is not fixed: "+one.Refusal.Error())))
-		} else if one.Mended != nil {
-			q.addRepair(one, file)
-			changes = append(changes, repair.Change(setup, one))
-		}
-		for _, suggestion := range one.Suggestions {
-			q.addSuggestion(suggestion, file)
-			q.file = cmp.Or(q.file, fileLine{one.Copy.Path, suggestion.Line})
+	for _, change := range plan.Links {
+		q.addPlace(change)
+		for line := range strings.Lines(string(change.After[len(change.Before):])) {
+			q.lines = append(q.lines, "  "+s.DiffLine("+"+strings.TrimRight(line, "\r\n")))
 		}
 	}
-	if changes != nil {
-		q.write = func() { s.writeFixes(changes) }
+	for _, left := range plan.Left() {
+		q.addParagraph(q.Suggestion(left.Suggestion, left.Owner.Openable(left.Path))...)
+		q.file = cmp.Or(q.file, fileLine{path: left.Path, line: left.Line, setup: left.Owner})
+	}
+	q.changes = plan.Changes()
+	if q.changes != nil {
+		q.write = func() { s.writeFixes(q.changes) }
 	}
 	return q
 }
 
-func (q *fixQuestion) addRepair(one *fix.Repair, file string) {
-	q.lines = append(q.lines, q.Repair(one, file), "")
-	if one.NewName != "" {
-		q.lines = append(q.lines, "The file is renamed to "+q.Good.Render(one.NewName)+".")
-	}
-	// Undecoded, so that a byte order mark shows.
-	for line := range strings.Lines(compare.Hunks(string(one.Before), string(one.After))) {
-		q.lines = append(q.lines, q.DiffLine(strings.TrimRight(line, "\r\n")))
-	}
-}
-
-func (q *fixQuestion) addSuggestion(suggestion fix.Suggestion, file string) {
+func (q *fixQuestion) addParagraph(lines ...string) {
 	if q.lines != nil {
 		q.lines = append(q.lines, "")
 	}
-	q.lines = append(q.lines, q.Suggestion(suggestion, file)...)
+	q.lines = append(q.lines, lines...)
+}
+
+func (q *fixQuestion) addPlace(change edit.Change) {
+	q.lines = append(q.lines, q.Shared(q.lib.setup.Machine.Abbreviate(change.Path), change.LinkTo, change.NewName))
+}
+
+func (q *fixQuestion) addMove(move *repair.Move) {
+	q.addPlace(move.Change)
+	for _, risk := range move.Risks {
+		q.lines = append(q.lines, q.Warning.Render("! ")+text.Hang+q.Warning.Render(text.Line(risk)))
+	}
+	if move.Risks == nil {
+		q.lines = append(q.lines, q.Muted.Render("No file was found that this would break."))
+	}
+}
+
+func (q *fixQuestion) addRepair(file *repair.File) {
+	q.addParagraph(q.Repair(file.Repair, file.Name()), "")
+	if file.NewName != "" {
+		q.lines = append(q.lines, "The file is renamed to "+q.Good.Render(file.NewName)+".")
+	}
+	// Undecoded, so that a byte order mark shows.
+	for line := range strings.Lines(compare.Hunks(string(file.Before), string(file.After))) {
+		q.lines = append(q.lines, q.DiffLine(strings.TrimRight(line, "\r\n")))
+	}
 }
 
 func (q *fixQuestion) hints() []hint {

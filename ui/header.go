@@ -56,12 +56,12 @@ func (m *model) agentLabels() []string {
 	if profile := setup.ProfileName(); profile != "" {
 		own = m.Accent.Render(text.Clip(text.Line(profile), 20)) + m.Muted.Render(" · ") + own
 	}
-	at := slices.Index(setup.Choice.Project, setup.Choice.Name)
-	if at < 0 || len(setup.Choice.Project) == 1 {
+	at := slices.Index(setup.Choice.Project.Names, setup.Choice.Name)
+	if at < 0 || len(setup.Choice.Project.Names) == 1 {
 		return []string{own}
 	}
 	var labels []string
-	for _, name := range setup.Choice.Project {
+	for _, name := range setup.Choice.Project.Names {
 		labels = append(labels, m.Muted.Render(" "+detect.Titles(name)+" "))
 	}
 	labels[at] = m.Second.Render(" ▸") + own + " "
@@ -77,7 +77,7 @@ func (m *model) clickAgent(x int) {
 	row := ansi.Strip(m.header()[0])
 	before, _, _ := strings.Cut(row, ansi.Strip(strings.Join(labels, "")))
 	if at := widget.LabelAt(labels, x-text.Width(before)); at >= 0 && len(labels) > 1 {
-		m.showAgent(m.lib.setup.Choice.Project[at])
+		m.showAgent(m.lib.setup.Choice.Project.Names[at])
 	}
 }
 

@@ -35,9 +35,9 @@ type library struct {
 	ctx      context.Context
 	runner   *lane.Runner
 	listener libraryListener
-	// first is the set-up that the user asked for, before any switch of agent.
-	first, setup *project.Setup
-	surveyor     *explain.Surveyor
+	// setup is the one that is shown.
+	setup    *project.Setup
+	surveyor *explain.Surveyor
 
 	// loading is nil unless a load is in progress.
 	loading *loadInProgress
@@ -54,6 +54,8 @@ type library struct {
 	cost   *tokens.Breakdown
 	costOf *prepared
 	unused *report.UnusedCost
+	// verdict is nil until the project has been judged around the set-up. It may trail shown for a moment.
+	verdict *verdict
 	// compared is nil without --against, and until the other side has been read.
 	compared *comparison
 	counter  tokens.Counter
@@ -75,12 +77,13 @@ type library struct {
 
 	watching watching
 
-	opening, preparing, counting, comparing, finding, fixing, reading, pairing lane.Lane
+	opening, preparing, counting, comparing, finding, fixing, reading, pairing, judging lane.Lane
 }
 
 // choices are what the user has picked in the explorer, over the flags.
 type choices struct {
-	agent, profile string
+	// name is the zero value for the set-up that the flags ask for.
+	name project.Name
 	// also are patterns to add as sources.
 	also []string
 }
@@ -99,7 +102,7 @@ type loadInProgress struct {
 }
 
 func newLibrary(ctx context.Context, setup *project.Setup, runner *lane.Runner, to libraryListener) *library {
-	return &library{ctx: ctx, runner: runner, listener: to, first: setup, setup: setup, surveyor: explain.New(setup)}
+	return &library{ctx: ctx, runner: runner, listener: to, setup: setup, surveyor: explain.New(setup)}
 }
 
 func (l *library) loadAfter(delay time.Duration) {
@@ -138,7 +141,7 @@ func (l *library) prepare(patience time.Duration) {
 	loading, base := l.loading, l.base
 	input := prepareInput{
 		setup: l.setup, order: l.order.custom(), compared: l.compared, previous: l.previous, asked: l.asked,
-		history: l.history, wishes: l.wishes, rivals: l.rivals,
+		history: l.history, wishes: l.wishes, rivals: l.rivals, hasVerdict: l.verdict != nil,
 	}
 	if l.shown != nil {
 		input.earlier = l.shown.trial
@@ -199,6 +202,7 @@ func (l *library) show(next *prepared) {
 		l.listener.announce(next.news)
 	}
 	l.previous, l.asked = nil, false
+	l.judge(next)
 	l.countTokens(next)
 	l.compareAgain(next)
 	l.readLogs(next)
@@ -226,7 +230,7 @@ func (l *library) countTokens(of *prepared) {
 
 // agent is the one in use, or the one being opened.
 func (l *library) agent() string {
-	return cmp.Or(config.AgentName(l.wanted.agent), l.setup.Library.Agent.Name)
+	return cmp.Or(config.AgentName(l.wanted.name.Agent), l.setup.Library.Agent.Name)
 }
 
 func (l *library) reload() {
@@ -242,19 +246,12 @@ func (l *library) reopenAndSay(news string) {
 
 // reopen reads everything again: the configuration, a state file or ref, the wording and the skills.
 func (l *library) reopen(wanted choices, asked bool) {
-	options, env := l.first.Settings.Typed, l.first.Machine
-	if wanted.agent != "" {
-		options = l.first.OptionsFor(wanted.agent)
-	}
-	options.MayBeEmpty, options.Also = true, wanted.also
-	if wanted.profile != "" || wanted.agent != "" &&
-		l.first.Found.Variant != "" {
-		options.Profile = wanted.profile
-	}
+	request := l.setup.Project.Request
+	request.Also = wanted.also
 	l.wanted = wanted
 	l.runner.Open(&l.opening, func(ctx context.Context) (apply, release func()) {
 		readAt := time.Now()
-		setup, err := project.Open(ctx, options, env)
+		setup, err := openSetup(ctx, request, wanted.name)
 		if err != nil {
 			return func() {
 				l.wanted = l.chosen
@@ -269,7 +266,7 @@ func (l *library) reopen(wanted choices, asked bool) {
 			l.chosen, l.asked = wanted, asked
 			l.switchTo(setup)
 			l.watchSettings(readAt)
-		}, setup.Close
+		}, setup.Project.Close
 	})
 }
 
@@ -282,10 +279,11 @@ func (l *library) switchTo(setup *project.Setup) {
 		l.history = nil
 	}
 	l.setup, l.surveyor, l.previous = setup, explain.New(setup), l.base
+	l.judging.Stop()
 	l.listener.opened(setup)
 	l.load()
 	l.runner.Send(func() tea.Msg {
-		old.Close()
+		old.Project.Close()
 		return nil
 	})
 }
@@ -315,4 +313,20 @@ func (l *library) findRivals() {
 			l.prepare(0)
 		}
 	})
+}
+
+func openSetup(ctx context.Context, request project.Request, name project.Name) (setup *project.Setup, err error) {
+	opened, err := project.Open(request)
+	if err != nil {
+		return nil, err
+	}
+	if name == (project.Name{}) {
+		setup, err = opened.First(ctx)
+	} else {
+		setup, err = opened.Setup(ctx, name)
+	}
+	if err != nil {
+		opened.Close()
+	}
+	return setup, err
 }

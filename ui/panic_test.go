@@ -35,7 +35,7 @@ func (s secondReadPanics) Open(ctx context.Context, path string) (loader.File, e
 func TestAPanicRestoresTheTerminal(t *testing.T) {
 	const child = "SKILLSCOPE_TEST_PANIC"
 	if os.Getenv(child) != "" {
-		setup := openWorkspace(t, t.TempDir(), config.Options{Demo: true})
+		setup := openIn(t, t.TempDir(), config.Options{Demo: true})
 		setup.Library.Backend = secondReadPanics{setup.Library.Backend, new(atomic.Int32)}
 		t.Fatal(Explore(t.Context(), setup, true))
 	}

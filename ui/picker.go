@@ -113,7 +113,7 @@ func (s *session) pickAgent() {
 	}
 	p, setup := s.openPicker("Agent", choices), s.lib.setup
 	s.runner.Run(&s.lib.finding, func(context.Context) func() {
-		found := setup.Agents()
+		found := detect.All(setup.Machine, setup.Choice.Installed)
 		return func() {
 			for i, presence := range found {
 				c := &p.choices[i]

@@ -15,8 +15,6 @@ import (
 	"github.com/skillscope/skillscope/ui/internal/agentlog"
 	"github.com/skillscope/skillscope/ui/internal/project"
 	"github.com/skillscope/skillscope/ui/internal/report"
-	"github.com/skillscope/skillscope/ui/internal/share"
-	"github.com/skillscope/skillscope/ui/internal/stray"
 	"github.com/skillscope/skillscope/ui/internal/switches"
 	"github.com/skillscope/skillscope/ui/internal/term/search"
 	"github.com/skillscope/skillscope/ui/internal/term/text"
@@ -42,11 +40,8 @@ type prepared struct {
 	longestName int
 	section     prompt.Section
 	lines       *text.Lines
-	problems    []ruleGroup
-
-	// project is nil where no agents are held against each other.
-	project *share.Project
-	gaps    map[loader.Finding]*share.Gap
+	// own is nil once the project has a verdict.
+	own     *verdict
 	plugins []inventory.Plugin
 	// compared may trail the snapshot for a moment.
 	compared *comparison
@@ -77,14 +72,15 @@ type prepared struct {
 type prepareInput struct {
 	setup *project.Setup
 	// order is nil for the real one.
-	order    []int
-	compared *comparison
-	history  *usage.History
-	wishes   switches.Wishes
-	earlier  *switches.Trial
-	rivals   *switches.Rivals
-	previous *loader.Snapshot
-	asked    bool
+	order      []int
+	compared   *comparison
+	history    *usage.History
+	wishes     switches.Wishes
+	earlier    *switches.Trial
+	rivals     *switches.Rivals
+	previous   *loader.Snapshot
+	asked      bool
+	hasVerdict bool
 }
 
 func newPrepared(ctx context.Context, base *loader.Snapshot, in prepareInput, complete bool) *prepared {
@@ -120,10 +116,10 @@ func newPrepared(ctx context.Context, base *loader.Snapshot, in prepareInput, co
 	}
 	p.section = in.setup.Section(p.Snapshot)
 	p.lines = text.Index(p.section.Text)
-	if complete {
-		p.coverProject(ctx, in.setup)
+	if !in.hasVerdict {
+		problems := project.OwnProblems(project.Loaded{Setup: in.setup, Snapshot: p.Snapshot})
+		p.own = &verdict{Problems: problems, groups: groupProblems(problems, "")}
 	}
-	p.problems = groupProblems(p.Snapshot, in.setup, "")
 	if complete {
 		p.doubt = cmp.Or(own.Err(), p.section.Err)
 		p.stale = compare.Staleness(in.setup.Store.Cached, p.Snapshot)
@@ -141,7 +137,7 @@ func newPrepared(ctx context.Context, base *loader.Snapshot, in prepareInput, co
 		}
 	}
 	if complete && len(p.Copies) == 0 && !in.setup.Settings.Typed.Demo {
-		p.strays, _ = stray.Find(ctx, in.setup, p.Snapshot, "")
+		p.strays, _ = in.setup.Strays(ctx, p.Snapshot, "")
 	}
 	if complete && in.rivals != nil {
 		p.addRivals(in.rivals)

@@ -7,9 +7,10 @@ import (
 	"strings"
 
 	"github.com/skillscope/skillscope/loader"
+	"github.com/skillscope/skillscope/loader/matrix"
 	"github.com/skillscope/skillscope/loader/rules"
+	"github.com/skillscope/skillscope/ui/internal/repair"
 	"github.com/skillscope/skillscope/ui/internal/report"
-	"github.com/skillscope/skillscope/ui/internal/share"
 	"github.com/skillscope/skillscope/ui/internal/term/lane"
 	"github.com/skillscope/skillscope/ui/internal/term/text"
 	"github.com/skillscope/skillscope/ui/internal/term/widget"
@@ -24,7 +25,7 @@ type problemsScreen struct {
 	pager   widget.Pager
 	// found are the groups that the search leaves of foundIn, and searched what it was last asked of.
 	found             []ruleGroup
-	foundIn, searched *prepared
+	foundIn, searched *verdict
 	searching         lane.Lane
 }
 
@@ -36,23 +37,16 @@ func newProblemsScreen(shared *session) *problemsScreen {
 
 func (s *problemsScreen) tab() tab {
 	t := tab{name: "Problems"}
-	if s.loaded() && len(s.lib.shown.problems) > 0 {
-		t.problems = countProblems(s.lib.shown.problems)
-		t.worst = slices.MaxFunc(s.lib.shown.problems,
+	if s.loaded() && len(s.lib.problems().groups) > 0 {
+		t.problems = countProblems(s.lib.problems().groups)
+		t.worst = slices.MaxFunc(s.lib.problems().groups,
 			func(a, b ruleGroup) int { return a.severity.Rank() - b.severity.Rank() }).severity
 	}
 	return t
 }
 
 func (s *problemsScreen) keys() []binding {
-	mend := s.fixKey(s.currentCopies)
-	switch {
-	case !s.loaded():
-	case s.currentGaps() != nil:
-		mend.when, mend.do = nil, func(int) { s.proposeSharing(s.currentGaps()) }
-	case s.isOnHeadingOfNotes(): // there may be too many to look through for each frame
-		mend.when = func() bool { return false }
-	}
+	mend := s.fixKey(s.hasFixable, s.selection)
 	return []binding{s.searchKey(), mend, s.editKey(s.currentFile), s.copyPathKey(s.currentFile)}
 }
 
@@ -72,7 +66,7 @@ func (s *problemsScreen) layout() []widget.Rect {
 }
 
 func (s *problemsScreen) refresh(inFront bool) {
-	shown, typed, setup := s.lib.shown, s.query.typed, s.lib.setup
+	shown, typed := s.lib.problems(), s.query.typed
 	if typed == "" {
 		s.found = nil
 	}
@@ -81,16 +75,16 @@ func (s *problemsScreen) refresh(inFront bool) {
 	}
 	s.searched = shown
 	s.runner.Run(&s.searching, func(context.Context) func() {
-		found := append([]ruleGroup{}, groupProblems(shown.Snapshot, setup, typed)...)
+		found := append([]ruleGroup{}, groupProblems(shown.Problems, typed)...)
 		return func() { s.found, s.foundIn, s.cursor = found, shown, widget.Cursor{} }
 	})
 }
 
 func (s *problemsScreen) groups() []ruleGroup {
-	if s.found != nil && s.foundIn == s.lib.shown {
+	if s.found != nil && s.foundIn == s.lib.problems() {
 		return s.found
 	}
-	return s.lib.shown.problems
+	return s.lib.problems().groups
 }
 
 // isOpen has notes and shared causes folded at first, except in a search.
@@ -134,52 +128,54 @@ func (s *problemsScreen) at(row int) (*ruleGroup, *problem) {
 	return nil, nil
 }
 
-func (s *problemsScreen) isOnHeadingOfNotes() bool {
-	group, p := s.at(s.cursor.At)
-	return group != nil && p == nil && group.severity == rules.Note
-}
-
-// currentGaps are the skills that the row says are not shared: one, or under a heading all.
-func (s *problemsScreen) currentGaps() (gaps []*share.Gap) {
-	group, p := s.at(s.cursor.At)
-	if group == nil || group.rule != rules.NotShared && group.rule != rules.Uncovered {
-		return nil
-	}
-	items := group.items
-	if p != nil {
-		items = []problem{*p}
-	}
-	for _, item := range items {
-		if gap := s.lib.shown.gaps[*item.Finding]; gap != nil {
-			gaps = append(gaps, gap)
-		}
-	}
-	return gaps
-}
-
-// currentCopies are those of the row: one, or under a heading all.
-func (s *problemsScreen) currentCopies() (copies []*loader.Copy) {
+// current yields the problems of the row: one, or under a heading all.
+func (s *problemsScreen) current(yield func(problem) bool) {
 	current, p := s.at(s.cursor.At)
 	if p != nil {
-		return []*loader.Copy{p.about}
+		yield(*p)
+		return
 	}
 	for _, group := range s.groups() {
 		isBelow := current != nil && current.cause == "" && group.rule == current.rule &&
 			group.severity == current.severity
-		if isBelow || current != nil && group.groupKey == current.groupKey {
-			for _, item := range group.items {
-				if item.about != nil {
-					copies = append(copies, item.about)
-				}
+		if !isBelow && (current == nil || group.groupKey != current.groupKey) {
+			continue
+		}
+		for _, item := range group.items {
+			if !yield(item) {
+				return
 			}
 		}
 	}
-	return copies
+}
+
+// hasFixable looks only at the first problems of a heading, since it is asked for each frame.
+func (s *problemsScreen) hasFixable() bool {
+	const mostLookedAt = 100
+	count := 0
+	for p := range s.current {
+		if p.Rule == rules.NotShared || p.Rule == rules.Uncovered || isFixable(p.setup().Reporting, p.Copy) {
+			return true
+		}
+		count++
+		if count == mostLookedAt {
+			break
+		}
+	}
+	return false
+}
+
+func (s *problemsScreen) selection() *repair.Selection {
+	selection := &repair.Selection{}
+	for p := range s.current {
+		selection.Select(p.setup().Setup, p.Copy, p.Finding)
+	}
+	return selection
 }
 
 func (s *problemsScreen) currentFile() fileLine {
 	if _, p := s.at(s.cursor.At); p != nil {
-		return fileLine{p.Path, p.Line}
+		return fileLine{path: p.Path, line: p.Line, setup: p.setup().Setup}
 	}
 	return fileLine{}
 }
@@ -190,11 +186,24 @@ func (s *problemsScreen) openCurrent() {
 	case group == nil:
 	case p == nil:
 		s.toggled[group.groupKey] = !s.toggled[group.groupKey]
-	case p.about == nil:
+	case s.shownCopy(p) == nil:
 		s.focus = 1
 	default:
-		s.openSkill(p.about, sourceView, p.Line)
+		s.openSkill(s.shownCopy(p), sourceView, p.Line)
 	}
+}
+
+// shownCopy is the problem's file as the set-up that is shown has it, or nil.
+func (s *problemsScreen) shownCopy(p *problem) *loader.Copy {
+	if p.Copy == nil {
+		return nil
+	}
+	if group := s.lib.shown.Group(p.Copy.Name); group != nil {
+		if at := slices.IndexFunc(group.Copies, func(c *loader.Copy) bool { return c.Path == p.Copy.Path }); at >= 0 {
+			return group.Copies[at]
+		}
+	}
+	return matrix.Column{Snapshot: s.lib.shown.Snapshot}.SameFile(p.Copy)
 }
 
 func (s *problemsScreen) listPane() widget.Pane {
@@ -225,13 +234,16 @@ func (s *problemsScreen) listPane() widget.Pane {
 }
 
 func (s *problemsScreen) whyNoRows() string {
-	switch shown := s.lib.shown; {
+	switch verdict := s.lib.problems(); {
 	case s.query.typed != "":
 		return s.Muted.Render("No problem has these words.")
-	case !shown.complete:
+	case !s.lib.shown.complete || !verdict.isWhole:
 		return s.Muted.Render("Looking…")
-	case report.Unread(shown.Snapshot) != "":
-		return s.Warning.Render("?") + " No problems found" + s.Warning.Render("; "+report.Unread(shown.Snapshot))
+	case len(verdict.Unread) > 0:
+		return s.Warning.Render("?") + " No problems found" + s.Warning.Render("; "+report.Unexamined(verdict.Unread))
+	case verdict.Ignored > 0:
+		return s.Warning.Render("?") + " No problems found" +
+			s.Warning.Render("; not checked: "+text.Count(verdict.Ignored, "file")+" that the agent ignores")
 	}
 	return s.Good.Render("✓") + " No problems."
 }
@@ -241,18 +253,21 @@ func (s *problemsScreen) drawRow(row, width int) string {
 	if p == nil {
 		return s.drawHeading(group)
 	}
-	snapshot, message := s.lib.shown.Snapshot, p.Message
-	if p.about != nil {
-		message = strings.TrimPrefix(message, snapshot.Place(p.about)+" is ")
+	message := p.worded().Message
+	if p.Copy != nil {
+		message = strings.TrimPrefix(message, p.setup().Snapshot.Place(p.Copy)+" is ")
 	}
 	if group.cause != "" {
-		return "      " + text.Brief(p.place(snapshot), 300)
+		return "      " + text.Brief(p.place(), 300)
 	}
-	place := text.Fit(text.Brief(p.place(snapshot), 300), min(width/3, widestPlace, group.longestPlace))
+	place := text.Fit(text.Brief(p.place(), 300), min(width/3, widestPlace, group.longestPlace))
 	return "    " + place + "  " + s.Muted.Render(text.Brief(message, 300))
 }
 
 func (s *problemsScreen) drawHeading(group *ruleGroup) string {
+	if group.failure != "" {
+		return s.Bad.Bold(true).Render("✗ ") + text.Brief(group.failure, 300)
+	}
 	fold := "▾"
 	if !s.isOpen(group.groupKey) {
 		fold = "▸"
@@ -274,6 +289,11 @@ func (s *problemsScreen) findingPane() widget.Pane {
 	if group == nil {
 		return widget.Static("")
 	}
+	if group.failure != "" {
+		return s.pager.Pane(s.Title.Render("check fails"), func(int) widget.Content {
+			return widget.Lines(text.Line(group.failure))
+		})
+	}
 	rule := group.rule
 	if group.isOff {
 		rule = cmp.Or(p, &group.items[0]).Rule
@@ -283,20 +303,20 @@ func (s *problemsScreen) findingPane() widget.Pane {
 		if p != nil {
 			lines = s.explain(p, width)
 		} else if len(group.items) > 0 {
-			lines = slices.Concat(s.In(width).Finding(group.items[0].Finding,
-				group.items[0].place(s.lib.shown.Snapshot)),
+			lines = slices.Concat(s.In(width).Finding(group.items[0].worded(),
+				group.items[0].place()),
 				[]string{"", s.Muted.Render(rule.Summary())})
 		}
 		return widget.Lines(append(lines, "", s.Muted.Render("To switch it off: --disable "+string(rule)))...)
 	})
-	if p != nil && p.about != nil {
+	if p != nil && p.Copy != nil {
 		pane.Enter = s.openCurrent
 	}
 	return pane
 }
 
 func (s *problemsScreen) explain(p *problem, width int) []string {
-	file := s.Strong.Render(text.Line(s.lib.setup.Openable(p.Path)))
-	return slices.Concat([]string{file}, s.In(width).Finding(p.Finding, ""),
+	file := s.Strong.Render(text.Line(p.setup().Openable(p.Path)))
+	return slices.Concat([]string{file}, s.In(width).Finding(p.worded(), ""),
 		[]string{"", s.Muted.Render(p.Rule.Summary())})
 }

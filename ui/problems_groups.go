@@ -7,8 +7,10 @@ import (
 	"strings"
 
 	"github.com/skillscope/skillscope/loader"
+	"github.com/skillscope/skillscope/loader/check"
 	"github.com/skillscope/skillscope/loader/rules"
 	"github.com/skillscope/skillscope/ui/internal/project"
+	"github.com/skillscope/skillscope/ui/internal/report"
 )
 
 // ruleGroup is the findings of one rule at one severity. Those that share a cause are a group of their own, after it.
@@ -28,22 +30,33 @@ type groupKey struct {
 	cause string
 	// isOff marks the one group for all findings about skills that are switched off. It has no rule.
 	isOff bool
+	// failure words a fault of a set-up as a whole. Such a group has no rule and no items.
+	failure string
 }
 
 type problem struct {
-	*loader.Finding
-	// about is nil for a problem with a source.
-	about *loader.Copy
-	// file is its path as people are shown it, where it is about no copy.
-	file string
+	check.Problem
+	// in is the verdict that it is a part of.
+	in *project.Problems
+}
+
+// setup is the first one that has the problem.
+func (p problem) setup() project.Loaded { return p.in.Setups[p.Run] }
+
+// worded is the finding as check prints it, which names the set-ups that it holds for.
+func (p problem) worded() *loader.Finding {
+	f := *p.Finding
+	f.Message = p.in.Message(p.Problem)
+	return &f
 }
 
 const widestPlace = 44
 
-func (p problem) place(snapshot *loader.Snapshot) string {
-	place := p.file
-	if p.about != nil {
-		place = snapshot.Place(p.about)
+func (p problem) place() (place string) {
+	if p.Copy != nil {
+		place = p.setup().Snapshot.Place(p.Copy)
+	} else {
+		place = p.setup().Machine.Abbreviate(p.Path)
 	}
 	if p.Line > 0 {
 		place += ":" + strconv.Itoa(p.Line)
@@ -51,23 +64,18 @@ func (p problem) place(snapshot *loader.Snapshot) string {
 	return place
 }
 
-func groupProblems(snapshot *loader.Snapshot, setup *project.Setup, query string) (groups []ruleGroup) {
+func groupProblems(problems *project.Problems, query string) (groups []ruleGroup) {
 	words := strings.Fields(strings.ToLower(query))
 	at := map[groupKey]int{}
-	for f, about := range snapshot.Findings() {
-		f = setup.Fold(f, about)
-		if f == nil {
+	for _, found := range problems.Folded() {
+		p := problem{found, problems}
+		if !p.holds(words) {
 			continue
 		}
-		p := problem{Finding: f, about: about}
-		if about == nil {
-			p.file = setup.Machine.Abbreviate(f.Path)
-		}
-		if !setup.Reports(f.Rule) || !p.holds(snapshot, words) {
-			continue
-		}
-		key := groupKey{severity: f.Severity, rule: f.Rule}
-		if about != nil && isOff(about) && (f.Severity != rules.Error || about.Restriction().Path != about.Path) {
+		key := groupKey{severity: p.Severity, rule: p.Rule}
+		// A warning or an error stays in sight if it holds for other agents too, which may have the skill on.
+		isQuiet := p.Severity == rules.Note || p.Severity == rules.Warning && len(p.Agents) == 1
+		if p.Copy != nil && isOff(p.Copy) && isQuiet {
 			key = groupKey{severity: rules.Note, isOff: true}
 		}
 		if _, known := at[key]; !known {
@@ -77,7 +85,7 @@ func groupProblems(snapshot *loader.Snapshot, setup *project.Setup, query string
 		group := &groups[at[key]]
 		group.items = append(group.items, p)
 		if group.longestPlace < widestPlace {
-			group.longestPlace = max(group.longestPlace, len(p.place(snapshot)))
+			group.longestPlace = max(group.longestPlace, len(p.place()))
 		}
 	}
 	all := rules.All()
@@ -88,6 +96,16 @@ func groupProblems(snapshot *loader.Snapshot, setup *project.Setup, query string
 	var nested []ruleGroup
 	for _, group := range groups {
 		nested = append(nested, group.byCause()...)
+	}
+	// A failure comes after the errors and warnings, which may be its cause.
+	end := len(nested)
+	for end > 0 && nested[end-1].severity == rules.Note {
+		end--
+	}
+	for _, failure := range slices.Backward(failuresOf(problems)) {
+		if len(words) == 0 {
+			nested = slices.Insert(nested, end, ruleGroup{groupKey: groupKey{severity: rules.Error, failure: failure}})
+		}
 	}
 	return nested
 }
@@ -103,11 +121,11 @@ func (k groupKey) precedence() int {
 	return 0
 }
 
-func (p problem) holds(snapshot *loader.Snapshot, words []string) bool {
+func (p problem) holds(words []string) bool {
 	if len(words) == 0 {
 		return true
 	}
-	all := strings.ToLower(string(p.Rule) + " " + string(p.Severity) + " " + p.place(snapshot) + " " + p.Message)
+	all := strings.ToLower(string(p.Rule) + " " + string(p.Severity) + " " + p.place() + " " + p.worded().Message)
 	return !slices.ContainsFunc(words, func(word string) bool { return !strings.Contains(all, word) })
 }
 
@@ -137,6 +155,19 @@ func countProblems(groups []ruleGroup) (n int) {
 		if group.severity != rules.Note {
 			n += len(group.items)
 		}
+		if group.failure != "" {
+			n++
+		}
 	}
 	return n
+}
+
+// failuresOf has what fails a check without being a finding.
+func failuresOf(problems *project.Problems) []string {
+	failures := report.Failures(problems)
+	isReported := func(p check.Problem) bool { return p.Rule == rules.SourceUnreadable }
+	if problems.Incomplete != nil && !slices.ContainsFunc(problems.Verdict.Problems, isReported) {
+		failures = append(failures, problems.Incomplete.Error())
+	}
+	return failures
 }

@@ -6,9 +6,7 @@ import (
 	"testing"
 
 	"github.com/skillscope/skillscope/ui/internal/fixture"
-	"github.com/skillscope/skillscope/ui/internal/project"
 	"github.com/skillscope/skillscope/ui/internal/project/config"
-	"github.com/skillscope/skillscope/ui/internal/project/host"
 )
 
 func TestProfilesAndPatterns(t *testing.T) {
@@ -93,8 +91,7 @@ func TestTheExplorerCoversEveryAgentOfTheProject(t *testing.T) {
 		"work/.agents/skills/bom/SKILL.md":    "\ufeff" + fixture.Skill("bom", "Has a mark."),
 		"work/.claude/agents/h.md":            "---\nname: helper\ndescription: Helps.\ntools: Read\nskills: review\n---\n",
 	})
-	setup, err := project.Open(t.Context(), config.Options{}, host.New(fixture.Environment(dir+"/work", dir)))
-	fixture.Must(t, err)
+	setup := openAt(t, dir+"/work", dir, config.Options{})
 	d := drive(t, setup, 140, 30).sees("▸Claude Code 2.1.358 +Codex", "never looks there: Codex", "sub-agent helper", "!gemini")
 	d.keys(">").sees("▸Codex", "pdf", "!review").keys(">").sees("▸Claude")
 	d.clickOn(" Codex  ").sees("▸Codex").keys("<")
@@ -107,5 +104,5 @@ func TestTheExplorerCoversEveryAgentOfTheProject(t *testing.T) {
 
 func TestTheAgentsOfAProjectGoRound(t *testing.T) {
 	dir := fixture.Dir(t, map[string]string{".skillscope.yaml": "version: 1\nagents: [claude, codex]", ".agents/skills/a/SKILL.md": fixture.Skill("a", "One.")})
-	open(t, dir, config.Options{MayBeEmpty: true}, 120, 24).keys("<").sees("▸(?i:codex)").keys(">").sees("▸(?i:claude)")
+	open(t, dir, config.Options{}, 120, 24).keys("<").sees("▸(?i:codex)").keys(">").sees("▸(?i:claude)")
 }

@@ -71,7 +71,7 @@ func (s *skillsScreen) keys() []binding {
 		},
 		s.pluginsKey(),
 		s.sentKey(),
-		s.fixKey(func() []*loader.Copy { return []*loader.Copy{s.detail.copyToMend()} }),
+		s.fixCopyKey(s.detail.copyToMend),
 		s.editKey(s.detail.currentFile),
 		s.copyPathKey(s.detail.currentFile),
 		{

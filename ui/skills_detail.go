@@ -204,14 +204,14 @@ func (d *skillDetail) currentFile() fileLine {
 	case d.view == filesView && d.subject.name == c.Name && d.files.At < len(d.page.files):
 		return fileLine{path: d.page.files[d.files.At].Path}
 	case d.target > 0 && d.chosen.name == c.Name:
-		return fileLine{c.Path, d.target}
+		return fileLine{path: c.Path, line: d.target}
 	case hit.Match != nil:
-		return fileLine{c.Path, hit.Match.Line}
+		return fileLine{path: c.Path, line: hit.Match.Line}
 	}
 	c = d.copyToMend()
 	findings := d.Reporting.Findings(c)
 	if len(findings) > 0 && findings[0].Severity != rules.Note {
-		return fileLine{c.Path, findings[0].Line}
+		return fileLine{path: c.Path, line: findings[0].Line}
 	}
 	return fileLine{path: c.Path}
 }

@@ -6,7 +6,6 @@ import (
 
 	"github.com/skillscope/skillscope/loader/rules"
 	"github.com/skillscope/skillscope/ui/internal/report"
-	"github.com/skillscope/skillscope/ui/internal/stray"
 	"github.com/skillscope/skillscope/ui/internal/term/search"
 	"github.com/skillscope/skillscope/ui/internal/term/text"
 	"github.com/skillscope/skillscope/ui/internal/term/widget"
@@ -38,18 +37,18 @@ func (l *skillList) trouble(in widget.Size) []string {
 }
 
 func (l *skillList) firstTrouble(w report.Writer) []string {
-	shown := l.from
-	for _, group := range shown.problems {
+	shown, problems := l.from, l.lib.problems().groups
+	for _, group := range problems {
 		if len(group.items) == 0 || group.isOff || group.severity == rules.Note &&
 			group.rule != rules.VagueDescription {
 			continue
 		}
 		first, place := group.items[0], ""
-		if first.about != nil && first.Rule != rules.BrokenOverride {
-			place = report.Name(first.about.Name) + ":"
+		if first.Copy != nil && first.Rule != rules.BrokenOverride {
+			place = report.Name(first.Copy.Name) + ":"
 		}
-		lines := w.Finding(first.Finding, place)
-		if more := countProblems(shown.problems) - 1; more > 0 {
+		lines := w.Finding(first.worded(), place)
+		if more := countProblems(problems) - 1; more > 0 {
 			lines = append(lines, l.Muted.Render("  4 lists this and "+text.Number(more)+" more"))
 		}
 		return lines
@@ -68,7 +67,7 @@ func (l *skillList) lookElsewhere(typed string) {
 		return
 	}
 	l.runner.Run(&l.looking, func(ctx context.Context) func() {
-		found, _ := stray.Find(ctx, setup, snapshot, typed+"*")
+		found, _ := setup.Strays(ctx, snapshot, typed+"*")
 		return func() { l.strays, l.strayName = found, typed }
 	})
 }

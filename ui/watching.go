@@ -24,6 +24,8 @@ type watching struct {
 	// settings follows the files that the set-up was opened from.
 	settings      *watch.Paths
 	settingsError error
+	// readAt is when the project was last opened.
+	readAt time.Time
 
 	following, followingSettings, reloading lane.Lane
 }
@@ -31,9 +33,10 @@ type watching struct {
 // trouble says why some changes will go unseen, or is nil.
 func (w *watching) trouble() error { return cmp.Or(w.sourcesError, w.settingsError) }
 
-// watchSettings opens the set-up again when a file that it consulted, from readAt on, changes.
+// watchSettings opens the project again when a file that it consulted, from readAt on, changes.
 func (l *library) watchSettings(readAt time.Time) {
 	w := &l.watching
+	w.readAt = readAt
 	if w.settings == nil {
 		w.settings, w.settingsError = watch.NewPaths(l.ctx)
 		if w.settingsError != nil {
@@ -41,9 +44,9 @@ func (l *library) watchSettings(readAt time.Time) {
 		}
 		l.awaitSettings(w.settings)
 	}
-	settings, paths, roots := w.settings, l.setup.Consulted(), l.setup.Store.Roots
+	settings, setup, others := w.settings, l.setup, l.verdict.filesOfOthers(l.setup)
 	l.runner.Run(&w.followingSettings, func(context.Context) func() {
-		missed, err := settings.Follow(paths, roots, readAt)
+		missed, err := settings.Follow(append(setup.Project.Consulted(), others...), setup.Store.Roots, readAt)
 		return func() {
 			w.settingsError = err
 			if missed {

@@ -16,7 +16,6 @@ import (
 	"github.com/skillscope/skillscope/ui/internal/explain"
 	"github.com/skillscope/skillscope/ui/internal/project"
 	"github.com/skillscope/skillscope/ui/internal/report"
-	"github.com/skillscope/skillscope/ui/internal/share"
 	"github.com/skillscope/skillscope/ui/internal/term/text"
 )
 
@@ -47,7 +46,6 @@ func (a *app) agentsCommand() *cobra.Command {
 }
 
 func (a *app) survey(ctx context.Context, sources []string, flags agentsFlags) error {
-	a.options.MayBeEmpty, a.options.VerdictsOnly = true, true
 	setup, err := a.open(ctx, sources)
 	if err != nil {
 		return err
@@ -73,12 +71,11 @@ func (a *app) survey(ctx context.Context, sources []string, flags agentsFlags) e
 	if err := a.noteColumns(table); err != nil || !flags.exitCode {
 		return err
 	}
-	var snapshots []*loader.Snapshot
 	var names []string
-	for _, column := range pick(table.Columns, table.OfProject()) {
-		snapshots, names = append(snapshots, column.Snapshot), append(names, column.Agent.Title)
+	for _, column := range table.OfProject() {
+		names = append(names, table.Columns[column].Agent.Title)
 	}
-	if disputed := share.Compare(ctx, setup, snapshots).Disputed; disputed > 0 {
+	if disputed := table.Disputed(ctx); disputed > 0 {
 		a.notice(text.List(names) + " disagree about " + text.Count(disputed, "skill") +
 			" of the project; check says why")
 		return errFailed

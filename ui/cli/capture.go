@@ -60,7 +60,6 @@ func (a *app) captureCommand() *cobra.Command {
 }
 
 func (a *app) capture(ctx context.Context, sources, args []string, flags captureFlags) error {
-	a.options.MayBeEmpty = true
 	// A mistake in the flags should not cost a run.
 	if _, err := a.open(ctx, sources); err != nil {
 		return err
@@ -144,7 +143,7 @@ func nothingCaptured(file *capture.File, failure error) error {
 func (a *app) previewsFor(
 	ctx context.Context, file *capture.File, sources []string,
 ) (first *project.Setup, previews []capture.Preview, err error) {
-	all, err := a.openSetups(ctx, sources)
+	all, err := a.openAll(ctx, sources)
 	if err != nil {
 		return nil, nil, err
 	}
@@ -154,7 +153,7 @@ func (a *app) previewsFor(
 	}
 	if all[0].Settings.Agents == nil && !slices.ContainsFunc(all, isSender) {
 		a.agents = []string{file.Sections[0].Format.Agent(own).Name}
-		all, err = a.openSetups(ctx, sources)
+		all, err = a.openAll(ctx, sources)
 		if err != nil {
 			return nil, nil, err
 		}
@@ -162,7 +161,7 @@ func (a *app) previewsFor(
 	// One command is one agent, and it has not installed the repository's plugins.
 	hasSender := slices.ContainsFunc(all, isSender)
 	all = slices.DeleteFunc(all, func(setup *project.Setup) bool {
-		return setup.IsBesideMain || hasSender && len(setup.Choice.Project) > 1 && !isSender(setup)
+		return setup.IsBesideMain || hasSender && len(setup.Choice.Project.Names) > 1 && !isSender(setup)
 	})
 	for _, setup := range all {
 		snapshot, err := a.load(ctx, setup, setup.Library)

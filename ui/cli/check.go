@@ -11,10 +11,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/skillscope/skillscope/loader"
-	"github.com/skillscope/skillscope/loader/check"
-	"github.com/skillscope/skillscope/prompt/tokens"
 	"github.com/skillscope/skillscope/ui/internal/project"
-	"github.com/skillscope/skillscope/ui/internal/term/text"
 )
 
 type checkFlags struct {
@@ -48,23 +45,10 @@ func (a *app) checkCommand() *cobra.Command {
 	return cmd
 }
 
-// checkResult is a verdict, with what the formats need to print it.
+// checkResult is a verdict, with the flags that say how to print it.
 type checkResult struct {
-	*check.Verdict
+	*project.Problems
 	checkFlags
-	runs []checkRun
-}
-
-// checkRun is the library as one agent loaded it.
-type checkRun struct {
-	setup    *project.Setup
-	snapshot *loader.Snapshot
-	// cost is nil unless there is a budget.
-	cost *tokens.Breakdown
-	// old is nil without --since, and concerns without --files.
-	old       *loader.Snapshot
-	concerns  func(loader.Diagnostic) bool
-	unreached []string
 }
 
 func (a *app) check(ctx context.Context, args []string, flags checkFlags) error {
@@ -75,21 +59,11 @@ func (a *app) check(ctx context.Context, args []string, flags checkFlags) error 
 	if flags.since != "" && !strings.HasPrefix(flags.since, "git:") {
 		return fmt.Errorf("--since takes git:REF, as in git:%s", flags.since)
 	}
-	result := &checkResult{checkFlags: flags}
-	if err := a.loadForCheck(ctx, args, result); err != nil {
+	problems, err := a.findProblems(ctx, args, flags)
+	if err != nil {
 		return err
 	}
-	var runs []check.Run
-	for _, run := range result.runs {
-		runs = append(runs, run.input())
-	}
-	result.Verdict = check.Judge(runs...)
-	for _, file := range result.runs[0].unreached {
-		if !slices.ContainsFunc(result.runs, func(run checkRun) bool { return !slices.Contains(run.unreached, file) }) {
-			phrase := file + ", which no source reaches"
-			result.Unread, result.Unexamined = append(result.Unread, phrase), append(result.Unexamined, phrase)
-		}
-	}
+	result := &checkResult{problems, flags}
 	print(result)
 	switch {
 	case result.Incomplete != nil:
@@ -100,94 +74,53 @@ func (a *app) check(ctx context.Context, args []string, flags checkFlags) error 
 	return nil
 }
 
-// loadForCheck adds a run for each agent and profile.
-func (a *app) loadForCheck(ctx context.Context, args []string, result *checkResult) error {
-	sources := args
-	if result.files {
-		sources = nil
+func (a *app) findProblems(ctx context.Context, args []string, flags checkFlags) (*project.Problems, error) {
+	sources, filter := args, project.Filter{}
+	if flags.files {
+		sources, filter = nil, project.Filter{Files: args, OnlyFiles: true}
 	}
-	a.options.MayBeEmpty = true
-	all, err := a.openSetups(ctx, sources)
+	all, err := a.openAll(ctx, sources)
 	if err != nil {
-		return err
+		return nil, err
 	}
-	snapshots, err := a.loadSetups(ctx, all, func(setup *project.Setup) loader.Library {
-		library := setup.Library
-		library.NoChecksums = true
-		return library
-	})
+	loaded, err := a.loadAll(ctx, all, project.Findings)
 	if err != nil {
-		return err
+		return nil, err
 	}
 	// pre-commit names no file that is deleted, and a deletion can break any skill that is left.
-	if result.files && slices.ContainsFunc(all, func(setup *project.Setup) bool { return setup.HasDeletions(ctx) }) {
-		result.files, result.since = false, cmp.Or(result.since, "git:HEAD")
+	if flags.files && slices.ContainsFunc(all, func(setup *project.Setup) bool { return setup.HasDeletions(ctx) }) {
+		filter, flags.since = project.Filter{}, cmp.Or(flags.since, "git:HEAD")
 	}
-	old, err := a.loadEarlier(ctx, all, snapshots, result.since)
-	if err != nil {
-		return err
-	}
-	addGaps(ctx, all, snapshots)
-	for i, setup := range all {
-		run := checkRun{setup: setup, snapshot: snapshots[i], old: old[i]}
-		if setup.Budget > 0 {
-			run.cost, err = new(tokens.Counter).Breakdown(ctx, run.snapshot, setup.Section(run.snapshot))
-			if err != nil {
-				return err
-			}
+	if flags.since != "" {
+		filter.Earlier, err = a.loadEarlier(ctx, all, loaded, flags.since)
+		if err != nil {
+			return nil, err
 		}
-		if result.files {
-			run.concerns, run.unreached = setup.Concerns(run.snapshot, args)
-		}
-		result.runs = append(result.runs, run)
 	}
-	return nil
+	return all[0].Project.Problems(ctx, loaded, filter)
 }
 
-// loadEarlier gives each set-up's snapshot at a commit, or nil for each without one.
+// loadEarlier gives each set-up as it was at a commit.
 func (a *app) loadEarlier(
-	ctx context.Context, all []*project.Setup, now []*loader.Snapshot, since string,
-) ([]*loader.Snapshot, error) {
-	old, earlier := make([]*loader.Snapshot, len(all)), make([]*project.Setup, len(all))
-	if since == "" {
-		return old, nil
+	ctx context.Context, all []*project.Setup, loaded []project.Loaded, since string,
+) (earlier []project.Loaded, err error) {
+	side, err := a.openSide(ctx, all, since)
+	if err != nil {
+		return nil, err
 	}
-	for i, setup := range all {
-		if err := now[i].Err(); errors.Is(err, loader.ErrIncomplete) {
+	for _, now := range loaded {
+		if err := now.Snapshot.Err(); errors.Is(err, loader.ErrIncomplete) {
 			return nil, err
 		}
-		other, err := a.openBaseline(ctx, setup, since)
+		other, err := side.Of(ctx, now.Setup)
 		if err != nil {
 			return nil, err
 		}
-		old[i], err = other.Snapshot(ctx, now[i])
+		then, err := other.Snapshot(ctx, now.Snapshot)
 		if err != nil {
 			return nil, err
 		}
-		earlier[i] = other.Earlier()
+		earlier = append(earlier, project.Loaded{Setup: other.Earlier(), Snapshot: then})
 	}
-	addGaps(ctx, earlier, old)
-	return old, nil
-}
-
-// label is what starts a line about the run, where the project has profiles.
-func (r checkRun) label() string {
-	if r.setup.ProfileName() == "" {
-		return ""
-	}
-	return text.Line(r.setup.ProfileName()) + ": "
-}
-
-func (r checkRun) input() check.Run {
-	setup := r.setup
-	run := check.Run{
-		Snapshot: r.snapshot, Disabled: setup.Disabled, Budget: setup.Budget, Profile: setup.ProfileName(),
-		IsOptional: setup.Choice.IsPicked || setup.Settings.ListsAgents || setup.IsBesideMain,
-		IsExtra:    setup.IsBesideMain,
-		Old:        r.old, Concerns: r.concerns, Identify: setup.Identify,
-	}
-	if r.cost != nil {
-		run.Tokens = r.cost.Total
-	}
-	return run
+	return earlier, nil
 }

@@ -41,24 +41,24 @@ func (a *app) checkJSON(r *checkResult) {
 		Schema:     compare.Schema,
 		Passed:     r.Passed(r.strict),
 		Incomplete: r.Incomplete != nil,
-		Failures:   r.failures(),
+		Failures:   report.Failures(r.Problems),
 		Findings:   []finding{},
 		Old:        r.Old,
 		Elsewhere:  r.Elsewhere,
 		Unread:     append([]string{}, r.Unread...),
 		Unexamined: append([]string{}, r.Unexamined...),
 	}
-	for _, run := range r.runs {
-		counts := run.snapshot.Counts()
-		entry := agent{Agent: run.snapshot.Agent.String(), Profile: run.setup.ProfileName(),
+	for i, run := range r.Setups {
+		counts := run.Snapshot.Counts()
+		entry := agent{Agent: run.Snapshot.Agent.String(), Profile: run.Setup.ProfileName(),
 			Active:  counts.Active,
 			Dropped: counts.Dropped}
-		if run.cost != nil {
-			entry.Tokens = &run.cost.Total
+		if r.Costs[i] != nil {
+			entry.Tokens = &r.Costs[i].Total
 		}
 		out.Agents = append(out.Agents, entry)
 	}
-	for _, p := range r.Problems {
+	for _, p := range r.Verdict.Problems {
 		out.Findings = append(out.Findings, finding{compare.NewFinding(p.Finding), r.file(p), p.Agents, p.Profiles})
 	}
 	printJSON(a, out)
@@ -78,9 +78,9 @@ func (a *app) checkGitHub(r *checkResult) {
 			place += fmt.Sprintf(",col=%d", p.Column)
 		}
 		a.annotate(level, place+",title="+string(p.Rule),
-			report.Position(r.file(p), p.Finding)+" "+r.message(p)+"\nFix: "+p.Fix)
+			report.Position(r.file(p), p.Finding)+" "+r.Message(p)+"\nFix: "+p.Fix)
 	}
-	for _, failure := range r.failures() {
+	for _, failure := range report.Failures(r.Problems) {
 		a.annotate("error", "title=skillscope", failure)
 	}
 	a.checkSummary(r)

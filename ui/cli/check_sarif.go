@@ -7,6 +7,7 @@ import (
 
 	"github.com/skillscope/skillscope/loader/check"
 	"github.com/skillscope/skillscope/loader/rules"
+	"github.com/skillscope/skillscope/ui/internal/report"
 	"github.com/skillscope/skillscope/ui/internal/term/text"
 )
 
@@ -82,7 +83,7 @@ func newSARIFResult(r *checkResult, p check.Problem, ruleIndex int) sarifResult 
 	return sarifResult{
 		RuleID:       p.Rule,
 		RuleIndex:    ruleIndex,
-		sarifMessage: newSARIFMessage(p.Severity, r.message(p)+"\nFix: "+p.Fix),
+		sarifMessage: newSARIFMessage(p.Severity, r.Message(p)+"\nFix: "+p.Fix),
 		Locations:    []sarifLocation{location},
 	}
 }
@@ -105,7 +106,7 @@ func (a *app) checkSARIF(r *checkResult) {
 		run.Results = append(run.Results, newSARIFResult(r, p, slices.Index(all, p.Rule)))
 	}
 	invocation := sarifInvocation{Successful: r.Incomplete == nil}
-	for _, failure := range r.failures() {
+	for _, failure := range report.Failures(r.Problems) {
 		invocation.Notifications = append(invocation.Notifications, newSARIFMessage(rules.Error, failure))
 		a.notice(failure)
 	}

@@ -19,6 +19,7 @@ import (
 	"github.com/skillscope/skillscope/ui"
 	"github.com/skillscope/skillscope/ui/internal/project/config"
 	"github.com/skillscope/skillscope/ui/internal/project/host"
+	"github.com/skillscope/skillscope/ui/internal/project/sources"
 	"github.com/skillscope/skillscope/ui/internal/term/text"
 )
 
@@ -90,9 +91,10 @@ type app struct {
 	closers  []func()
 	// noticed has the notices that were printed, since profiles share many.
 	noticed map[string]bool
-	// followsUser lets the user's logs and home choose the agent where the project does not.
-	followsUser bool
-	// keepsOutput is true once a signal no longer voids the answer: it merely closes the explorer, or ends the tests.
+	// manner and ignoresConfiguration are how the command needs the project opened.
+	manner               sources.Manner
+	ignoresConfiguration bool
+	// keepsOutput prints the buffered output even after ctrl+c, for example once files have been written.
 	keepsOutput bool
 }
 
@@ -150,11 +152,13 @@ func group(root *cobra.Command, title string, commands ...*cobra.Command) {
 
 // explore opens the explorer, or lists the skills where there is no terminal.
 func (a *app) explore(root *cobra.Command, sources []string, mouse bool) error {
-	a.options.Reviews, a.followsUser = a.options.Against != "", a.terminal != nil
-	a.options.MayBeEmpty = a.terminal != nil && len(sources) == 0 // an empty explorer shows the near misses
+	a.manner.WholePlugins = a.options.Against != ""
 	setup, err := a.open(root.Context(), sources)
 	if err != nil {
 		return err
+	}
+	if a.terminal == nil && setup.Found.None != nil { // an empty explorer shows the near misses
+		return setup.Found.None
 	}
 	if len(sources) > 0 && a.looksLikeCommand(sources[0]) && setup.Lacks(root.Context(), sources[0]) {
 		return unknownCommand(root, sources[0])
@@ -181,6 +185,7 @@ func unknownCommand(root *cobra.Command, word string) error {
 
 func (a *app) sharedFlags(root *cobra.Command) {
 	flags, o := root.PersistentFlags(), &a.options
+	flags.FuncP("directory", "C", "run as if started in `DIR`", a.changeFolder)
 	flags.StringVar(&o.Root, "root", "",
 		"`LOCATION` that paths are in: a folder, state:FILE, git:REF, git+URL#REF or s3://BUCKET/PREFIX")
 	flags.StringVar(&o.Paths, "paths", "", "`real|virtual` paths for a folder (default: virtual with --root)")
@@ -198,6 +203,7 @@ func (a *app) sharedFlags(root *cobra.Command) {
 	flags.BoolVar(&o.Demo, "demo", false, "use the built-in example library")
 	flags.StringVar(&o.Config, "config", "", "`FILE` to use in place of the nearest .skillscope.yaml")
 	flags.StringVar(&o.Theme, "theme", "", "`NAME`: auto, "+strings.Join(themes.Names(), ", "))
+	cobra.CheckErr(root.MarkPersistentFlagDirname("directory"))
 	complete(root, "agent", loader.AgentNames()...)
 	complete(root, "paths", "real", "virtual")
 	complete(root, "theme", append(themes.Names(), "auto")...)

@@ -5,6 +5,7 @@ import (
 	"context"
 	"errors"
 	"slices"
+	"strings"
 	"time"
 
 	"github.com/spf13/cobra"
@@ -67,17 +68,23 @@ func (a *app) diff(ctx context.Context, sources []string, format string, exitCod
 	if a.options.Against == "" {
 		return errors.New("diff needs --against: git:REF, log:last, a folder, a zip, a capture or a saved list")
 	}
-	// The last source may be what was deleted.
-	a.options.MayBeEmpty, a.options.Reviews = true, true
-	a.followsUser = a.options.Against == agentlog.Against
-	all, err := a.openSetups(ctx, sources)
+	a.manner.WholePlugins = true
+	all, err := a.openAll(ctx, sources) // there may be no source, if the last one is what was deleted
 	if err != nil {
 		return err
+	}
+	side, err := a.openSide(ctx, all, a.options.Against)
+	if err != nil {
+		return err
+	}
+	if agent := side.AgentOfLostSkills(ctx, all[0]); agent != "" {
+		a.agents = []string{agent}
+		return a.diff(ctx, sources, format, exitCode)
 	}
 	d := &deploy{against: config.Redact(a.options.Against), changes: []compare.Change{}, files: map[string]string{}}
 	var unlogged error
 	for _, setup := range all {
-		err := a.addProfile(ctx, d, setup, all)
+		err := a.addProfile(ctx, d, side, setup, all)
 		if _, isUnlogged := errors.AsType[agentlog.NotLogged](err); isUnlogged {
 			unlogged = cmp.Or(unlogged, err)
 			if agentlog.IsComparable(setup) {
@@ -107,22 +114,25 @@ func (a *app) diff(ctx context.Context, sources []string, format string, exitCod
 	return nil
 }
 
-func (a *app) openBaseline(ctx context.Context, setup *project.Setup, against string) (other *diff.Baseline,
-	err error) {
-	a.whileWorking("the other side", func() { other, err = diff.Open(ctx, setup, against) })
+func (a *app) openSide(ctx context.Context, all []*project.Setup, against string) (side *diff.Side, err error) {
+	a.whileWorking("the other side", func() { side, err = diff.Open(ctx, all, against) })
 	if err == nil {
-		a.closers = append(a.closers, other.Close)
+		a.closers = append(a.closers, side.Close)
 	}
-	return other, err
+	return side, err
 }
 
 // addProfile opens the other side first, since a diff needs only the verdicts where git sees no change.
-func (a *app) addProfile(ctx context.Context, d *deploy, setup *project.Setup, all []*project.Setup) error {
-	other, err := a.openBaseline(ctx, setup, a.options.Against)
+func (a *app) addProfile(
+	ctx context.Context, d *deploy, side *diff.Side, setup *project.Setup, all []*project.Setup,
+) error {
+	var other *diff.Baseline
+	var err error
+	a.whileWorking("the other side", func() { other, err = side.Of(ctx, setup) })
 	if err != nil {
 		return err
 	}
-	name, isOneOfMany := setupName(setup, all), len(setup.Choice.Project) > 1 || setup.IsBesideMain
+	name, isOneOfMany := setupName(setup, all), len(setup.Choice.Project.Names) > 1 || setup.IsBesideMain
 	if other.IsSavedList() && setup != other.SavedOf(all) {
 		d.uncompared = append(d.uncompared, "the profile "+name+", which the list is not of")
 		return nil
@@ -173,4 +183,16 @@ func (d *deploy) merge() {
 	}
 	compare.Sort(d.changes)
 	d.uncompared = slices.Compact(slices.Sorted(slices.Values(d.uncompared)))
+}
+
+// setupName tells one set-up from the others: by its profile, its agent, or both.
+func setupName(setup *project.Setup, all []*project.Setup) string {
+	name := setup.ProfileName()
+	isPeer := func(other *project.Setup) bool {
+		return other.Settings.Profile == setup.Settings.Profile && other.Choice.Name != setup.Choice.Name
+	}
+	if name == "" || slices.ContainsFunc(all, isPeer) {
+		name = strings.TrimSpace(setup.Choice.Name + " " + name)
+	}
+	return name
 }

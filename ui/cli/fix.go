@@ -5,7 +5,6 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"slices"
 	"strings"
 
 	"github.com/charmbracelet/x/ansi"
@@ -42,90 +41,116 @@ func (a *app) fixCommand() *cobra.Command {
 }
 
 // loadForFix reads each set-up in full.
-func (a *app) loadForFix(ctx context.Context, all []*project.Setup) ([]*loader.Snapshot, error) {
-	snapshots, err := a.loadSetups(ctx, all, func(setup *project.Setup) loader.Library { return setup.Library })
-	for _, snapshot := range snapshots {
-		if errors.Is(snapshot.Err(), loader.ErrIncomplete) {
-			err = cmp.Or(err, snapshot.Err())
+func (a *app) loadForFix(ctx context.Context, all []*project.Setup) ([]project.Loaded, error) {
+	loaded, err := a.loadAll(ctx, all, project.Checksums)
+	for _, one := range loaded {
+		if errors.Is(one.Snapshot.Err(), loader.ErrIncomplete) {
+			err = cmp.Or(err, one.Snapshot.Err())
 		}
 	}
-	return snapshots, err
+	return loaded, err
 }
 
 func (a *app) fix(ctx context.Context, sources []string, write bool) error {
-	workspaces, err := a.openSetups(ctx, sources)
+	all, err := a.openAll(ctx, sources)
 	if err != nil {
 		return err
 	}
-	snapshots, err := a.loadForFix(ctx, workspaces)
+	if len(all) == 1 && all[0].Found.None != nil {
+		return all[0].Found.None
+	}
+	loaded, err := a.loadForFix(ctx, all)
 	if err != nil {
 		return err
 	}
-	var setups []fix.Setup
-	for i, setup := range workspaces {
-		setups = append(setups, repair.Setup(ctx, setup, snapshots[i], nil))
-	}
-	failure := a.noteUnreadSources(setups)
-	owners, more := obstacleSetups(ctx, workspaces, snapshots)
-	owners, setups = slices.Concat(workspaces, owners), append(setups, more...)
-	repairs, err := fix.Plan(ctx, setups, func() []fix.Setup { return repair.Judges(ctx, workspaces[0]) })
+	failure, before := a.noteUnreadSources(loaded), loaded[0].Snapshot
+	sharing := project.Compare(ctx, loaded)
+	plan, err := repair.New(ctx, loaded, sharing, nil)
 	if err != nil {
 		return err
 	}
 	// From here on, ctrl+c must not hide what has been written.
 	a.keepsOutput = write
-	var made []*fix.Repair
-	var changes []edit.Change
-	for i, one := range repairs {
-		if ctx.Err() != nil {
-			return fmt.Errorf("%w after mending %s; %s not looked at", errCancelled,
-				text.Count(len(made), "file"), text.Count(len(repairs)-i, "file"))
-		}
-		setup := owners[one.Setup]
-		file := setup.Openable(one.Copy.Path)
-		if one.Mended != nil && write {
-			one.Refusal = repair.Change(setup, one).Apply()
-		}
-		if one.Refusal != nil {
-			a.notice(file + " is not fixed: " + one.Refusal.Error())
-			if !errors.Is(one.Refusal, repair.ErrNotTheProjects) {
-				failure = errFailed
-			}
-		} else if one.Mended != nil {
-			made, changes = append(made, one), append(changes, repair.Change(setup, one))
-			if write {
-				a.print(a.writer(setup.Reporting).Repair(one, file))
-			}
-		}
+	mended, err := a.mendFiles(ctx, plan.Files, write)
+	if errors.Is(err, errCancelled) {
+		return err
 	}
-	if write && made != nil && teams(workspaces) != nil { // a skill that has come back may need links too
-		snapshots, err = a.loadForFix(ctx, workspaces)
+	failure = cmp.Or(failure, err)
+	if write && mended != nil && sharing != nil {
+		loaded, err = a.loadForFix(ctx, all)
 		if err != nil {
 			return err
 		}
+		plan.Place(ctx, loaded, project.Compare(ctx, loaded), nil)
 	}
-	first, shared := workspaces[0], planSharing(ctx, workspaces, snapshots)
-	if planned := len(shared.changes); !write {
-		a.printPatch(first, append(changes, shared.changes...))
-	} else if shared.changes = a.writeSharing(ctx, first, shared.changes); len(shared.changes) < planned {
+	links := len(plan.Links)
+	if write {
+		links = a.writeLinks(ctx, all[0], plan.Links)
+	} else {
+		a.printPatch(all[0], plan.Changes())
+	}
+	if write && ctx.Err() != nil {
+		return fmt.Errorf("%w after mending %s and adding %s", errCancelled,
+			text.Count(len(mended), "file"), text.Count(links, "path"))
+	}
+	if links < len(plan.Links) {
 		failure = errFailed
 	}
-	suggestions := len(shared.suggestions)
-	for _, one := range repairs {
-		suggestions += len(one.Suggestions)
-		for _, suggestion := range one.Suggestions {
-			a.printSuggestion(owners[one.Setup], suggestion, one.Copy.Path, write)
-		}
+	left := plan.Left()
+	for _, suggestion := range left {
+		a.printSuggestion(suggestion, write)
 	}
-	for _, suggestion := range shared.suggestions {
-		a.printSuggestion(first, suggestion, suggestion.Path, write)
-	}
-	a.notice(report.Repaired(made, len(shared.changes), suggestions, setups[0].Snapshot, write))
+	a.notice(report.Repaired(mended, links, len(left), before, write))
 	return failure
 }
 
+// mendFiles writes the repairs if it is told to, and returns those that stand. It goes on after a file that it may not
+// write, and then ends with errFailed.
+func (a *app) mendFiles(ctx context.Context, files []*repair.File, write bool) (mended []*fix.Repair, failure error) {
+	for i, file := range files {
+		if ctx.Err() != nil {
+			return nil, fmt.Errorf("%w after mending %s; %s not looked at", errCancelled,
+				text.Count(len(mended), "file"), text.Count(len(files)-i, "file"))
+		}
+		if file.IsMended() && write {
+			file.Refusal = file.Change().Apply()
+		}
+		if file.Refusal != nil {
+			a.notice(file.Name() + " is not fixed: " + file.Refusal.Error())
+			if !errors.Is(file.Refusal, repair.ErrNotTheProjects) {
+				failure = errFailed
+			}
+		}
+		if !file.IsMended() {
+			continue
+		}
+		mended = append(mended, file.Repair)
+		if write {
+			a.print(a.writer(file.Owner.Reporting).Repair(file.Repair, file.Name()))
+		}
+	}
+	return mended, failure
+}
+
+// writeLinks makes the changes, and counts those that it could make.
+func (a *app) writeLinks(ctx context.Context, setup *project.Setup, changes []edit.Change) (made int) {
+	for _, change := range changes {
+		if ctx.Err() != nil {
+			break
+		}
+		file := setup.Machine.Abbreviate(change.Path)
+		if err := change.Apply(); err != nil {
+			a.notice(file + " is not written: " + err.Error())
+			continue
+		}
+		made++
+		a.print(a.writer(setup.Reporting).Shared(file, change.LinkTo, change.NewName))
+	}
+	return made
+}
+
 // noteUnreadSources keeps a mistyped source from passing for one with nothing to mend.
-func (a *app) noteUnreadSources(setups []fix.Setup) (failure error) {
+func (a *app) noteUnreadSources(setups []project.Loaded) (failure error) {
 	for _, setup := range setups {
 		for _, source := range setup.Snapshot.Sources {
 			if source.Missing && !source.Optional {
@@ -155,8 +180,9 @@ func (a *app) printPatch(setup *project.Setup, changes []edit.Change) {
 }
 
 // printSuggestion keeps it out of a patch that goes into a pipe or file.
-func (a *app) printSuggestion(setup *project.Setup, suggestion fix.Suggestion, file string, write bool) {
-	lines := a.writer(setup.Reporting).Suggestion(suggestion, setup.Openable(file))
+func (a *app) printSuggestion(suggestion repair.Suggestion, write bool) {
+	owner := suggestion.Owner
+	lines := a.writer(owner.Reporting).Suggestion(suggestion.Suggestion, owner.Openable(suggestion.Path))
 	if write || a.terminal != nil {
 		a.print(lines...)
 	} else {

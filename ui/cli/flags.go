@@ -2,11 +2,14 @@ package cli
 
 import (
 	"errors"
+	"path/filepath"
 	"slices"
 	"strconv"
 	"strings"
 
 	"github.com/spf13/cobra"
+
+	"github.com/skillscope/skillscope/loader/hostpath"
 )
 
 // positive is a flag's count, for which 0 stands for "not given".
@@ -80,7 +83,7 @@ func unusedFlags(command string) []string {
 	case "rules", "completion", "bash", "zsh", "fish", "powershell", "help":
 		return []string{
 			"root", "paths", "mount", "agent", "install", "context-window", "template", "system", "disable", "profile",
-			"demo", "config",
+			"demo", "config", "directory",
 		}
 	}
 	return nil
@@ -96,4 +99,14 @@ func hideUnusedFlags(root *cobra.Command) {
 		}
 		help(cmd, args)
 	})
+}
+
+// changeFolder is -C. As in git, each one starts from the one before.
+func (a *app) changeFolder(dir string) error {
+	target := a.machine.Absolute(dir)
+	if !hostpath.IsFolder(target) {
+		return errors.New("there is no such folder")
+	}
+	a.machine.Dir = filepath.FromSlash(hostpath.Real(target))
+	return nil
 }

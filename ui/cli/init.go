@@ -58,7 +58,7 @@ func (a *app) initialise(ctx context.Context, sources []string, from string) err
 	if a.options.Demo || a.options.Config != "" || from != "" && len(sources) > 0 {
 		return errors.New("init takes sources or --from, and neither --demo nor --config")
 	}
-	a.options.MayBeEmpty, a.options.NoProjectFile = true, true
+	a.ignoresConfiguration = true
 	setup, err := a.open(ctx, sources)
 	if err != nil {
 		return err
@@ -88,14 +88,19 @@ func (a *app) initialise(ctx context.Context, sources []string, from string) err
 
 // afterInit shows what the new file gives.
 func (a *app) afterInit(ctx context.Context, captured *capture.File) error {
-	a.options, a.agents = config.Options{MayBeEmpty: true, Install: a.options.Install, Theme: a.options.Theme}, nil
-	setup, snapshot, err := a.openAndLoad(ctx, nil)
+	a.options, a.agents = config.Options{Install: a.options.Install, Theme: a.options.Theme}, nil
+	a.ignoresConfiguration = false
+	setup, err := a.open(ctx, nil)
+	if err != nil {
+		return err
+	}
+	snapshot, err := a.load(ctx, setup, setup.Library)
 	if err != nil {
 		return err
 	}
 	writer := a.writer(setup.Reporting)
 	a.print(writer.Good.Render("✓") + " wrote " + config.FileName + ": " + writer.Counts(snapshot.Counts()))
-	if agents := setup.Choice.Project; setup.Settings.ListsAgents && setup.FixedOrder {
+	if agents := setup.Choice.Project.Names; setup.Settings.ListsAgents && setup.FixedOrder {
 		a.print("  It is for " + detect.Titles(agents...) +
 			". Next, skillscope fix --write links each skill for them all.")
 	}

@@ -11,7 +11,6 @@ import (
 	"github.com/skillscope/skillscope/loader/compare"
 	"github.com/skillscope/skillscope/loader/inventory"
 	"github.com/skillscope/skillscope/ui/internal/project"
-	"github.com/skillscope/skillscope/ui/internal/project/config"
 	"github.com/skillscope/skillscope/ui/internal/report"
 	"github.com/skillscope/skillscope/ui/internal/term/text"
 )
@@ -80,12 +79,10 @@ func takeStock(ctx context.Context, setup *project.Setup, snapshot *loader.Snaps
 }
 
 func (a *app) inventory(ctx context.Context, sources []string, asJSON bool) error {
-	a.options.Reviews = true
-	setup, err := a.open(ctx, sources)
-	if err == nil && setup.Settings.Variant == "" && setup.Found.Variant == "" && setup.Library.Plan.OffersPlugins {
-		// That has all the agent's own skills too.
-		a.options.Variant = config.Installed
-		setup, err = a.open(ctx, sources)
+	a.manner.WholePlugins = true
+	setup, err := a.openWithSources(ctx, sources)
+	if err == nil {
+		setup, err = setup.AsInstalled(ctx) // that has all the agent's own skills too
 	}
 	if err != nil {
 		return err

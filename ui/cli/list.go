@@ -25,7 +25,7 @@ func (a *app) listCommand() *cobra.Command {
 		Example:           "  skillscope list --demo\n  skillscope list --json ./skills > deployed.json",
 		ValidArgsFunction: completeFolders,
 		RunE: func(cmd *cobra.Command, sources []string) error {
-			setup, err := a.open(cmd.Context(), sources)
+			setup, err := a.openWithSources(cmd.Context(), sources)
 			if err != nil {
 				return err
 			}
@@ -48,7 +48,8 @@ func (a *app) list(ctx context.Context, setup *project.Setup, flags listFlags) e
 		return err
 	}
 	if flags.format.isJSON() {
-		list, err := setup.List(ctx, snapshot)
+		findings, unsearched := setup.Uncovered(ctx, []*project.Setup{setup})
+		list, err := setup.List(ctx, snapshot.With(findings, unsearched...))
 		if err != nil {
 			return err
 		}
@@ -65,7 +66,8 @@ func (a *app) list(ctx context.Context, setup *project.Setup, flags listFlags) e
 		for line := range writer.Table(snapshot, cost) {
 			a.printRow(line)
 		}
-		a.print("", writer.Counts(snapshot.Counts())+writer.Muted.Render(" · "+report.AgentLabel(snapshot.Agent)))
+		a.print("", writer.Counts(snapshot.Counts())+writer.Muted.Render(" · "+report.AgentLabel(snapshot.Agent)+
+			report.AsInstalled(setup)))
 	}
 	a.noteLosses(snapshot)
 	a.noteStaleness(setup, snapshot)

@@ -4,7 +4,6 @@ import (
 	"context"
 	"fmt"
 	"os"
-	"slices"
 	"strings"
 	"time"
 
@@ -12,53 +11,60 @@ import (
 	"github.com/charmbracelet/x/term"
 
 	"github.com/skillscope/skillscope/loader"
-	"github.com/skillscope/skillscope/loader/hostpath"
 	"github.com/skillscope/skillscope/themes"
-	"github.com/skillscope/skillscope/ui/internal/agentlog"
 	"github.com/skillscope/skillscope/ui/internal/project"
-	"github.com/skillscope/skillscope/ui/internal/project/detect"
 	"github.com/skillscope/skillscope/ui/internal/term/text"
 )
 
-// open resolves the flags. Of several agents, it opens the first.
+// open resolves the flags, and opens the project's first set-up. That may have no source.
 func (a *app) open(ctx context.Context, sources []string) (setup *project.Setup, err error) {
-	options := a.options
-	options.Agent, options.Sources = strings.Join(a.agents, ","), sources
-	a.whileWorking("the sources", func() { setup, err = project.Open(ctx, options, a.machine) })
+	request := project.Request{
+		Options: a.options, Machine: a.machine, Manner: a.manner, IgnoresConfiguration: a.ignoresConfiguration,
+	}
+	request.Options.Agent, request.Options.Sources = strings.Join(a.agents, ","), sources
+	opened, err := project.Open(request)
 	if err != nil {
 		return nil, err
 	}
-	a.closers = append(a.closers, setup.Close)
-	if a.followsUser {
-		if agent := usersAgent(ctx, setup); agent != "" {
-			a.agents = []string{agent}
-			return a.open(ctx, sources)
-		}
-	}
-	if setup.Settings.Theme != "" && setup.Settings.Theme != "auto" {
+	a.closers = append(a.closers, opened.Close)
+	a.whileWorking("the sources", func() { setup, err = opened.First(ctx) })
+	if err == nil && setup.Settings.Theme != "" && setup.Settings.Theme != "auto" {
 		a.theme, err = themes.Named(setup.Settings.Theme)
 	}
 	return setup, err
 }
 
-// usersAgent is for a project that points to no agent: the one that last ran there, or else, if the project has no
-// skills of its own, the one that the user has set up. Otherwise it is "".
-func usersAgent(ctx context.Context, setup *project.Setup) string {
-	s := setup.Settings
-	if setup.Choice.IsPicked || s.Agents != nil || s.Sources != nil || s.Root.Spec != "" || s.Mounts != nil ||
-		s.Typed.Demo ||
-		s.Typed.Install != "" || s.File != "" || detect.BuildsOnLibrary(setup.Machine) {
-		return ""
+// openWithSources is for a command that has nothing to say where no source can be guessed.
+func (a *app) openWithSources(ctx context.Context, sources []string) (*project.Setup, error) {
+	setup, err := a.open(ctx, sources)
+	if err != nil {
+		return nil, err
 	}
-	name := agentlog.LastAgent(ctx, setup)
-	isTheProjects := func(source loader.Source) bool {
-		below, isInside := hostpath.Relative(setup.HostPath(source.Path), setup.Root())
-		return isInside && (setup.Root() != hostpath.Real(setup.Machine.Home) || !strings.HasPrefix(below, "."))
+	return setup, setup.Found.None
+}
+
+// openAll opens each set-up of the project, unless the user has named some.
+func (a *app) openAll(ctx context.Context, sources []string) (all []*project.Setup, err error) {
+	first, err := a.open(ctx, sources)
+	if err != nil {
+		return nil, err
 	}
-	if name == "" && !slices.ContainsFunc(setup.Library.Sources, isTheProjects) {
-		return detect.InHome(setup.Machine)
+	a.whileWorking("the sources", func() { all, err = first.Project.All(ctx) })
+	return all, err
+}
+
+// loadAll passes on the notices of the set-ups, and reads their libraries.
+func (a *app) loadAll(ctx context.Context, all []*project.Setup, detail project.Detail) ([]project.Loaded, error) {
+	if len(all) == 1 {
+		snapshot, err := a.load(ctx, all[0], all[0].LibraryFor(detail))
+		return []project.Loaded{{Setup: all[0], Snapshot: snapshot}}, err
 	}
-	return name
+	for _, setup := range all {
+		a.passOnNotices(setup)
+	}
+	var loaded []project.Loaded
+	a.whileWorking("for each agent", func() { loaded = project.Load(ctx, all, detail) })
+	return loaded, ctx.Err()
 }
 
 // whileWorking shows that something is being read, if that takes long.
@@ -77,13 +83,15 @@ func (a *app) withProgress(progress func() string, work func()) {
 	<-shown
 }
 
-// openAndLoad is how most commands start.
-func (a *app) openAndLoad(ctx context.Context, sources []string) (*project.Setup, *loader.Snapshot, error) {
-	setup, err := a.open(ctx, sources)
+// openAndLoad is how a command for one set-up starts.
+func (a *app) openAndLoad(
+	ctx context.Context, sources []string, detail project.Detail,
+) (*project.Setup, *loader.Snapshot, error) {
+	setup, err := a.openWithSources(ctx, sources)
 	if err != nil {
 		return nil, nil, err
 	}
-	snapshot, err := a.load(ctx, setup, setup.Library)
+	snapshot, err := a.load(ctx, setup, setup.LibraryFor(detail))
 	return setup, snapshot, err
 }
 

@@ -36,7 +36,6 @@ func (a *app) matchCommand() *cobra.Command {
 			"  skillscope match --evals ./skills\n" +
 			"  skillscope match --evals --base-url http://localhost:11434/v1 --model llama3.2 ./skills",
 		RunE: func(cmd *cobra.Command, args []string) error {
-			a.options.VerdictsOnly = true
 			if flags.rivals {
 				return a.rivals(cmd.Context(), args, flags.format.isJSON())
 			}
@@ -65,7 +64,7 @@ func (a *app) matchCommand() *cobra.Command {
 
 // loadListing fails where what the model is sent is not known.
 func (a *app) loadListing(ctx context.Context, sources []string) (*project.Setup, *loader.Snapshot, error) {
-	setup, snapshot, err := a.openAndLoad(ctx, sources)
+	setup, snapshot, err := a.openAndLoad(ctx, sources, project.Verdicts)
 	if err != nil {
 		return nil, nil, err
 	}

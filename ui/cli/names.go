@@ -28,13 +28,13 @@ func (a *app) completeNames(cmd *cobra.Command, args []string, typed string) ([]
 	if len(args) > 0 {
 		return completeFolders(cmd, args, typed)
 	}
-	a.options.VerdictsOnly, a.options.Offline = true, true
+	a.manner.Offline = true
 	setup, err := a.open(cmd.Context(), nil)
 	if err != nil || setup.Store.IsRemote {
 		return nil, cobra.ShellCompDirectiveNoFileComp
 	}
 	var names []string
-	for _, group := range loader.Load(cmd.Context(), setup.Library).Groups {
+	for _, group := range loader.Load(cmd.Context(), setup.LibraryFor(project.Verdicts)).Groups {
 		if strings.HasPrefix(group.Name, typed) && report.Name(group.Name) == group.Name {
 			names = append(names, group.Name)
 		}

@@ -11,6 +11,7 @@ import (
 
 	"github.com/skillscope/skillscope/prompt/tokens"
 	"github.com/skillscope/skillscope/ui/internal/agentlog"
+	"github.com/skillscope/skillscope/ui/internal/project"
 	"github.com/skillscope/skillscope/ui/internal/report"
 	"github.com/skillscope/skillscope/ui/internal/term/text"
 )
@@ -33,11 +34,10 @@ func (a *app) promptCommand() *cobra.Command {
 }
 
 func (a *app) prompt(ctx context.Context, sources []string, stats bool) error {
-	a.options.VerdictsOnly = true
 	if stats {
 		go tokens.Prepare()
 	}
-	setup, snapshot, err := a.openAndLoad(ctx, sources)
+	setup, snapshot, err := a.openAndLoad(ctx, sources, project.Verdicts)
 	if err != nil {
 		return err
 	}

@@ -10,12 +10,13 @@ import (
 	"github.com/skillscope/skillscope/loader/match"
 	"github.com/skillscope/skillscope/prompt/tokens"
 	"github.com/skillscope/skillscope/ui/internal/agentlog"
+	"github.com/skillscope/skillscope/ui/internal/project"
 	"github.com/skillscope/skillscope/ui/internal/switches"
 )
 
 func (a *app) rivals(ctx context.Context, sources []string, isJSON bool) error {
 	go tokens.Prepare()
-	setup, snapshot, err := a.openAndLoad(ctx, sources)
+	setup, snapshot, err := a.openAndLoad(ctx, sources, project.Verdicts)
 	if err != nil {
 		return err
 	} else if errors.Is(snapshot.Err(), loader.ErrIncomplete) {

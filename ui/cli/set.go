@@ -57,18 +57,13 @@ func (a *app) setCommand() *cobra.Command {
 
 // set covers each agent that --agent names, or else the project's first. It writes for all of them, or for none.
 func (a *app) set(ctx context.Context, args []string, flags setFlags) error {
-	a.options.VerdictsOnly, a.followsUser = true, true
-	first, err := a.open(ctx, nil)
+	first, err := a.openWithSources(ctx, nil)
 	if err != nil {
 		return err
 	}
 	all := []*project.Setup{first}
 	if len(a.agents) > 1 {
-		peers, err := first.Peers(ctx)
-		for _, peer := range peers {
-			a.closers = append(a.closers, peer.Close)
-		}
-		all = append(all, peers...)
+		all, err = first.Team(ctx)
 		if err != nil {
 			return err
 		}
@@ -107,7 +102,7 @@ func (a *app) propose(ctx context.Context, setup *project.Setup, args []string, 
 	if err != nil {
 		return nil, false, err
 	}
-	snapshot := loader.Load(ctx, setup.Library)
+	snapshot := loader.Load(ctx, setup.LibraryFor(project.Verdicts))
 	if errors.Is(snapshot.Err(), loader.ErrIncomplete) {
 		return nil, false, snapshot.Err()
 	}

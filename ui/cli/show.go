@@ -31,7 +31,7 @@ func (a *app) showCommand() *cobra.Command {
 }
 
 func (a *app) show(ctx context.Context, name string, sources []string) error {
-	setup, snapshot, err := a.openAndLoad(ctx, sources)
+	setup, snapshot, err := a.openAndLoad(ctx, sources, project.Checksums)
 	if err != nil {
 		return err
 	}

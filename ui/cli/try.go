@@ -63,7 +63,7 @@ func (a *app) completeClient(client chat.Client) (_ chat.Client, isComplete bool
 }
 
 func (a *app) try(ctx context.Context, request string, sources []string, agent chat.Agent) error {
-	setup, err := a.open(ctx, sources)
+	setup, err := a.openWithSources(ctx, sources)
 	if err != nil {
 		return err
 	}

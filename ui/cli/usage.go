@@ -16,7 +16,6 @@ import (
 	"github.com/skillscope/skillscope/prompt/tokens"
 	"github.com/skillscope/skillscope/ui/internal/agentlog"
 	"github.com/skillscope/skillscope/ui/internal/project"
-	"github.com/skillscope/skillscope/ui/internal/project/config"
 	"github.com/skillscope/skillscope/ui/internal/report"
 	"github.com/skillscope/skillscope/ui/internal/term/text"
 )
@@ -69,12 +68,11 @@ type usageRow struct {
 }
 
 func (a *app) usage(ctx context.Context, sources []string, flags usageFlags) error {
-	a.options.MayBeEmpty, a.options.VerdictsOnly = true, true
 	first, err := a.open(ctx, sources)
 	if err != nil {
 		return err
 	}
-	names, isNamed := first.Choice.Project, a.agents != nil || a.options.Demo
+	names, isNamed := first.Choice.Project.Names, a.agents != nil || a.options.Demo
 	if !isNamed {
 		names = nil
 		for _, agent := range slices.DeleteFunc(loader.Agents(),
@@ -84,11 +82,10 @@ func (a *app) usage(ctx context.Context, sources []string, flags usageFlags) err
 	}
 	var all []agentUsage
 	for _, name := range names {
-		setup, err := first.Reopen(ctx, func(o *config.Options) { o.Shown, o.IsPeer = name, true })
+		setup, err := first.Under(ctx, name)
 		if err != nil {
 			return err
 		}
-		a.closers = append(a.closers, setup.Close)
 		if !agentlog.Applies(setup) && isNamed {
 			return fmt.Errorf("%s keeps no log of these skills; usage reads those of Claude Code, Codex, Copilot, "+
 				"Gemini CLI and OpenCode", setup.Library.Agent.Title)
@@ -110,7 +107,7 @@ func (a *app) usage(ctx context.Context, sources []string, flags usageFlags) err
 }
 
 func (a *app) readUsage(ctx context.Context, setup *project.Setup, flags usageFlags) (found agentUsage, err error) {
-	found.snapshot = loader.Load(ctx, setup.Library)
+	found.snapshot = loader.Load(ctx, setup.LibraryFor(project.Verdicts))
 	scope := agentlog.Scope(setup, found.snapshot, min(flags.days, 36_500))
 	if flags.allProjects {
 		scope.Folders = nil

@@ -361,7 +361,7 @@ func TestUsageOfCodex(t *testing.T) {
 		[]string{record("session_meta", `"id":"b","forked_from_id":"a","cwd":"DIR","cli_version":"0.177.3"`)}, shared,
 		[]string{record("response_item", `"type":"custom_tool_call","name":"exec","call_id":"f","input":"await tools.exec_command({cmd:\"cat 'HOME/.agents/skills/notes/SKILL.md'\"})"`)})...)
 	w.wantUse("usage", "1/0", "deploy 0/1/0", "notes 1/0/0", "pdf 1/0/0")
-	// Nothing in the project names its agent, so the logs do.
+	// Nothing in the project names its agent, so the user's home does.
 	w.run("diff --against log:last").want(0, "as sent .* by Codex", "--context-window 100000")
 }
 

@@ -120,7 +120,8 @@ func (h *Host) Packages(names ...string) (found []string) {
 	}
 	queue := []folder{{ignored: []string{"node_modules", "skills", "__pycache__"}}}
 	for visited := 0; visited < len(queue); visited++ {
-		if visited == maxPackageFolders {
+		// A package does not count towards the limit, so that the search finds all of a monorepo's.
+		if visited-len(found) == maxPackageFolders {
 			h.Skip(fmt.Sprintf("packages beyond the first %d folders below this one", maxPackageFolders))
 			break
 		}

@@ -3,7 +3,6 @@ package agent
 import (
 	"fmt"
 	"path/filepath"
-	"slices"
 	"strings"
 
 	"github.com/skillscope/skillscope/loader/internal/chars"
@@ -61,9 +60,12 @@ func OfPlugin(id string, sources []Source) []Source {
 
 // Distinct keeps the last mention of a folder, which is both user and project folder when one works at home.
 func Distinct(sources []Source) (kept []Source) {
+	last := make(map[string]int, len(sources))
 	for i, source := range sources {
-		isRepeated := slices.ContainsFunc(sources[i+1:], func(later Source) bool { return later.Path == source.Path })
-		if !isRepeated {
+		last[source.Path] = i
+	}
+	for i, source := range sources {
+		if last[source.Path] == i {
 			kept = append(kept, source)
 		}
 	}

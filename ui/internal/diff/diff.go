@@ -15,45 +15,11 @@ import (
 	"github.com/skillscope/skillscope/ui/internal/agentlog"
 	"github.com/skillscope/skillscope/ui/internal/capture"
 	"github.com/skillscope/skillscope/ui/internal/project"
-	"github.com/skillscope/skillscope/ui/internal/project/config"
 	"github.com/skillscope/skillscope/ui/internal/project/sources"
 )
 
-// SavedOf picks the set-up that a saved list is of: by its profile, then by its agent, or else the first.
-func (b *Baseline) SavedOf(all []*project.Setup) *project.Setup {
-	likeness := func(setup *project.Setup) (n int) {
-		// Before "installed" was a profile, a list had the repository's plugins among its sources.
-		hasItsSources := setup.IsBesideMain && setup.Settings.Profile == b.saved.Profile &&
-			slices.EqualFunc(setup.Library.Sources, b.saved.Sources, func(a loader.Source, b compare.Source) bool {
-				return a.Label == b.Label
-			})
-		for i, holds := range []bool{
-			hasItsSources, config.AgentName(b.saved.Agent) == setup.Library.Agent.Name,
-			hasItsSources || setup.ProfileName() == b.saved.Profile || setup.Settings.Profile == b.saved.Profile &&
-				!setup.IsBesideMain,
-		} {
-			if holds {
-				n += 1 << i
-			}
-		}
-		return n
-	}
-	return slices.MaxFunc(all, func(a, b *project.Setup) int { return likeness(a) - likeness(b) })
-}
-
-// CapturedOf reports whether a set-up's agent is one that the other side has anything of.
-func (b *Baseline) CapturedOf(setup *project.Setup) bool {
-	isIts := func(s capture.Section) bool {
-		return s.Format.Agent(setup.Library.Agent).Name == setup.Library.Agent.Name
-	}
-	return b.captured == nil || !setup.IsBesideMain && slices.ContainsFunc(b.captured.Sections, isIts)
-}
-
 // Earlier is the set-up of the other side, or nil for a saved one.
 func (b *Baseline) Earlier() *project.Setup { return b.then }
-
-// IsSavedList reports whether the other side is one library, whatever the project's profiles.
-func (b *Baseline) IsSavedList() bool { return b.saved != nil }
 
 // Diff compares the other side with a snapshot of this one.
 func (b *Baseline) Diff(ctx context.Context, now *loader.Snapshot) (*compare.Diff, error) {

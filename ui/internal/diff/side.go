@@ -24,70 +24,109 @@ import (
 	"github.com/skillscope/skillscope/ui/internal/project/sources"
 )
 
-// Baseline is the other side of a comparison. Close it.
-type Baseline struct {
-	now *project.Setup
-	// It is one of a saved list, a capture, a logged listing, and a set-up over a commit or a folder.
+// Side is the other side of a comparison, for a whole project. Close it.
+type Side struct {
+	// It is one of a saved list, a capture, the agents' logs, and the project over a commit or a folder.
 	saved    *compare.List
 	captured *capture.File
-	sent     *usage.Sent
-	then     *project.Setup
-
-	// AsSent is set by Diff, where the other side is a logged listing.
-	AsSent *agentlog.AsSent
+	isLog    bool
+	project  *project.Project
 
 	commit  *git.Commit
 	changes *git.Changes
+	// name is how errors refer to it.
+	name string
+}
+
+// Baseline is the other side of one set-up.
+type Baseline struct {
+	*Side
+	now *project.Setup
+	// then is nil for a saved side, and sent unless the side is the logs.
+	then *project.Setup
+	sent *usage.Sent
+	// AsSent is set by Diff, where the other side is a logged listing.
+	AsSent *agentlog.AsSent
 }
 
 // Open takes a commit, a folder, an archive, a saved list, a capture or log:last. It loads no skill.
-func Open(ctx context.Context, setup *project.Setup, against string) (b *Baseline, err error) {
-	b = &Baseline{now: setup}
+// All are the set-ups of this side.
+func Open(ctx context.Context, all []*project.Setup, against string) (side *Side, err error) {
+	side = &Side{}
 	ref, isCommit := strings.CutPrefix(against, "git:")
-	switch other := (config.Location{Spec: against, Dir: setup.Machine.Dir}); {
+	switch other := (config.Location{Spec: against, Dir: all[0].Machine.Dir}); {
 	case against == agentlog.Against:
-		b.sent, err = agentlog.LastSent(ctx, setup)
+		side.isLog = true
 	case strings.HasPrefix(against, "log:"):
 		err = errors.New("the only listing that can be named in the logs is " + agentlog.Against)
 	case isCommit:
-		err = b.openCommit(ctx, ref)
+		err = side.openCommit(ctx, all, ref)
 	case hostpath.IsFolder(other.Path()) || other.IsPacked():
-		err = b.openRelease(ctx, other)
+		err = side.openRelease(all, other)
 	default:
-		err = b.openSaved(against)
-	}
-	if err == nil && setup.Found.None != nil && b.captured == nil && b.sent == nil &&
-		(b.then == nil || b.then.Found.None != nil) {
-		err = setup.Found.None
+		err = side.openSaved(all[0].Machine, against)
 	}
 	if err != nil {
-		b.Close()
+		side.Close()
 		return nil, err
+	}
+	return side, nil
+}
+
+// Of opens the other side of one set-up.
+func (s *Side) Of(ctx context.Context, now *project.Setup) (b *Baseline, err error) {
+	b = &Baseline{Side: s, now: now}
+	switch {
+	case s.isLog:
+		b.sent, err = agentlog.LastSent(ctx, now)
+		return b, err
+	case s.project != nil:
+		b.then, err = s.counterpart(ctx, now)
+		if err != nil {
+			return nil, fmt.Errorf("%s: %w", s.name, err)
+		}
+	}
+	if s.captured == nil && (b.then == nil || b.then.Found.None != nil) {
+		return b, now.Found.None
 	}
 	return b, nil
 }
 
-// Close ends any git process.
-func (b *Baseline) Close() {
-	if b.then != nil {
-		b.then.Close()
+// counterpart has the same agent and profile, and the repository's plugins as installed only if this side has. Where a
+// commit's configuration names another agent in place of today's only one, that is a change to show.
+func (s *Side) counterpart(ctx context.Context, now *project.Setup) (*project.Setup, error) {
+	name := project.Name{Profile: now.Name.Profile, Variant: cmp.Or(now.Found.Variant, config.Main)}
+	if s.commit != nil && slices.Equal(now.Choice.Project.Names, []string{now.Name.Agent}) {
+		then, err := s.project.Setup(ctx, name)
+		if err != nil || !then.Choice.Project.IsPersonal {
+			return then, err
+		}
 	}
-	if b.commit != nil {
-		_ = b.commit.Close() // nothing was written
+	name.Agent = now.Name.Agent
+	return s.project.Setup(ctx, name)
+}
+
+// Close ends any git process.
+func (s *Side) Close() {
+	if s.project != nil {
+		s.project.Close()
+	}
+	if s.commit != nil {
+		_ = s.commit.Close() // nothing was written
 	}
 }
 
-func (b *Baseline) openSaved(file string) error {
-	data, err := b.now.Machine.ReadInput(file, true)
+func (s *Side) openSaved(machine host.Machine, file string) error {
+	data, err := machine.ReadInput(file, true)
 	if errors.Is(err, fs.ErrNotExist) {
 		return fmt.Errorf("there is no saved list or folder %q; for a branch or commit, write --against git:%[1]s",
 			file)
 	} else if err != nil {
 		return fmt.Errorf("--against takes git:REF, a folder, a zip, a capture or a file from list --json: %w", err)
 	}
-	b.captured, err = capture.Parse(data)
+	s.captured, err = capture.Parse(data)
 	if errors.Is(err, capture.ErrNotCapture) {
-		b.saved, err = compare.ParseList(data)
+		s.saved, err = compare.ParseList(data)
 	}
 	if err != nil {
 		return fmt.Errorf("%s: %w", file, err)
@@ -95,45 +134,49 @@ func (b *Baseline) openSaved(file string) error {
 	return nil
 }
 
-// earlier gives the options and the machine that the other side starts from.
-func (b *Baseline) earlier() (config.Options, host.Machine) {
-	options, machine := b.now.Settings.Typed, b.now.Machine
-	options.MayBeEmpty, options.Profile = true, b.now.Settings.Profile
-	// Both sides have the plugins as installed, or neither.
-	options.Variant = cmp.Or(b.now.Found.Variant, config.Main)
-	if len(b.now.Choice.Project) > 1 {
-		options.Shown = b.now.Choice.Name
+// earlier is the request that the other side starts from.
+func earlier(all []*project.Setup) project.Request {
+	request := all[0].Project.Request
+	request.Machine.IsEarlier = true
+	for _, setup := range all {
+		request.Machine.Trusted = append(request.Machine.Trusted, setup.Store.Trusted...)
 	}
-	machine.IsEarlier, machine.Trusted = true, b.now.Store.Trusted
-	return options, machine
+	return request
 }
 
-// openCommit opens the set-up again over a commit, with the configuration and the settings that it had.
-func (b *Baseline) openCommit(ctx context.Context, ref string) (err error) {
+// openCommit opens the project again over a commit, with the configuration and the settings that it had.
+func (s *Side) openCommit(ctx context.Context, all []*project.Setup, ref string) (err error) {
 	if strings.Contains(ref, ":") {
 		return fmt.Errorf("a comparison takes a whole commit, with no path: %q", ref)
 	}
-	b.commit, err = openRepository(ctx, b.now, ref)
+	s.name = "at " + ref
+	s.commit, err = openRepository(ctx, all[0], ref)
 	if err != nil {
 		return err
 	}
-	b.changes, err = b.commit.Changes(ctx)
+	s.changes, err = s.commit.Changes(ctx)
 	if err != nil {
 		return err
 	}
-	options, machine := b.earlier()
-	machine.Commit = b.commit
-	b.then, err = project.Open(ctx, options, machine)
+	request := earlier(all)
+	request.Machine.Commit = s.commit
+	return s.open(request)
+}
+
+func (s *Side) open(request project.Request) (err error) {
+	s.project, err = project.Open(request)
 	if err != nil {
-		return fmt.Errorf("at %s: %w", ref, err)
+		return fmt.Errorf("%s: %w", s.name, err)
 	}
 	return nil
 }
 
 // openRelease takes the other folder for the root, for the working folder or for the one source: whichever the user
 // has named on this side.
-func (b *Baseline) openRelease(ctx context.Context, other config.Location) (err error) {
-	options, machine := b.earlier()
+func (s *Side) openRelease(all []*project.Setup, other config.Location) error {
+	request := earlier(all)
+	options := &request.Options
+	s.name = config.Redact(other.Spec)
 	dir := other.Path()
 	holdsSource := func(argument string) bool {
 		_, source := config.SplitSource(argument)
@@ -146,20 +189,15 @@ func (b *Baseline) openRelease(ctx context.Context, other config.Location) (err 
 	case !hostpath.IsFolder(dir), len(options.Sources) == 1 && !holdsSource(options.Sources[0]):
 		options.Sources = []string{other.Spec}
 	default:
-		machine.Dir = dir
+		request.Machine.Dir = dir
 		for _, file := range []*string{&options.Install, &options.Template, &options.System} {
 			if *file != "" {
-				*file = b.now.Machine.Absolute(*file)
+				*file = all[0].Machine.Absolute(*file)
 			}
 		}
 		options.Config = ""
-		options.Shown = b.now.Library.Agent.Name
 	}
-	b.then, err = project.Open(ctx, options, machine)
-	if err != nil {
-		return fmt.Errorf("%s: %w", config.Redact(other.Spec), err)
-	}
-	return nil
+	return s.open(request)
 }
 
 // openRepository prefers the repository of the working folder, then that of the root or of the first source.
@@ -180,79 +218,48 @@ func openRepository(ctx context.Context, setup *project.Setup, ref string) (*git
 	return commit, err
 }
 
-// Snapshot loads the other side. From a commit it reads only what differs from the snapshot of this side.
-func (b *Baseline) Snapshot(ctx context.Context, now *loader.Snapshot) (then *loader.Snapshot, err error) {
-	library := b.then.Library
-	if b.commit == nil { // the agent is no part of a release
-		library.Agent = b.now.Library.Agent
-	}
-	switch {
-	case b.then.Settings.LacksProfile:
-		library.Sources = nil
-		then = loader.Load(ctx, library)
-	case b.isSameSetup(now.Library()):
-		then = now.ReloadFrom(ctx, library.Backend, b.changedChildren(now))
-	default:
-		if b.changes == nil && len(library.Sources) == len(now.Sources) && b.then.Settings.File == b.now.Settings.File {
-			for i := range library.Sources {
-				library.Sources[i].Label = now.Sources[i].Label
+// SavedOf picks the set-up that a saved list is of: by its profile, then by its agent, or else the first.
+func (s *Side) SavedOf(all []*project.Setup) *project.Setup {
+	likeness := func(setup *project.Setup) (n int) {
+		// Before "installed" was a profile, a list had the repository's plugins among its sources.
+		hasItsSources := setup.IsBesideMain && setup.Settings.Profile == s.saved.Profile &&
+			slices.EqualFunc(setup.Library.Sources, s.saved.Sources, func(a loader.Source, b compare.Source) bool {
+				return a.Label == b.Label
+			})
+		for i, holds := range []bool{
+			hasItsSources, config.AgentName(s.saved.Agent) == setup.Library.Agent.Name,
+			hasItsSources || setup.ProfileName() == s.saved.Profile || setup.Settings.Profile == s.saved.Profile &&
+				!setup.IsBesideMain,
+		} {
+			if holds {
+				n += 1 << i
 			}
 		}
-		then = loader.Load(ctx, library)
+		return n
 	}
-	if err := then.Err(); errors.Is(err, loader.ErrIncomplete) {
-		return nil, fmt.Errorf("on the other side: %w", err)
-	}
-	return then, nil
+	return slices.MaxFunc(all, func(a, b *project.Setup) int { return likeness(a) - likeness(b) })
 }
 
-// IsUntouched reports whether git sees no difference at all, so that no skill needs a close look.
-func (b *Baseline) IsUntouched(now loader.Library) bool {
-	return b.isSameSetup(now) && !b.changes.Any()
+// CapturedOf reports whether a set-up's agent is one that the other side has anything of.
+func (s *Side) CapturedOf(setup *project.Setup) bool {
+	isIts := func(section capture.Section) bool {
+		return section.Format.Agent(setup.Library.Agent).Name == setup.Library.Agent.Name
+	}
+	return s.captured == nil || !setup.IsBesideMain && slices.ContainsFunc(s.captured.Sections, isIts)
 }
 
-// isSameSetup reports whether only the skills themselves may differ.
-func (b *Baseline) isSameSetup(now loader.Library) bool {
-	if b.changes == nil || b.now.Store.IsRemote || len(b.now.Settings.Mounts) > 0 ||
-		!slices.Equal(now.Sources, b.then.Library.Sources) ||
-		!slices.Equal(now.Findings, b.then.Library.Findings) {
-		return false
-	}
-	for _, source := range now.Sources {
-		if b.now.HostPath(source.Path) == "" {
-			return false
-		}
-	}
-	// An agent with folders of its own reads manifests and settings beside the skills too.
-	return !b.changes.Any() || !now.Agent.HasFolders() &&
-		!slices.ContainsFunc(slices.Concat(b.now.Settings.Consulted, b.then.Settings.Consulted), b.differsAt)
-}
+// IsSavedList reports whether the other side is one library, whatever the project's profiles.
+func (s *Side) IsSavedList() bool { return s.saved != nil }
 
-func (b *Baseline) differsAt(onDisk string) bool {
-	return b.changes.At(filepath.ToSlash(onDisk)) || b.changes.At(hostpath.Real(onDisk))
-}
-
-func (b *Baseline) changedChildren(now *loader.Snapshot) (changes []loader.Change) {
-	if !b.changes.Any() {
-		return nil
+// AgentOfLostSkills is for a project whose last skills have been deleted, so that the user's own agent has taken over.
+// It names the agent that had them at the commit. In any other case it is "".
+func (s *Side) AgentOfLostSkills(ctx context.Context, now *project.Setup) string {
+	if s.commit == nil || !now.Choice.Project.IsPersonal {
+		return ""
 	}
-	for i, source := range now.Sources {
-		onDisk := b.now.HostPath(source.Path)
-		if filepath.ToSlash(onDisk) != hostpath.Real(onDisk) {
-			changes = append(changes, loader.Change{Source: i})
-			continue
-		}
-		for _, child := range b.changes.Children(filepath.ToSlash(onDisk)) {
-			changes = append(changes, loader.Change{Source: i, Child: child})
-		}
+	then, err := s.project.Setup(ctx, project.Name{Profile: now.Name.Profile})
+	if err != nil || then.Choice.Project.IsPersonal {
+		return ""
 	}
-	return changes
-}
-
-// promptOf renders the other side. The wording is no part of a release, unless it is a template of its own.
-func (b *Baseline) promptOf(then *loader.Snapshot) string {
-	if b.commit == nil && b.then.Settings.Template == "" && b.now.Settings.Template == "" {
-		return b.now.Section(then).Text
-	}
-	return b.then.Section(then).Text
+	return then.Name.Agent
 }

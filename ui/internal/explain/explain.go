@@ -19,6 +19,7 @@ func (s *Surveyor) Explain(
 	ctx context.Context, snapshot *loader.Snapshot, chosen *loader.Copy, index *match.Index, tally *usage.Tally,
 ) (*Explanation, error) {
 	e := NewExplanation(snapshot, chosen)
+	e.IsAsInstalled = s.setup.IsAsInstalled(snapshot, chosen)
 	e.Stale = compare.Staleness(s.setup.Store.Cached, snapshot)[chosen.Name]
 	e.NearestRivals, e.MissingPrograms = index.RivalsOf(chosen), s.missingPrograms(ctx, chosen)
 	e.Evidence = agentlog.EvidenceOf(s.setup, tally, snapshot, chosen, e.NearestRivals)

@@ -41,6 +41,10 @@ type Explanation struct {
 	MissingPrograms []string
 	// Evidence is nil where no logs apply.
 	Evidence *agentlog.Evidence
+	// IsAsInstalled is true where the chosen copy is in the repository's own plugin, which is taken as installed.
+	IsAsInstalled bool
+	// Problems are the project's on this skill, where it has more than one set-up.
+	Problems []Problem
 	Fates    []Fate
 	Diffs    []project.CopyDiff
 }
@@ -94,7 +98,9 @@ func (e *Explanation) Rivals() (rivals []*loader.Copy) {
 // FilesAreFine reports whether the name is listed whole, and no copy of it or setting has a finding.
 func (e *Explanation) FilesAreFine() bool {
 	isKeptBack := func(f Fate) bool { return !f.Outcome.IsInPrompt() && f.Outcome != loader.Overridden }
-	if e.Group.Winner == nil || e.Doubt != nil || e.Stale != "" || len(e.MissingPrograms) > 0 ||
+	isGrave := func(p Problem) bool { return p.Severity != rules.Note }
+	if slices.ContainsFunc(e.Problems, isGrave) || e.Group.Winner == nil || e.Doubt != nil || e.Stale != "" ||
+		len(e.MissingPrograms) > 0 ||
 		slices.ContainsFunc(e.Fates, isKeptBack) ||
 		project.CauseOf(e.Snapshot, e.Group.Winner).Message != "" {
 		return false

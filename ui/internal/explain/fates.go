@@ -8,7 +8,6 @@ import (
 	"github.com/skillscope/skillscope/loader"
 	"github.com/skillscope/skillscope/loader/matrix"
 	"github.com/skillscope/skillscope/ui/internal/project"
-	"github.com/skillscope/skillscope/ui/internal/project/config"
 )
 
 // wholeUpTo is the most copies that are loaded under every agent in order to explain one of them.
@@ -16,7 +15,10 @@ const wholeUpTo = 2000
 
 // Fates says what each of the project's agents does with one of a snapshot's copies. Only the end of ctx is an error.
 func (s *Surveyor) Fates(ctx context.Context, snapshot *loader.Snapshot, c *loader.Copy) ([]Fate, error) {
-	survey, isWhole := s.around(ctx, snapshot, c)
+	survey, isWhole, err := s.around(ctx, snapshot, c)
+	if err != nil {
+		return nil, err
+	}
 	fates := make([]Fate, len(survey.Columns))
 	for i, column := range survey.Columns {
 		own := c
@@ -31,9 +33,10 @@ func (s *Surveyor) Fates(ctx context.Context, snapshot *loader.Snapshot, c *load
 		}
 		fates[i] = Fate{
 			Presence: survey.Agents[i], Outcome: own.Outcome(), Cause: cause, Copy: own,
-			IsSupposed:  i > 0 && (survey.SameSources || !column.Agent.HasFolders()),
-			LacksBudget: !isWhole && column.Snapshot != snapshot && column.Budget != nil,
-			Subagents:   s.subagentFates(column.Snapshot, own),
+			IsSupposed:    i > 0 && (survey.SameSources || !column.Agent.HasFolders()),
+			IsAsInstalled: survey.Setups[i].IsAsInstalled(column.Snapshot, own),
+			LacksBudget:   !isWhole && column.Snapshot != snapshot && column.Budget != nil,
+			Subagents:     s.subagentFates(column.Snapshot, own),
 		}
 	}
 	names := loader.AgentNames()
@@ -43,48 +46,60 @@ func (s *Surveyor) Fates(ctx context.Context, snapshot *loader.Snapshot, c *load
 	return fates, ctx.Err()
 }
 
-// around has each agent's snapshot, with the given one for its own agent. Of a large or remote library that all are
-// given, the others have only the copies of one name.
-func (s *Surveyor) around(ctx context.Context, snapshot *loader.Snapshot, c *loader.Copy) (_ *Survey,
-	isWhole bool) {
+// around has a column for each of the project's agents, with the given snapshot for its own agent. Of a large or
+// remote library that all are given, the others have only the copies of one name, and it is not whole.
+func (s *Surveyor) around(
+	ctx context.Context, snapshot *loader.Snapshot, c *loader.Copy,
+) (survey *Survey, isWhole bool, err error) {
 	s.mutex.Lock()
 	defer s.mutex.Unlock()
 	if s.knownFor == snapshot {
-		return s.known, true
+		return s.known, true, nil
+	}
+	agents := s.setup.Choice.Project.Names
+	if !s.setup.Choice.Uses(snapshot.Agent.Name) {
+		agents = append(slices.Clip(agents), snapshot.Agent.Name)
+	}
+	setups, err := s.under(ctx, agents)
+	if err != nil {
+		return nil, false, err
 	}
 	isSmall := len(snapshot.Copies) <= wholeUpTo && !s.setup.Store.IsRemote
-	isWhole = isSmall || s.setup.Found.FollowsAgent()
-	names := []string{s.setup.Library.Agent.Name}
-	for _, name := range append(slices.Clone(s.setup.Choice.Project), snapshot.Agent.Name) {
-		isIt := func(known string) bool { return config.AgentName(known) == config.AgentName(name) }
-		if !slices.ContainsFunc(names, isIt) {
-			names = append(names, name)
+	hasOwnFolders := s.setup.Found.FollowsAgent()
+	own := slices.IndexFunc(setups,
+		func(one *project.Setup) bool { return one.Library.Agent.Name == snapshot.Agent.Name })
+	columns, isWhole := make([]matrix.Column, len(setups)), true
+	var unloaded []loader.Library
+	for i, setup := range setups {
+		library := setup.LibraryFor(project.Verdicts)
+		if !hasOwnFolders {
+			library.Sources = snapshot.Library().Sources // in any order that is being tried
+		}
+		switch known := slices.IndexFunc(s.loaded, func(one project.Loaded) bool { return one.Setup == setup }); {
+		case i == own:
+			columns[i].Snapshot = snapshot
+		case known >= 0:
+			columns[i].Snapshot = s.loaded[known].Snapshot
+		case isSmall || hasOwnFolders:
+			unloaded = append(unloaded, library)
+		default:
+			isWhole = false
+			columns[i].Snapshot = snapshot.Rejudge(ctx, snapshot.Group(c.Name), library.Agent.With(library.Plan))
 		}
 	}
-	members := s.members(ctx, names)
-	own := slices.IndexFunc(members, func(m member) bool { return m.Agent.Name == snapshot.Agent.Name })
-	others := slices.Delete(slices.Clone(members), own, own+1)
-	var snapshots []*loader.Snapshot
-	for i := range others {
-		if !s.setup.Found.FollowsAgent() { // in any order that is being tried
-			others[i].library.Sources = snapshot.Library().Sources
-		}
-		if !isWhole {
-			snapshots = append(snapshots, snapshot.Rejudge(ctx, snapshot.Group(c.Name),
-				others[i].Agent.With(others[i].library.Plan)))
+	loaded := loader.LoadAll(ctx, unloaded...)
+	for i := range columns {
+		if columns[i].Snapshot == nil {
+			columns[i].Snapshot, loaded = loaded[0], loaded[1:]
 		}
 	}
-	if isWhole {
-		snapshots = load(ctx, others)
-	}
-	survey := s.newSurvey(members, nil)
-	for _, one := range slices.Insert(snapshots, own, snapshot) {
-		survey.Columns = append(survey.Columns, matrix.Column{Snapshot: one})
-	}
-	if isSmall && ctx.Err() == nil {
+	// No rows are made, since only one skill is asked about.
+	survey = s.newSurvey(setups, nil)
+	survey.Columns = columns
+	if isWhole && ctx.Err() == nil {
 		s.knownFor, s.known = snapshot, survey
 	}
-	return survey, isWhole
+	return survey, isWhole, nil
 }
 
 // Cause explains a cell of a survey.

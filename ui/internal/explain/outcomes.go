@@ -1,6 +1,7 @@
 package explain
 
 import (
+	"context"
 	"slices"
 
 	"github.com/skillscope/skillscope/loader"
@@ -28,8 +29,9 @@ func (p Presence) Applies() bool { return p.Reason != "" }
 // Survey is the library under each agent. The first is the one that the user chose.
 type Survey struct {
 	*matrix.Table
-	// Agents has one for each column.
+	// Agents has one for each column. So has Setups, unless the columns are profiles.
 	Agents []Presence
+	Setups []*project.Setup
 	// SameSources is true where each agent was given the sources that the user named, and not its own folders.
 	SameSources bool
 	// OfProfiles is true where the columns are the project's profiles.
@@ -59,6 +61,8 @@ type Fate struct {
 	Copy *loader.Copy
 	// IsSupposed is true where the agent was given the file's source, and does not read it by itself.
 	IsSupposed bool
+	// IsAsInstalled is true where the agent has it only once the repository's own plugin is installed.
+	IsAsInstalled bool
 	// LacksBudget is true where only the copies of one name were read, so that the budget is not known.
 	LacksBudget bool
 	// Subagents are those of the agent's that lack the skill, or that start with its body.
@@ -71,4 +75,13 @@ type SubagentFate struct {
 	// Lacks is empty if its listing has the skill.
 	Lacks    project.Cause
 	Preloads bool
+}
+
+// Disputed counts the project's skills that one of its agents offers and another does not.
+func (s *Survey) Disputed(ctx context.Context) int {
+	var team []project.Loaded
+	for _, column := range s.OfProject() {
+		team = append(team, project.Loaded{Setup: s.Setups[column], Snapshot: s.Columns[column].Snapshot})
+	}
+	return project.Disputed(ctx, team)
 }

@@ -30,14 +30,15 @@ func (s *Surveyor) Profiles(ctx context.Context, counter *tokens.Counter) (*Surv
 			}
 			continue
 		}
-		setup, err := s.setup.Reopen(ctx, func(o *config.Options) {
-			o.Profile, o.Variant, o.VerdictsOnly, o.MayBeEmpty = profile.Name, "", true, true
-		})
+		name := s.setup.Project.NameOf(profile.Name)
+		if name.Variant != "" {
+			name.Agent, name.Profile = s.setup.Name.Agent, s.setup.Name.Profile
+		}
+		setup, err := s.setup.Project.Setup(ctx, name)
 		if err != nil {
 			return nil, fmt.Errorf("profile %s: %w", profile.Name, err)
 		}
-		defer setup.Close()
-		loaded[profile.Name] = loader.Load(ctx, setup.Library)
+		loaded[profile.Name] = loader.Load(ctx, setup.LibraryFor(project.Verdicts))
 		if err := add(setup, profile.Name, loaded[profile.Name]); err != nil {
 			return nil, err
 		}

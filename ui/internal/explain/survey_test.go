@@ -21,9 +21,11 @@ import (
 
 func openIn(t *testing.T, top string, options config.Options) *project.Setup {
 	t.Helper()
-	setup, err := project.Open(t.Context(), options, host.New(fixture.Environment(top+"/work", top+"/home")))
+	opened, err := project.Open(project.Request{Options: options, Machine: host.New(fixture.Environment(top+"/work", top+"/home"))})
 	fixture.Must(t, err)
-	t.Cleanup(setup.Close)
+	t.Cleanup(opened.Close)
+	setup, err := opened.First(t.Context())
+	fixture.Must(t, err)
 	return setup
 }
 

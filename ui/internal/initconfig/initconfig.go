@@ -20,8 +20,8 @@ import (
 	"github.com/skillscope/skillscope/ui/internal/project"
 	"github.com/skillscope/skillscope/ui/internal/project/config"
 	"github.com/skillscope/skillscope/ui/internal/project/detect"
+	"github.com/skillscope/skillscope/ui/internal/project/scan"
 	"github.com/skillscope/skillscope/ui/internal/project/sources"
-	"github.com/skillscope/skillscope/ui/internal/share"
 )
 
 const configHead = "# What the agents of this project are given. skillscope reads this file from " +
@@ -44,8 +44,8 @@ func scalar(text string) string {
 
 // FromFolders describes the agents and the folders that were found. It leaves out the user's personal folders.
 func FromFolders(ctx context.Context, setup *project.Setup) (string, error) {
-	agents := setup.Choice.Project
-	if setup.Choice.IsPicked && setup.FixedOrder {
+	agents := setup.Choice.Project.Names
+	if setup.Choice.Project.IsPicked && setup.FixedOrder {
 		agents = detect.Proposed(ctx, setup.Machine, agents)
 	}
 	if setup.FixedOrder {
@@ -74,7 +74,8 @@ const ownFoldersTail = "\n# only-for:                 # skills that are meant fo
 func agentLines(ctx context.Context, setup *project.Setup, agents []string) string {
 	const pin = "Pin a release with NAME@VERSION.\n"
 	hasAll := func() bool {
-		return share.Compare(ctx, setup, []*loader.Snapshot{loader.Load(ctx, setup.Library)}).Gaps == nil
+		alone := project.Load(ctx, []*project.Setup{setup}, project.Verdicts)
+		return project.Compare(ctx, alone)[0].Gaps == nil
 	}
 	if len(agents) == 1 && (!setup.FixedOrder || hasAll()) {
 		return "# Whose rules apply. " + pin + "agent: " + agents[0]
@@ -122,7 +123,7 @@ func projectSources(setup *project.Setup) (paths []string) {
 		switch {
 		case !setup.Found.FollowsAgent():
 			paths = append(paths, source.Path)
-		case isInProject && !slices.ContainsFunc(setup.Choice.Project[1:], isIts):
+		case isInProject && !slices.ContainsFunc(setup.Choice.Project.Names[1:], isIts):
 			paths = append(paths, rest)
 		}
 	}
@@ -136,9 +137,8 @@ func isOwnFolder(name, folder string) bool {
 
 // FromCapture describes a capture, with a profile for each section if there are several.
 func FromCapture(ctx context.Context, setup *project.Setup, file *capture.File) string {
-	search := sources.Search{Files: setup.Machine.Files(), Depth: sources.UsualDepth + 1, Whole: true,
-		EntersHidden: true}
-	holders, _ := search.Below(ctx, filepath.ToSlash(setup.Machine.Dir))
+	search := scan.Search{Files: setup.Machine.Files(), Reach: scan.Everywhere, Depth: scan.UsualDepth}
+	holders, _ := search.Holders(ctx, filepath.ToSlash(setup.Machine.Dir))
 	var body []string
 	taken := map[string]int{}
 	for _, section := range file.Sections {
@@ -165,7 +165,7 @@ func FromCapture(ctx context.Context, setup *project.Setup, file *capture.File) 
 }
 
 func describeSection(ctx context.Context, setup *project.Setup, section capture.Section,
-	holders []sources.Holder) []string {
+	holders []scan.Holder) []string {
 	agent := section.Format.Agent(setup.Library.Agent)
 	lines := []string{"agent: " + agent.Name}
 	locations := section.Format.Locations(section.Text)
@@ -190,7 +190,7 @@ func describeSection(ctx context.Context, setup *project.Setup, section capture.
 
 // describeBackend finds where each source lies, by the skills that came from it.
 func describeBackend(setup *project.Setup, locations []capture.Location, sent []capture.Entry,
-	holders []sources.Holder) []string {
+	holders []scan.Holder) []string {
 	if len(sent) > 0 && !slices.ContainsFunc(sent, func(e capture.Entry) bool {
 		return !hostpath.IsFolder(path.Dir(e.Path))
 	}) {
@@ -228,16 +228,16 @@ func describeBackend(setup *project.Setup, locations []capture.Location, sent []
 
 // bestHolder is the folder, from the working one, that has all the skills. It prefers a path that ends like the
 // source's, and then the fewest other skills. With no skill to go by, only such a path will do.
-func bestHolder(setup *project.Setup, holders []sources.Holder, dir string, skills []string) string {
-	endsAlike := func(h sources.Holder) bool { return strings.HasSuffix(h.Path, dir) }
-	candidates := slices.DeleteFunc(slices.Clone(holders), func(h sources.Holder) bool {
+func bestHolder(setup *project.Setup, holders []scan.Holder, dir string, skills []string) string {
+	endsAlike := func(h scan.Holder) bool { return strings.HasSuffix(h.Path, dir) }
+	candidates := slices.DeleteFunc(slices.Clone(holders), func(h scan.Holder) bool {
 		lacks := func(skill string) bool { _, has := slices.BinarySearch(h.Skills, skill); return !has }
 		return slices.ContainsFunc(skills, lacks) || skills == nil && !endsAlike(h)
 	})
 	if len(candidates) == 0 {
 		return ""
 	}
-	best := slices.MinFunc(candidates, func(a, b sources.Holder) int {
+	best := slices.MinFunc(candidates, func(a, b scan.Holder) int {
 		switch {
 		case endsAlike(a) == endsAlike(b):
 			return cmp.Or(len(a.Skills)-len(b.Skills), len(a.Path)-len(b.Path))

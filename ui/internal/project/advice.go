@@ -48,8 +48,8 @@ func (s *Setup) Misplaced(file, ownName string) Stray {
 	return stray
 }
 
-// Packed is Misplaced for a skill that is still in its archive.
-func (s *Setup) Packed(file string) Stray {
+// packed is Misplaced for a skill that is still in its archive.
+func (s *Setup) packed(file string) Stray {
 	return Stray{
 		Name: strings.TrimSuffix(path.Base(file), path.Ext(file)), Path: file,
 		Cause: "it is an archive, which no agent opens",

@@ -8,6 +8,7 @@ import (
 	"github.com/skillscope/skillscope/loader"
 	"github.com/skillscope/skillscope/ui/internal/fixture"
 	"github.com/skillscope/skillscope/ui/internal/project/config"
+	"github.com/skillscope/skillscope/ui/internal/project/detect"
 	"github.com/skillscope/skillscope/ui/internal/project/host"
 )
 
@@ -20,10 +21,8 @@ func openAmong(t *testing.T, files map[string]string, options config.Options, va
 		}
 		return top + "/" + variables[name]
 	}
-	options.MayBeEmpty = true
-	setup, err := Open(t.Context(), options, host.New(loader.Environment{Dir: top + "/repo", Home: top + "/home", Getenv: getenv}))
+	setup, err := openFirst(t, Request{Options: options, Machine: host.New(loader.Environment{Dir: top + "/repo", Home: top + "/home", Getenv: getenv})})
 	fixture.Must(t, err)
-	t.Cleanup(setup.Close)
 	return setup
 }
 
@@ -72,11 +71,11 @@ func TestTheDefaultAgentIsTheProjects(t *testing.T) {
 		}
 		setup := openAmong(t, files, config.Options{Sources: c.sources}, nil)
 		said := strings.Join(setup.Notices, "\n")
-		if got := strings.Join(setup.Choice.Project, " "); got != c.agents || !strings.Contains(said, c.says) ||
-			setup.Choice.IsPicked != (c.says != "") {
+		if got := strings.Join(setup.Choice.Project.Names, " "); got != c.agents || !strings.Contains(said, c.says) ||
+			setup.Choice.Project.IsPicked != (c.says != "") {
 			t.Errorf("%q with sources %q: %s, and it said %q", c.files, c.sources, got, said)
 		}
-		if named := strings.Contains(setup.CommandLine(nil), "--agent "+setup.Library.Agent.Name); named != setup.Choice.IsPicked {
+		if named := strings.Contains(setup.CommandLine(nil), "--agent "+setup.Library.Agent.Name); named != setup.Choice.Project.IsPicked {
 			t.Errorf("%q: the command line is %q", c.files, setup.CommandLine(nil))
 		}
 	}
@@ -115,7 +114,7 @@ func TestAgentsThatApplyHere(t *testing.T) {
 		"repo/node_modules/@google/gemini-cli/package.json": `{"name": "@google/gemini-cli", "version": "0.60.0"}`,
 	}, config.Options{Agent: "spec"}, nil)
 	var got []string
-	for _, p := range setup.Agents() {
+	for _, p := range detect.All(setup.Machine, setup.Choice.Installed) {
 		if p.Reason != "" {
 			got = append(got, p.Agent.Name+": "+p.Reason)
 		}
@@ -130,5 +129,44 @@ func TestAgentsThatApplyHere(t *testing.T) {
 	}
 	if !slices.Equal(got, want) {
 		t.Errorf("got %q", got)
+	}
+}
+
+func TestAProjectWithNoSignsTakesTheAgentAtHome(t *testing.T) {
+	const claude, codex = "home/.claude/skills/a/SKILL.md", "home/.codex/skills/a/SKILL.md"
+	for _, c := range []struct {
+		files   []string
+		options config.Options
+		want    string
+	}{
+		{[]string{claude}, config.Options{}, "claude"},
+		{[]string{codex, "home/.claude/plugins/known_marketplaces.json={}"}, config.Options{}, "codex"},
+		{[]string{"home/.codex/skills/.system/a/SKILL.md", `home/.gemini/settings.json={"skills": {"disabled": ["a"]}}`}, config.Options{}, "gemini"},
+		{[]string{`home/.gemini/settings.json={"theme": "dark"}`}, config.Options{}, "deepagents"},
+		{[]string{"home/.codex/auth.json", "home/.agents/skills/a/SKILL.md"}, config.Options{}, "codex"},
+		{[]string{"home/.config/opencode/opencode.json={}", claude}, config.Options{}, "claude"},
+		{[]string{"home/.agents/skills/a/SKILL.md"}, config.Options{}, "deepagents"},
+		{[]string{"moved/skills/a/SKILL.md", "home/.claude/skill/a/SKILL.md"}, config.Options{}, "codex"},
+		{[]string{claude, "repo/.skillscope.yaml=version: 1"}, config.Options{}, "claude"},
+		// A sign in the project, skills that the agent would not find, and named sources all come first.
+		{[]string{claude, "repo/GEMINI.md"}, config.Options{}, "gemini"},
+		{[]string{claude, "repo/skills/b/SKILL.md"}, config.Options{}, "deepagents"},
+		{[]string{claude, "repo/app/prompts/b/SKILL.md"}, config.Options{}, "deepagents"},
+		{[]string{claude, "repo/.agents/skills/b/SKILL.md"}, config.Options{}, "deepagents"},
+		{[]string{claude, codex, "repo/.agents/skills/b/SKILL.md"}, config.Options{}, "codex"},
+		{[]string{claude}, config.Options{Sources: []string{"lib"}}, "deepagents"},
+		{[]string{claude, "repo/requirements.txt=deepagents"}, config.Options{}, "deepagents"},
+	} {
+		files, variables := map[string]string{}, map[string]string{}
+		for _, file := range c.files {
+			name, content, _ := strings.Cut(file, "=")
+			files[name] = content
+			if strings.HasPrefix(name, "moved/") {
+				variables["CODEX_HOME"] = "moved"
+			}
+		}
+		if got := openAmong(t, files, c.options, variables).Choice.Project.Names; !slices.Equal(got, []string{c.want}) {
+			t.Errorf("%q: got %q, want %s", c.files, got, c.want)
+		}
 	}
 }

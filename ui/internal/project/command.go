@@ -24,11 +24,14 @@ func (s *Setup) CommandLine(order []int) string {
 	if s.Settings.Root.Spec == "" && s.Settings.Base != s.Machine.Dir {
 		typed.Root, typed.Paths = s.Settings.Base, cmp.Or(s.Settings.Paths, "real")
 	}
-	if s.Choice.IsPicked || typed.Shown != "" || len(s.Choice.Project) > 1 {
+	if s.Choice.Project.IsPicked || !slices.Equal(s.Choice.Project.Names, []string{s.Choice.Name}) {
 		typed.Agent = s.Choice.Name
 	}
 	flag("--paths", typed.Paths)
 	flag("--config", typed.Config)
+	if s.Name.Variant != "" || s.Name.Profile != s.Project.NameOf("").Profile {
+		typed.Profile = cmp.Or(s.Name.Variant, s.Name.Profile)
+	}
 	flag("--profile", typed.Profile)
 	flag("--agent", typed.Agent)
 	flag("--install", typed.Install)

@@ -15,10 +15,10 @@ import (
 	"github.com/skillscope/skillscope/ui/internal/project/host"
 )
 
-// Concerns accepts the findings that a change to some files may have brought on: those in a skill that holds one of
+// concerns accepts the findings that a change to some files may have brought on: those in a skill that holds one of
 // them, or shares its name with such a skill. A change to the configuration or the agent's settings concerns all.
 // Unreached are the skills' own files among them that no source reaches.
-func (s *Setup) Concerns(
+func (s *Setup) concerns(
 	snapshot *loader.Snapshot, files []string,
 ) (accepts func(loader.Diagnostic) bool, unreached []string) {
 	named, holdsOne := map[string]bool{}, map[string]bool{}

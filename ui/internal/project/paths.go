@@ -7,10 +7,12 @@ import (
 	"io/fs"
 	"os"
 	"path/filepath"
+	"slices"
 	"strings"
 
 	"github.com/skillscope/skillscope/loader"
 	"github.com/skillscope/skillscope/loader/hostpath"
+	"github.com/skillscope/skillscope/ui/internal/project/host"
 )
 
 func (s *Setup) locate(path string) loader.Location {
@@ -59,4 +61,19 @@ func (s *Setup) Lacks(ctx context.Context, path string) bool {
 	}
 	listed, err := s.Library.Backend.List(ctx, path)
 	return errors.Is(err, fs.ErrNotExist) || s.locate(path).Flat && len(listed.Entries) == 0
+}
+
+// Root is the project's top folder: its repository's, or else the working one. A package with a configuration and
+// skills of its own is a project by itself.
+func (s *Setup) Root() string {
+	root, dir := cmp.Or(s.repository, s.realDir), hostpath.Real(filepath.Dir(s.Settings.File))
+	isThere := func(agent loader.Agent) bool {
+		folders := append(slices.Clip(agent.Signs.Skills), agent.Sharing.Folder)
+		return agent.HasFolders() && host.FirstIn([]string{dir}, folders...) != ""
+	}
+	if s.Settings.File != "" && hostpath.Within(s.realDir, dir) && (s.repository == "" || hostpath.Within(dir, root)) &&
+		slices.ContainsFunc(loader.Agents(), isThere) {
+		root = dir
+	}
+	return filepath.ToSlash(root)
 }

@@ -1,5 +1,3 @@
-// Package project puts the stages together: settings, the agent, and its sources. The result is read-only, and is
-// what a command or the explorer starts from.
 package project
 
 import (
@@ -19,8 +17,11 @@ import (
 	"github.com/skillscope/skillscope/ui/internal/project/sources"
 )
 
-// Setup is one agent's library, ready to load, with the wording to render it in. Close it.
+// Setup is one agent under one profile: its library, ready to load, and the wording to render it in. It is read-only.
 type Setup struct {
+	Project *Project
+	Name    Name
+
 	Settings config.Settings
 	Machine  host.Machine
 	Choice   detect.Choice
@@ -34,73 +35,63 @@ type Setup struct {
 	Reporting
 	// Notices are one line each on what was assumed.
 	Notices []string
-
-	// IsBesideMain marks the profile "installed", where the same agent is also opened without the plugins.
+	// IsBesideMain marks the profile "installed", where the project also has the same agent without the plugins.
 	IsBesideMain bool
 
-	// Agents lists every agent, and Plugins finds those that the skills come with. Both look on first use, once.
-	Agents  func() []detect.Presence
+	// Plugins finds those that the skills come with. It looks on first use, once.
 	Plugins func() (whole, around []inventory.Plugin)
+
 	// realDir is the working folder, and repository the root of its repository or "", with their links resolved.
 	realDir, repository string
 }
 
-// Open reads no skill, and makes a connection only to find sources below a remote root or pattern.
-func Open(ctx context.Context, options config.Options, machine host.Machine) (*Setup, error) {
-	settings, err := config.Resolve(options, machine)
+// open is called with the mutex held. A set-up whose opening was cut short is not kept.
+func (p *Project) open(ctx context.Context, finder *sources.Finder, name Name) (*Setup, error) {
+	if known := p.setups[name]; known != nil {
+		return known, nil
+	}
+	settings, machine, store := finder.Settings, finder.Machine, finder.Store
+	choice, err := finder.Agents.Release(name.Agent, p.Options.Install, machine)
 	if err != nil {
 		return nil, err
 	}
-	machine.ContextWindow = settings.ContextWindow
-	choice, err := detect.Choose(ctx, settings, machine)
+	texts, err := readTexts(settings, machine, choice)
 	if err != nil {
 		return nil, err
 	}
-	texts, err := readTexts(settings, machine, choice.Installed)
-	if err != nil {
+	found := finder.Find(ctx, choice.Installed, name.Variant)
+	if err := ctx.Err(); err != nil {
 		return nil, err
 	}
-	store, err := sources.Open(ctx, settings, machine)
-	if err != nil {
-		return nil, err
+	s := &Setup{
+		Project: p, Name: name, Settings: settings, Machine: machine, Choice: choice, Store: store, Found: found,
+		Wording: texts.wording, System: texts.system, Reporting: reportingOf(settings, store, found, texts),
+		Library: loader.Library{
+			Agent: choice.Agent, Backend: store.Backend, Sources: found.Sources, Plan: found.Plan,
+			Findings: store.Findings, Unexamined: slices.Concat(store.Unread, found.Unread),
+		},
+		Notices:      slices.Concat(choice.Notices, texts.fidelity.Notices(), found.Notices),
+		IsBesideMain: name.Variant == config.Installed && p.asked.Variant == "" && !machine.IsEarlier,
+		realDir:      hostpath.Real(machine.Dir), repository: host.Holder(hostpath.Real(machine.Dir), ".git"),
 	}
-	found := sources.Find(ctx, settings, machine, store, choice.Installed)
-	if found.None != nil && !options.MayBeEmpty {
-		store.Close()
-		return nil, found.None
+	if s.locate(".").RealPaths {
+		s.Reporting.Root, s.Dir, s.Home = cmp.Or(s.repository, s.realDir), s.realDir, machine.Home
 	}
-	setup := &Setup{
-		Settings: settings, Machine: machine, Choice: choice, Store: store, Found: found,
-		Wording: texts.wording, System: texts.system, Reporting: setupOf(settings, store, found, texts),
-		Library: LibraryOf(choice.Agent, store, found),
-		Notices: slices.Concat(choice.Notices, texts.fidelity.Notices(), found.Notices),
-		Agents:  sync.OnceValue(func() []detect.Presence { return detect.All(machine, choice.Installed) }),
-		realDir: hostpath.Real(machine.Dir), repository: host.Holder(hostpath.Real(machine.Dir), ".git"),
-	}
-	if found.LacksVariant && !options.IsPeer && !machine.IsEarlier {
-		store.Close()
-		return setup.findVariant(ctx, machine)
-	}
-	if setup.locate(".").RealPaths {
-		setup.Reporting.Root, setup.Dir, setup.Home = cmp.Or(setup.repository, setup.realDir), setup.realDir,
-			machine.Home
-	}
-	setup.Plugins, setup.Library.VerdictsOnly = sync.OnceValues(setup.findPlugins), options.VerdictsOnly
-	uncovered, unread := setup.uncoveredFindings(ctx)
-	setup.Library.Findings = append(setup.Library.Findings, uncovered...)
-	setup.Library.Unexamined = append(setup.Library.Unexamined, unread...)
-	return setup, nil
+	s.Plugins = sync.OnceValues(s.findPlugins)
+	p.setups[name] = s
+	return s, nil
 }
 
-// Close ends any git process.
-func (s *Setup) Close() { s.Store.Close() }
-
-// LibraryOf is what an agent loads from the sources that were found for it.
-func LibraryOf(agent loader.Agent, store sources.Store, found sources.Found) loader.Library {
-	return loader.Library{
-		Agent: agent, Backend: store.Backend, Sources: found.Sources, Plan: found.Plan,
-		Findings: slices.Clone(store.Findings), Unexamined: slices.Concat(store.Unread, found.Unread),
+// PlanOver is what the agent would find if its files were those of another backend, such as one with settings that
+// are being tried.
+func (s *Setup) PlanOver(ctx context.Context, files loader.Backend) loader.Plan {
+	finder := sources.Finder{
+		Settings: s.Settings, Machine: s.Machine, Store: s.Store, Agents: s.Choice.Project, Manner: s.Project.Manner,
 	}
+	finder.Store.Backend = files
+	found := finder.Find(ctx, s.Choice.Installed, s.Name.Variant)
+	found.Plan.Sources = found.Sources
+	return found.Plan
 }
 
 // texts are what surrounds the catalogue.
@@ -110,9 +101,10 @@ type texts struct {
 	fidelity detect.Fidelity
 }
 
-func readTexts(settings config.Settings, machine host.Machine, of detect.Installed) (t texts, err error) {
+func readTexts(settings config.Settings, machine host.Machine, of detect.Choice) (t texts, err error) {
 	t.wording, t.fidelity = of.Wording()
-	if file := settings.Template; file != "" {
+	// A template is written for the project's own agents.
+	if file := settings.Template; file != "" && of.Project.Has(of.Agent.Name) {
 		data, err := machine.ReadInput(file, settings.Typed.Template != "")
 		if err == nil {
 			t.wording, err = t.wording.WithTemplate(loader.Decode(data))
@@ -132,7 +124,7 @@ func readTexts(settings config.Settings, machine host.Machine, of detect.Install
 	return t, nil
 }
 
-func setupOf(s config.Settings, store sources.Store, found sources.Found, t texts) Reporting {
+func reportingOf(s config.Settings, store sources.Store, found sources.Found, t texts) Reporting {
 	agent := t.fidelity.Agent
 	setup := Reporting{
 		Disabled: s.Disabled, Budget: s.Budget, Fidelity: t.fidelity, BackendCall: sources.BackendCall(s, agent),
@@ -162,14 +154,4 @@ func (s *Setup) Consulted() []string {
 // Section renders a snapshot with the set-up's wording, after its system prompt.
 func (s *Setup) Section(snapshot *loader.Snapshot) prompt.Section {
 	return prompt.Render(snapshot, s.Wording).After(s.System, snapshot.Agent)
-}
-
-// OptionsFor gives the options with another agent shown. The set-up's own keeps its install.
-func (s *Setup) OptionsFor(agent string) config.Options {
-	options := s.Settings.Typed
-	options.Shown = agent
-	if agent != s.Library.Agent.Name {
-		options.Install = ""
-	}
-	return options
 }

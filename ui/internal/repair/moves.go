@@ -29,15 +29,18 @@ type Move struct {
 	Risks []string
 }
 
-// Moves are those within the project. With no copies named, they are for all that are not parked.
-func Moves(ctx context.Context, setup *project.Setup, snapshot *loader.Snapshot, only []*loader.Copy) (all []Move) {
+// moves are those within the project, for the selected files.
+func moves(ctx context.Context, one project.Loaded, only *Selection) (all []Move) {
+	setup, snapshot := one.Setup, one.Snapshot
 	references := sync.OnceValue(func() references { return findReferences(ctx, setup, snapshot) })
 	var ends []string
 	for i := range snapshot.Copies {
 		c := &snapshot.Copies[i]
-		isWanted := only == nil && !c.IsParked() || slices.Contains(only, c)
-		if c.Move() == nil || !isWanted || !setup.Reports(c.Findings()[0].Rule) || only == nil && c.Move().IsLink &&
-			!setup.FixedOrder {
+		if c.Move() == nil || !only.has(setup, c) || !setup.Reports(c.Findings()[0].Rule) {
+			continue
+		}
+		// An agent that is given its sources is better given one more, so a link is made only if it is asked for.
+		if only == nil && c.Move().IsLink && !setup.FixedOrder {
 			continue
 		}
 		move, isPossible := moveOf(setup, c)

@@ -1,4 +1,3 @@
-// Package repair says which of a set-up's files fix may write, and who judges the result.
 package repair
 
 import (
@@ -15,9 +14,7 @@ import (
 	"github.com/skillscope/skillscope/loader"
 	"github.com/skillscope/skillscope/loader/fix"
 	"github.com/skillscope/skillscope/loader/hostpath"
-	"github.com/skillscope/skillscope/ui/internal/edit"
 	"github.com/skillscope/skillscope/ui/internal/project"
-	"github.com/skillscope/skillscope/ui/internal/project/config"
 	"github.com/skillscope/skillscope/ui/internal/project/detect"
 	"github.com/skillscope/skillscope/ui/internal/project/host"
 	"github.com/skillscope/skillscope/ui/internal/term/text"
@@ -26,18 +23,14 @@ import (
 // ErrNotTheProjects marks a file that is left alone because it is not the project's, and the user did not name it.
 var ErrNotTheProjects = errors.New("it is not this project's")
 
-// Setup selects the copies to fix; nil means all. A selected copy may be written even if it lies outside the project.
-func Setup(ctx context.Context, setup *project.Setup, snapshot *loader.Snapshot, only []*loader.Copy) fix.Setup {
+// asking is a set-up as package fix takes it. It asks for the repairs of the selected files, or with nil of all.
+func asking(ctx context.Context, one project.Loaded, only *Selection) fix.Setup {
+	setup, snapshot := one.Setup, one.Snapshot
 	bundled := sync.OnceValue(func() []string { return bundledFolders(setup.Machine) })
 	references := sync.OnceValue(func() references { return findReferences(ctx, setup, snapshot) })
 	return fix.Setup{
-		Name: title(setup, snapshot.Agent), Snapshot: snapshot,
-		Wanted: func(d loader.Diagnostic) bool {
-			isSelected := only == nil || slices.ContainsFunc(only, func(c *loader.Copy) bool {
-				return d.Copy.Dir() == c.Dir() && strings.EqualFold(d.Path, c.Path)
-			})
-			return isSelected && setup.Reports(d.Rule) && (!d.Copy.IsParked() || len(only) == 1)
-		},
+		Name: title(setup), Snapshot: snapshot,
+		Wanted: func(d loader.Diagnostic) bool { return only.has(setup, d.Copy) && setup.Reports(d.Rule) },
 		Doubt: func(d loader.Diagnostic) error {
 			if !fix.IsRename(d) {
 				return nil
@@ -51,55 +44,34 @@ func Setup(ctx context.Context, setup *project.Setup, snapshot *loader.Snapshot,
 	}
 }
 
-func title(setup *project.Setup, agent loader.Agent) string {
-	if len(setup.Settings.ProfileNames()) > 1 {
-		return fmt.Sprintf("%s, in the profile %s,", detect.AgentTitle(agent), setup.Settings.Profile)
+func title(setup *project.Setup) string {
+	agent := detect.AgentTitle(setup.Library.Agent)
+	if len(setup.Settings.Profiles) > 1 {
+		return fmt.Sprintf("%s, in the profile %s,", agent, setup.Settings.Profile)
 	}
-	return detect.AgentTitle(agent)
+	return agent
 }
 
-// Judges loads every other set-up of the project: its profiles, and the agents that it shows signs of.
-// One that cannot be opened reads no file, so no fix can harm it.
-func Judges(ctx context.Context, setup *project.Setup) (judges []fix.Setup) {
-	seen := map[string]bool{identity(setup): true}
-	forJudging := func(options config.Options) config.Options {
-		options.MayBeEmpty, options.VerdictsOnly, options.Offline = true, false, true
-		return options
+// judges loads the set-ups that ask for nothing, and must not fare worse either.
+func judges(ctx context.Context, asking []project.Loaded) (all []fix.Setup) {
+	seen := map[string]bool{}
+	for _, one := range asking {
+		seen[identity(one.Setup)] = true
 	}
-	judge := func(other *project.Setup) {
-		other.Close()
-		if !seen[identity(other)] {
-			seen[identity(other)] = true
-			library := other.Library
-			library.NoNotes, library.NoChecksums = true, true
-			// Only files on this machine are written, and loading the others would open a connection.
-			library.Sources = slices.DeleteFunc(slices.Clone(library.Sources), func(source loader.Source) bool {
-				return other.HostPath(source.Path) == ""
-			})
-			judges = append(judges, fix.Setup{Name: title(other, library.Agent), Snapshot: loader.Load(ctx, library)})
+	for _, other := range asking[0].Project.Bystanders(ctx) {
+		if seen[identity(other)] {
+			continue
 		}
+		seen[identity(other)] = true
+		library := other.LibraryFor(project.Findings)
+		library.NoNotes = true
+		// Only files on this machine are written, and loading the others would open a connection.
+		library.Sources = slices.DeleteFunc(slices.Clone(library.Sources), func(source loader.Source) bool {
+			return other.HostPath(source.Path) == ""
+		})
+		all = append(all, fix.Setup{Name: title(other), Snapshot: loader.Load(ctx, library)})
 	}
-	add := func(options config.Options) {
-		if other, err := project.Open(ctx, forJudging(options), setup.Machine); err == nil {
-			judge(other)
-		}
-	}
-	if project, err := project.Open(ctx, forJudging(config.Options{Config: setup.Settings.Typed.Config}),
-		setup.Machine); err == nil {
-		setups, _ := project.Setups(ctx)
-		for _, setup := range setups {
-			judge(setup)
-		}
-	}
-	for _, c := range detect.InProject(setup.Machine) {
-		if c.Agent.HasFolders() {
-			add(config.Options{Agent: c.Agent.Name, NoProjectFile: true})
-		}
-		same := setup.Settings.Typed
-		same.Shown, same.Install, same.IsPeer = c.Agent.Name, "", true
-		add(same)
-	}
-	return judges
+	return all
 }
 
 // identity is equal for set-ups that load the same files by the same rules.
@@ -190,18 +162,4 @@ func refuseToRename(file string) error {
 		}
 	}
 	return err
-}
-
-// Change is a repair as a change to a file on this machine.
-func Change(setup *project.Setup, repair *fix.Repair) edit.Change {
-	return edit.Change{
-		Path: setup.HostPath(repair.Copy.RealPath()), Before: repair.Before, After: repair.After,
-		NewName: repair.NewName,
-	}
-}
-
-// Patch is the changes as git apply takes them in the working folder, and whether they leave that folder.
-func Patch(setup *project.Setup, changes []edit.Change) (patch string, leaves bool) {
-	dir, root := setup.Places()
-	return edit.Patch(changes, root, dir)
 }

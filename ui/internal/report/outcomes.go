@@ -32,6 +32,9 @@ func (w Writer) Fates(fates []explain.Fate) (lines []string) {
 		} else if fate.IsSupposed {
 			details = append(details, "if it is given this source")
 		}
+		if fate.IsAsInstalled {
+			details = append(details, "once this repository's plugin is installed")
+		}
 		if fate.LacksBudget && fate.Outcome.IsInPrompt() {
 			details = append(details, "skillscope agents shows whether it fits the budget")
 		}

@@ -7,6 +7,8 @@ import (
 	"github.com/skillscope/skillscope/loader"
 	"github.com/skillscope/skillscope/loader/check"
 	"github.com/skillscope/skillscope/prompt/tokens"
+	"github.com/skillscope/skillscope/ui/internal/project"
+	"github.com/skillscope/skillscope/ui/internal/project/config"
 	"github.com/skillscope/skillscope/ui/internal/project/detect"
 	"github.com/skillscope/skillscope/ui/internal/term/text"
 )
@@ -47,13 +49,11 @@ func (w Writer) Verdict(v *check.Verdict, strict, notesShown bool) string {
 	return outcome + ": " + text.Count(v.Errors, "error") + ", " + text.Count(v.Warnings, "warning") + ", " + notes
 }
 
-// NoSkills words that failure of a check, in plain text.
-func NoSkills(agent loader.Agent) string {
+func noSkills(agent loader.Agent) string {
 	return detect.AgentTitle(agent) + " finds no skill in these sources"
 }
 
-// OverBudget words that failure of a check, in plain text.
-func OverBudget(agent loader.Agent, cost *tokens.Breakdown, budget int) string {
+func overBudget(agent loader.Agent, cost *tokens.Breakdown, budget int) string {
 	const mostNamed = 5
 	var largest []string
 	for _, share := range cost.Largest[:min(len(cost.Largest), mostNamed)] {
@@ -73,4 +73,36 @@ func Position(file string, f *loader.Finding) string {
 		return fmt.Sprintf("%s:%d:", file, f.Line)
 	}
 	return file + ":"
+}
+
+// Failures words the faults of a set-up as a whole, in plain text.
+func Failures(problems *project.Problems) []string {
+	lines := []string{}
+	for _, failure := range problems.Failures {
+		setup := problems.Setups[failure.Run]
+		switch agent := setup.Snapshot.Agent; failure.Kind {
+		case check.NoSkills:
+			lines = append(lines, ProfileLabel(setup.Setup)+noSkills(agent))
+		case check.OverBudget:
+			lines = append(lines, ProfileLabel(setup.Setup)+overBudget(agent, problems.Costs[failure.Run],
+				setup.Budget))
+		}
+	}
+	return lines
+}
+
+// ProfileLabel is what starts a line about a set-up, where the project has profiles.
+func ProfileLabel(setup *project.Setup) string {
+	if setup.ProfileName() == "" {
+		return ""
+	}
+	return text.Line(setup.ProfileName()) + ": "
+}
+
+// AsInstalled is a clause for an answer that takes the repository's own plugins as installed, or "".
+func AsInstalled(setup *project.Setup) string {
+	if setup.Found.Variant != config.Installed {
+		return ""
+	}
+	return ", with this repository's plugins as once installed"
 }

@@ -20,6 +20,10 @@ import (
 // Explanation shows every copy of a name, what each agent does with the chosen one, and how the files differ.
 func (w Writer) Explanation(e *explain.Explanation) []string {
 	lines := []string{w.headline(e)}
+	if e.IsAsInstalled {
+		lines = append(lines, "  "+text.Hang+"That holds once this repository's own plugin is installed. "+
+			"Where it is not installed, "+e.Snapshot.Agent.Title+" does not have the skill.")
+	}
 	if winner := e.Group.Winner; winner != nil {
 		cause := project.CauseOf(e.Snapshot, winner)
 		if cause.Message != "" {
@@ -51,6 +55,7 @@ func (w Writer) Explanation(e *explain.Explanation) []string {
 	paragraph(w.namesakes(e)...)
 	lines = append(lines, w.Title.Render("What each agent does with "+text.Line(e.Snapshot.Place(e.Chosen))))
 	lines = append(lines, w.Fates(e.Fates)...)
+	lines = append(lines, w.AcrossSetups(e.Problems)...)
 	for _, diff := range e.Diffs {
 		title := e.Snapshot.Place(diff.Copy) + " against the winner, " + e.Snapshot.Place(e.Group.Winner)
 		lines = append(lines, w.Heading(text.Line(title))...)
@@ -128,6 +133,12 @@ func (w Writer) headline(e *explain.Explanation) string {
 	if message, ok := w.firstWarning(e.Group.Winner); ok {
 		return w.Warning.Render("! ") + text.Hang + answer +
 			w.Warning.Render(", but "+text.Brief(message, longestValue))
+	}
+	for _, problem := range e.Problems {
+		if problem.Severity != rules.Note && !problem.IsShown {
+			return w.Warning.Render("! ") + text.Hang + answer +
+				w.Warning.Render(", but it has a problem under "+text.Line(cmp.Or(problem.Under, "another set-up")))
+		}
 	}
 	return w.Good.Render("✓ ") + text.Hang + answer
 }
@@ -214,4 +225,25 @@ func (w Writer) stepToOutrank(e *explain.Explanation, c, winner *loader.Copy, la
 	default:
 		return "put the source " + sources[c.Source].Label + " after " + sources[winner.Source].Label + ", or " + remove
 	}
+}
+
+// AcrossSetups shows a skill's problems under each set-up. One that is shown with its copy is only named.
+func (w Writer) AcrossSetups(problems []explain.Problem) (lines []string) {
+	for _, problem := range problems {
+		if problem.IsShown {
+			mark, style := w.Severity(problem.Severity)
+			lines = append(lines, style.Render(mark+" "+string(problem.Rule))+" "+text.Hang+
+				w.Muted.Render("as above, under ")+text.Line(cmp.Or(problem.Under, "every set-up")))
+			continue
+		}
+		f := *problem.Finding
+		if problem.Under != "" {
+			f.Message += " (" + problem.Under + ")"
+		}
+		lines = append(lines, w.Finding(&f, Position(problem.File, &f))...)
+	}
+	if lines == nil {
+		return nil
+	}
+	return append(w.Heading("Findings across the project's set-ups"), lines...)
 }

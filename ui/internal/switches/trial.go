@@ -208,11 +208,7 @@ func discover(ctx context.Context, setup *project.Setup, files []File) loader.Pl
 	if setup.Found.Origin != sources.Own {
 		return setup.Library.Agent.Settings(ctx, overlay{setup.Machine.Files(), files}, setup.Machine.Environment)
 	}
-	store := setup.Store
-	store.Backend = overlay{store.Backend, files}
-	found := sources.Find(ctx, setup.Settings, setup.Machine, store, setup.Choice.Installed)
-	found.Plan.Sources = found.Sources
-	return found.Plan
+	return setup.PlanOver(ctx, overlay{setup.Store.Backend, files})
 }
 
 // overlay is a backend in which some files have changed.

@@ -3,13 +3,9 @@ package config
 import (
 	"cmp"
 	"fmt"
-	"os"
-	"path/filepath"
 	"slices"
 	"strings"
 
-	"github.com/skillscope/skillscope/loader"
-	"github.com/skillscope/skillscope/loader/hostpath"
 	"github.com/skillscope/skillscope/loader/rules"
 	"github.com/skillscope/skillscope/ui/internal/project/host"
 )
@@ -38,52 +34,10 @@ type Settings struct {
 	Disabled              []rules.Rule
 	Profile               string
 	Profiles              []Profile
-	// Variant is the profile that was asked for, where the configuration has none of that name.
-	Variant string
 	// LacksProfile is true on the other side of a comparison, for a profile that is new.
 	LacksProfile bool
 	// DescribesProject is true where the project's file, and no flag, says which sources there are.
 	DescribesProject bool
-}
-
-// Resolve lets the flags beat the project's file, and that the user's.
-func Resolve(options Options, machine host.Machine) (Settings, error) {
-	s, err := fromFlags(options, machine)
-	if err != nil {
-		return s, err
-	}
-	if options.Config != "" {
-		s.Consulted = []string{machine.Absolute(options.Config)}
-	} else if !options.Demo && !options.NoProjectFile {
-		for _, dir := range hostpath.Upward(machine.Dir) {
-			s.Consulted = append(s.Consulted, filepath.Join(dir, FileName))
-		}
-	}
-	// To name a file is to trust it, but not to trust what it said at another commit.
-	isNamed := options.Config != "" && !machine.IsEarlier
-	if at := slices.IndexFunc(s.Consulted, machine.Has); at >= 0 || isNamed {
-		s.Consulted = s.Consulted[:max(at, 0)+1]
-		s.File = s.Consulted[max(at, 0)]
-		s, err = s.overFile(machine, s.File, isNamed)
-		if err != nil {
-			return s, err
-		}
-		s.DescribesProject = len(options.Sources) == 0 && options.Root == "" && (s.Sources != nil || s.Profiles != nil)
-	}
-	user := cmp.Or(machine.XDG("XDG_CONFIG_HOME"), filepath.Join(machine.Home, ".config"))
-	user = filepath.Join(user, "skillscope", "config.yaml")
-	s.Consulted = append(s.Consulted, user)
-	if _, err := os.Stat(user); err == nil && filepath.IsAbs(user) && machine.Has(user) {
-		s, err = s.overFile(machine, user, true)
-		if err != nil {
-			return s, err
-		}
-	}
-	s.Variant = options.Variant
-	if !strings.EqualFold(options.Profile, s.Profile) && !machine.IsEarlier {
-		s.Variant = cmp.Or(options.Profile, options.Variant)
-	}
-	return s, checkPaths(s.Paths)
 }
 
 func checkPaths(paths string) error {
@@ -135,30 +89,6 @@ func fromFlags(options Options, machine host.Machine) (Settings, error) {
 		s.Mounts = append(s.Mounts, Mount{prefix, typed(spec)})
 	}
 	return s, nil
-}
-
-// overFile takes from a file what is not yet set. The demo brings its own library, so it takes no places.
-func (s Settings) overFile(machine host.Machine, file string, trusted bool) (Settings, error) {
-	data, err := machine.ReadFile(file, maxFileBytes)
-	if err != nil {
-		return s, err
-	}
-	lower, err := parseFile(loader.Decode(data), filepath.Dir(file), trusted)
-	if err == nil && lower.Profiles != nil && s.Profiles == nil {
-		at := lower.findProfile(s.Typed.Profile)
-		s.LacksProfile = at < 0 && machine.IsEarlier
-		if !s.LacksProfile {
-			lower = lower.withProfile(max(at, 0))
-		}
-		s.Profile, s.Profiles = lower.Profile, lower.Profiles
-	}
-	if err != nil {
-		return s, fmt.Errorf("%s: %w", file, err)
-	}
-	if !s.Typed.Demo {
-		s = s.overPlaces(lower)
-	}
-	return s.over(lower), nil
 }
 
 func (s Settings) over(lower Settings) Settings {

@@ -15,6 +15,8 @@ import (
 type Clue struct {
 	Agent  loader.Agent
 	Reason string
+	// isPersonal marks one that was found at home, and not in the project.
+	isPersonal bool
 }
 
 // InProject has the signs of each agent in the project, the weightiest first.
@@ -33,7 +35,7 @@ func dependencyClues(machine host.Machine) (clues []Clue) {
 	for _, m := range manifests(machine) {
 		for _, agent := range loader.Agents() {
 			if name := m.naming(agent); name != "" {
-				clues = append(clues, Clue{agent, machine.Abbreviate(m.path) + " depends on " + name})
+				clues = append(clues, Clue{Agent: agent, Reason: machine.Abbreviate(m.path) + " depends on " + name})
 			}
 		}
 	}
@@ -44,7 +46,7 @@ func folderClues(machine host.Machine, paths func(loader.Agent) []string) (clues
 	dirs := machine.ProjectFolders()
 	for _, agent := range loader.Agents() {
 		if found := host.FirstIn(dirs, paths(agent)...); found != "" {
-			clues = append(clues, Clue{agent, "found " + machine.Abbreviate(found)})
+			clues = append(clues, Clue{Agent: agent, Reason: "found " + machine.Abbreviate(found)})
 		}
 	}
 	return clues
@@ -53,25 +55,12 @@ func folderClues(machine host.Machine, paths func(loader.Agent) []string) (clues
 func homeClues(machine host.Machine) (clues []Clue) {
 	for _, agent := range loader.Agents() {
 		if variable := agent.Signs.Variable; variable != "" && machine.Getenv(variable) != "" {
-			clues = append(clues, Clue{agent, variable + " is set"})
+			clues = append(clues, Clue{Agent: agent, Reason: variable + " is set"})
 		} else if found := host.FirstIn([]string{machine.Home}, agent.Signs.Home...); found != "" {
-			clues = append(clues, Clue{agent, machine.Abbreviate(found) + " exists"})
+			clues = append(clues, Clue{Agent: agent, Reason: machine.Abbreviate(found) + " exists"})
 		}
 	}
 	return clues
-}
-
-// InHome is the first agent whose folder in the home has something like skills in it, or "".
-func InHome(machine host.Machine) string {
-	for _, agent := range loader.Agents() {
-		for _, sign := range agent.Signs.Home {
-			if agent.HasFolders() && host.FirstIn([]string{filepath.Join(machine.Home, sign)}, "skills", "skill",
-				"plugins") != "" {
-				return agent.Name
-			}
-		}
-	}
-	return ""
 }
 
 // sourceClues names the agent whose own folders all the named sources are.
@@ -83,7 +72,8 @@ func sourceClues(settings config.Settings) (clues []Clue) {
 				func(own string) bool { return strings.HasSuffix(path, "/"+own) })
 		}
 		if !slices.ContainsFunc(settings.Sources, isForeign) {
-			clues = append(clues, Clue{agent, config.Redact(settings.Sources[0].Spec) + " is its folder"})
+			clues = append(clues, Clue{Agent: agent, Reason: config.Redact(settings.Sources[0].Spec) +
+				" is its folder"})
 		}
 	}
 	return clues

@@ -2,8 +2,6 @@
 package detect
 
 import (
-	"cmp"
-	"context"
 	"fmt"
 	"slices"
 	"strings"
@@ -20,47 +18,41 @@ type Installed struct {
 	Install loader.Install
 }
 
-// Choice is the agent that a run is about.
+// Choice is the agent of one set-up.
 type Choice struct {
 	Installed
-	// Name is the agent as it was named, and Project has all those of the project in the same form.
+	// Name is the agent as it was named. Project has all the agents under the same profile, which need not include it.
 	Name    string
-	Project []string
-	// IsPicked is true if the project's files chose them, and not the user or the default.
-	IsPicked bool
-	Notices  []string
+	Project Agents
+	Notices []string
 }
 
-// Choose takes the agent that the settings name, or else the project's.
-func Choose(ctx context.Context, settings config.Settings, machine host.Machine) (Choice, error) {
-	choice := Choice{Project: settings.Agents}
-	if choice.Project == nil {
-		choice.Project = []string{loader.AgentNames()[0]}
-		if picked, notice := pick(ctx, settings, machine); picked != nil {
-			choice = Choice{Project: picked, IsPicked: true, Notices: []string{notice}}
-		}
+// Spec gives an agent in the form that the project names it, so that a bare name stands for the release that is
+// pinned. With no name, it is the first.
+func (a Agents) Spec(name string) string {
+	isIt := func(spec string) bool { return name == "" || config.AgentName(spec) == name }
+	if at := slices.IndexFunc(a.Names, isIt); at >= 0 && !slices.Contains(a.Names, name) {
+		return a.Names[at]
 	}
-	for _, spec := range choice.Project {
-		if _, err := loader.ParseAgent(spec); err != nil {
-			return choice, err
-		}
-	}
-	name := cmp.Or(settings.Typed.Shown, choice.Project[0])
-	// A bare name stands for the release that the project has pinned.
-	isIt := func(spec string) bool { return config.AgentName(spec) == name }
-	if at := slices.IndexFunc(choice.Project, isIt); at >= 0 && !slices.Contains(choice.Project, name) {
-		name = choice.Project[at]
-	}
-	choice.Name = name
-	agent, err := loader.ParseAgent(name)
+	return name
+}
+
+// Release finds the install of an agent, and so the release whose rules apply. Install is the path that the user has
+// given for the project's agents, or "".
+func (a Agents) Release(spec, install string, machine host.Machine) (Choice, error) {
+	choice := Choice{Name: spec, Project: a}
+	agent, err := loader.ParseAgent(spec)
 	if err != nil {
 		return choice, err
 	}
-	var installs []loader.Install
-	if path := settings.Typed.Install; path != "" {
-		installs, err = agent.Distribution.Open(machine.Absolute(path))
+	if a.Notice != "" {
+		choice.Notices = []string{a.Notice}
 	}
-	if err != nil && agent.Distribution.Prose != nil && !settings.Typed.IsPeer {
+	var installs []loader.Install
+	if install != "" && a.Has(agent.Name) {
+		installs, err = agent.Distribution.Open(machine.Absolute(install))
+	}
+	if err != nil && agent.Distribution.Prose != nil && spec == a.Names[0] {
 		return choice, fmt.Errorf("--install: %w", err)
 	} else if err != nil {
 		// One check may name several agents, and the path be another's.
@@ -70,17 +62,19 @@ func Choose(ctx context.Context, settings config.Settings, machine host.Machine)
 		installs = agent.Distribution.Find(machine.Environment)
 	}
 	choice.Installed = likeliest(agent, installs)
-	if strings.Contains(name, "@") {
+	if strings.Contains(spec, "@") {
 		choice.Installed = pinned(agent, installs)
 	}
 	return choice, nil
 }
 
-// Uses reports whether an agent is the one shown, or another of the project's.
-func (c Choice) Uses(agent string) bool {
-	return agent == c.Agent.Name ||
-		slices.ContainsFunc(c.Project, func(spec string) bool { return config.AgentName(spec) == agent })
+// Has reports whether an agent is one of them, at any release.
+func (a Agents) Has(agent string) bool {
+	return slices.ContainsFunc(a.Names, func(spec string) bool { return config.AgentName(spec) == agent })
 }
+
+// Uses reports whether an agent is this one, or another of the project's.
+func (c Choice) Uses(agent string) bool { return agent == c.Agent.Name || c.Project.Has(agent) }
 
 // likeliest takes the release of the first install.
 func likeliest(agent loader.Agent, installs []loader.Install) Installed {
@@ -141,21 +135,37 @@ type Presence struct {
 	Reason string
 }
 
-// All lists every agent, in the order of loader.Agents. It reads the disk, but no skill.
-func All(machine host.Machine, chosen Installed) (all []Presence) {
-	clues := slices.Concat(InProject(machine), homeClues(machine))
+// Signs are the traces of every agent in the project and at home, the weightiest first.
+type Signs []Clue
+
+// AllSigns reads the disk, but no skill.
+func AllSigns(machine host.Machine) Signs {
+	return slices.Concat(InProject(machine), homeClues(machine))
+}
+
+// PresenceOf says why an agent applies here. The reason for the one that is shown is never empty.
+func (s Signs) PresenceOf(agent Installed, isShown bool, machine host.Machine) Presence {
+	p := Presence{Installed: agent}
+	switch at := slices.IndexFunc(s, func(c Clue) bool { return c.Agent.Name == agent.Agent.Name }); {
+	case agent.Install.Dir != "":
+		p.Reason = "installed at " + machine.Abbreviate(agent.Install.Dir)
+	case at >= 0:
+		p.Reason = s[at].Reason
+	case isShown:
+		p.Reason = "the agent shown"
+	}
+	return p
+}
+
+// All lists every agent, in the order of loader.Agents.
+func All(machine host.Machine, shown Installed) (all []Presence) {
+	signs := AllSigns(machine)
 	for _, agent := range loader.Agents() {
-		p := Presence{Installed: chosen, Reason: "the agent shown"}
-		if agent.Name != chosen.Agent.Name {
-			p = Presence{Installed: likeliest(agent, agent.Distribution.Find(machine.Environment))}
+		installed, isShown := shown, agent.Name == shown.Agent.Name
+		if !isShown {
+			installed = likeliest(agent, agent.Distribution.Find(machine.Environment))
 		}
-		if at := slices.IndexFunc(clues, func(c Clue) bool { return c.Agent.Name == agent.Name }); at >= 0 {
-			p.Reason = clues[at].Reason
-		}
-		if p.Install.Dir != "" {
-			p.Reason = "installed at " + machine.Abbreviate(p.Install.Dir)
-		}
-		all = append(all, p)
+		all = append(all, signs.PresenceOf(installed, isShown, machine))
 	}
 	return all
 }

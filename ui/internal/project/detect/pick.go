@@ -5,32 +5,59 @@ import (
 	"os"
 	"path/filepath"
 	"slices"
+	"strings"
+	"sync"
 
 	"github.com/skillscope/skillscope/loader"
 	"github.com/skillscope/skillscope/loader/hostpath"
 	"github.com/skillscope/skillscope/ui/internal/project/config"
 	"github.com/skillscope/skillscope/ui/internal/project/host"
+	"github.com/skillscope/skillscope/ui/internal/project/scan"
 	"github.com/skillscope/skillscope/ui/internal/term/text"
 )
 
-// pick gives the project's agents when the user named none, and says why. They are nil for the default alone.
-func pick(ctx context.Context, settings config.Settings, machine host.Machine) (names []string, notice string) {
+// Agents are those of a project under one profile.
+type Agents struct {
+	// Names are in the form that --agent takes. The first is the one that is shown.
+	Names []string
+	// IsPicked is true if files chose them, and not the user or the default. IsPersonal is true if those files are in
+	// the user's home.
+	IsPicked, IsPersonal bool
+	// Notice says why they were picked, or is "".
+	Notice string
+}
+
+// Choose is the one place where agents are chosen: those that the settings name, else those that the project shows
+// signs of, else the user's own, else the default. It goes by files alone, so that every command agrees.
+func Choose(ctx context.Context, settings config.Settings, machine host.Machine) (Agents, error) {
+	if settings.Agents != nil {
+		for _, spec := range settings.Agents {
+			if _, err := loader.ParseAgent(spec); err != nil {
+				return Agents{}, err
+			}
+		}
+		return Agents{Names: settings.Agents}, nil
+	}
+	byDefault := Agents{Names: loader.AgentNames()[:1]}
 	if settings.Typed.Demo || settings.Typed.Install != "" {
-		return nil, ""
+		return byDefault, nil
 	}
 	clues := weigh(ctx, settings, machine)
+	picked := Agents{IsPicked: true}
 	for _, c := range clues {
-		if !slices.Contains(names, c.Agent.Name) {
-			names = append(names, c.Agent.Name)
+		if !slices.Contains(picked.Names, c.Agent.Name) {
+			picked.Names, picked.IsPersonal = append(picked.Names, c.Agent.Name), c.isPersonal
 		}
 	}
 	switch {
-	case len(names) == 0, len(names) == 1 && names[0] == loader.AgentNames()[0]:
-		return nil, ""
-	case len(names) == 1:
-		return names, "Agent: " + clues[0].Agent.Title + " (" + clues[0].Reason + ")"
+	case picked.Names == nil, slices.Equal(picked.Names, byDefault.Names):
+		return byDefault, nil
+	case len(picked.Names) == 1:
+		picked.Notice = "Agent: " + clues[0].Agent.Title + " (" + clues[0].Reason + ")"
+	default:
+		picked.Notice = "Agents: " + Titles(picked.Names...) + " (by their files here; skillscope init records them)"
 	}
-	return names, "Agents: " + Titles(names...) + " (by their files here; skillscope init records them)"
+	return picked, nil
 }
 
 // weigh puts the clues in order. A library that the project builds on comes first, since it has no folders to show.
@@ -59,26 +86,47 @@ func weigh(ctx context.Context, s config.Settings, machine host.Machine) []Clue 
 		return nil
 	}
 	others := slices.Concat(programs, folderClues(machine, func(a loader.Agent) []string { return a.Signs.Project }))
-	if clues == nil && host.FirstIn(machine.ProjectFolders(), "skills") == "" {
-		clues = packageClues(ctx, machine)
+	holders := sync.OnceValue(func() []scan.Holder { return holdersBelow(ctx, machine) })
+	isRepository := machine.Dir != machine.Home && host.Holder(machine.Dir, ".git") != ""
+	if clues == nil && isRepository && host.FirstIn(machine.ProjectFolders(), "skills") == "" {
+		clues = packageClues(machine, holders())
 	}
 	preferInUse(machine, clues, programs)
 	preferInUse(machine, others, programs)
 	clues = append(clues, others...)
-	return append(clues, sharedClues(machine, clues)...)
+	clues = append(clues, sharedClues(machine, clues)...)
+	if clues != nil {
+		return clues
+	}
+	return first(usersOwn(machine, holders))
+}
+
+// usersOwn has the user's agents that would find all the project's skills. Skills that lie where none of them looks
+// are there to be given to the default agent.
+func usersOwn(machine host.Machine, holders func() []scan.Holder) []Clue {
+	personal := personalClues(machine)
+	if personal == nil || machine.Has(filepath.Join(machine.Dir, "skills")) {
+		return nil
+	}
+	if isTooWideToSearch(machine) {
+		return personal
+	}
+	return slices.DeleteFunc(personal, func(c Clue) bool {
+		isUnread := func(h scan.Holder) bool { return !strings.HasSuffix(h.Path, "/"+c.Agent.Sharing.Folder) }
+		return slices.ContainsFunc(holders(), isUnread)
+	})
+}
+
+// isTooWideToSearch is true of home and of the top of the disk, which are no project.
+func isTooWideToSearch(machine host.Machine) bool {
+	return machine.Dir == machine.Home || machine.Dir == filepath.Dir(machine.Dir)
 }
 
 // packageClues is for a monorepo that has skills only in its packages.
-func packageClues(ctx context.Context, machine host.Machine) (clues []Clue) {
-	if machine.Dir == machine.Home || host.Holder(machine.Dir, ".git") == "" {
-		return nil
-	}
-	dirs, _ := Packages(ctx, machine)
+func packageClues(machine host.Machine, holders []scan.Holder) (clues []Clue) {
 	for _, agent := range loader.Agents() {
-		isNoFolderOfSkills := func(sign string) bool { return !IsSkillsFolder(sign) }
-		if found := host.FirstIn(dirs, slices.DeleteFunc(slices.Clone(agent.Signs.Skills),
-			isNoFolderOfSkills)...); found != "" {
-			clues = append(clues, Clue{agent, "found " + machine.Abbreviate(found)})
+		if found := inPackage(machine, holders, agent.Signs.Skills...); found != "" {
+			clues = append(clues, Clue{Agent: agent, Reason: "found " + machine.Abbreviate(found)})
 		}
 	}
 	return clues
@@ -118,7 +166,7 @@ func sharedClues(machine host.Machine, known []Clue) (clues []Clue) {
 		isMissing := func(name string) bool { return host.FirstIn(dirs, name) == "" }
 		readsIt := func(c Clue) bool { return c.Agent.Sharing.Folder == paths[0] }
 		if paths != nil && !slices.ContainsFunc(paths, isMissing) && !slices.ContainsFunc(known, readsIt) {
-			clues = append(clues, Clue{agent, "found " + text.List(paths)})
+			clues = append(clues, Clue{Agent: agent, Reason: "found " + text.List(paths)})
 		}
 	}
 	return clues
@@ -126,11 +174,13 @@ func sharedClues(machine host.Machine, known []Clue) (clues []Clue) {
 
 // Proposed adds to the agents that were picked each one whose usual folder the project has, for the user to review.
 func Proposed(ctx context.Context, machine host.Machine, picked []string) []string {
-	packages, _ := Packages(ctx, machine)
+	holders := holdersBelow(ctx, machine)
 	for _, agent := range loader.Agents() {
 		paths := agent.Signs.Together
-		if paths != nil && !slices.Contains(picked, agent.Name) &&
-			host.FirstIn(append(machine.ProjectFolders(), packages...), paths[0]) != "" {
+		if paths == nil || slices.Contains(picked, agent.Name) {
+			continue
+		}
+		if host.FirstIn(machine.ProjectFolders(), paths[0]) != "" || inPackage(machine, holders, paths[0]) != "" {
 			picked = append(slices.Clip(picked), agent.Name)
 		}
 	}

@@ -62,8 +62,17 @@ func (m Machine) XDG(name string) string {
 }
 
 // ProjectFolders run from the working folder up to the repository's root. Outside a repository there is only the first.
+// In a worktree, the main checkout comes last, since it has the agents' folders that git ignores.
 func (m Machine) ProjectFolders() []string {
-	return hostpath.Upward(m.Dir, cmp.Or(Holder(m.Dir, ".git"), m.Dir))
+	repository := Holder(m.Dir, ".git")
+	if repository == "" {
+		return []string{m.Dir}
+	}
+	folders := hostpath.Upward(m.Dir, repository)
+	if main := MainCheckout(repository); main != "" {
+		folders = append(folders, main)
+	}
+	return folders
 }
 
 // Holder is the nearest folder, from dir upward, that has a child of this name; or "".

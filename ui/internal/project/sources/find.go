@@ -15,6 +15,7 @@ import (
 	"github.com/skillscope/skillscope/ui/internal/project/config"
 	"github.com/skillscope/skillscope/ui/internal/project/detect"
 	"github.com/skillscope/skillscope/ui/internal/project/host"
+	"github.com/skillscope/skillscope/ui/internal/project/scan"
 )
 
 // Origin says who chose the sources.
@@ -57,21 +58,73 @@ func (f Found) IsGuess() bool { return f.Origin == BelowRoot || f.Origin == Usua
 // FollowsAgent reports whether another agent would have other sources.
 func (f Found) FollowsAgent() bool { return f.Origin == Own || f.Origin == Usual }
 
+// Manner is what a command needs of the search for sources.
+type Manner struct {
+	// Offline opens no connection to find them.
+	Offline bool
+	// WholePlugins takes a source that is a plugin for all of it, and not for a folder that the agent is given.
+	WholePlugins bool
+	// Also has more sources, as paths or patterns of the backend.
+	Also []string
+}
+
+// Finder finds the sources of each agent under one profile.
+type Finder struct {
+	Settings config.Settings
+	Machine  host.Machine
+	Store    Store
+	Agents   detect.Agents
+	Manner
+
+	// given has the sources that are the same for every agent, once they have been found.
+	given *Found
+}
+
 // finder builds a Found.
 type finder struct {
 	Found
+	Manner
 	settings config.Settings
 	machine  host.Machine
 	store    Store
 	agent    loader.Agent
+	project  detect.Agents
+	// variant is the profile that was asked for, where the configuration has none of that name.
+	variant string
 }
 
-// Find reads no skill, and makes a connection only to look below a remote root or pattern.
-func Find(ctx context.Context, settings config.Settings, machine host.Machine, store Store, of detect.Installed) Found {
-	machine.Environment = of.Environment(machine.Environment)
-	f := finder{settings: settings, machine: machine, store: store, agent: of.Agent}
-	for i, source := range settings.Sources {
-		f.addNamed(ctx, source, store.prefixes[i])
+// Find reads no skill, and makes a connection only to look below a remote root or pattern. The variant is a profile
+// that needs no configuration, or "".
+func (from *Finder) Find(ctx context.Context, of detect.Installed, variant string) Found {
+	f := finder{
+		Manner: from.Manner, settings: from.Settings, machine: from.Machine, store: from.Store,
+		agent: of.Agent, project: from.Agents, variant: variant,
+	}
+	f.machine.Environment = of.Environment(f.machine.Environment)
+	if from.given != nil {
+		f.Found = from.given.clone()
+	} else {
+		f.findSources(ctx)
+	}
+	if !f.FollowsAgent() && ctx.Err() == nil {
+		from.given = new(f.clone())
+	}
+	if !f.FollowsAgent() && f.agent.HasFolders() {
+		f.adopt(f.agent.Settings(ctx, f.machine.Files(), f.machine.Environment))
+	}
+	f.LacksVariant = !slices.Contains([]string{"", config.Main, strings.ToLower(f.Variant)}, strings.ToLower(variant))
+	return f.Found
+}
+
+// clone shares nothing that an agent's settings add to.
+func (f Found) clone() Found {
+	f.Notices, f.Consulted = slices.Clone(f.Notices), slices.Clone(f.Consulted)
+	return f
+}
+
+func (f *finder) findSources(ctx context.Context) {
+	for i, source := range f.settings.Sources {
+		f.addNamed(ctx, source, f.store.prefixes[i])
 	}
 	if f.Sources != nil {
 		f.noteConfiguredRoot(ctx)
@@ -80,16 +133,20 @@ func Find(ctx context.Context, settings config.Settings, machine host.Machine, s
 			f.add(source, source.Path)
 		}
 	}
-	if !f.FollowsAgent() && f.agent.HasFolders() {
-		f.adopt(f.agent.Settings(ctx, machine.Files(), machine.Environment))
-	}
-	for _, pattern := range settings.Typed.Also {
+	for _, pattern := range f.Also {
 		f.addMatches(ctx, loader.Source{Path: pattern}, pattern)
 	}
 	f.noteHiddenMounts()
-	f.LacksVariant = !slices.Contains([]string{"", config.Main, strings.ToLower(f.Variant)},
-		strings.ToLower(settings.Variant))
-	return f.Found
+}
+
+// search gives the folders of skills at or below a folder, as sources.
+func (f *finder) search(ctx context.Context, search scan.Search, dir string) (found []loader.Source) {
+	holders, unread := search.Holders(ctx, dir)
+	f.Unread = slices.Compact(append(f.Unread, unread...))
+	for _, h := range holders {
+		found = append(found, loader.Source{Path: h.Path})
+	}
+	return found
 }
 
 func (f *finder) locate(path string) loader.Location { return loader.Locate(f.store.Backend, path) }

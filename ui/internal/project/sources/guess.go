@@ -15,6 +15,7 @@ import (
 	"github.com/skillscope/skillscope/ui/internal/project/config"
 	"github.com/skillscope/skillscope/ui/internal/project/detect"
 	"github.com/skillscope/skillscope/ui/internal/project/host"
+	"github.com/skillscope/skillscope/ui/internal/project/scan"
 )
 
 const (
@@ -93,14 +94,15 @@ func (f *finder) noSourcesError(looked []string) error {
 func (f *finder) foldersBelowRoot(ctx context.Context) []loader.Source {
 	whole := []loader.Source{{Path: "/"}}
 	// A bucket may be vast, and each look at it is a request.
-	if f.locate("/").Remote || f.store.IsRemote && f.settings.Typed.Offline {
+	if f.locate("/").Remote || f.store.IsRemote && f.Offline {
 		return whole
 	}
 	top := "/"
 	if f.settings.Paths == "real" {
 		top = "."
 	}
-	if found := f.search(ctx, Search{Files: f.store.Backend, Depth: UsualDepth}, top); found != nil {
+	if found := f.search(ctx, scan.Search{Files: f.store.Backend, Depth: scan.UsualDepth, Samples: true},
+		top); found != nil {
 		return found
 	}
 	return whole
@@ -132,7 +134,7 @@ func (f *finder) usualFolders(ctx context.Context) (found []loader.Source, looke
 
 // withCollections opens ./skills whole. Where the project has none of the usual folders, it searches all of it.
 func (f *finder) withCollections(ctx context.Context, usual []loader.Source) []loader.Source {
-	search := Search{Files: f.store.Backend, Depth: UsualDepth}
+	search := scan.Search{Files: f.store.Backend, Depth: scan.UsualDepth, Samples: true}
 	isPersonal := func(source loader.Source) bool {
 		return !hostpath.Within(f.machine.Absolute(source.Path), f.machine.Dir) ||
 			f.machine.Dir == f.machine.Home && source.Label != local
@@ -146,7 +148,7 @@ func (f *finder) withCollections(ctx context.Context, usual []loader.Source) []l
 			usual = slices.Delete(usual, at, at+1)
 		}
 	case slices.ContainsFunc(usual, isHere):
-	case IsFile(ctx, search.Files, "SKILL.md"):
+	case scan.IsFile(ctx, search.Files, "SKILL.md"):
 		found = []loader.Source{{Path: "."}}
 	default:
 		// Home and the top of the disk are no project, and a project with a usual folder keeps its skills there.
@@ -169,13 +171,16 @@ func (f *finder) withCollections(ctx context.Context, usual []loader.Source) []l
 	return usual
 }
 
-// suggestAgent says when the folders here belong to other agents than the one shown.
+// suggestAgent says when the folders here belong to agents that the project is not taken to use.
 func (f *finder) suggestAgent(ctx context.Context) {
-	if f.settings.Agents != nil || f.settings.Typed.Shown != "" {
+	if f.settings.Agents != nil || !f.project.Has(f.agent.Name) {
 		return
 	}
 	var folders, names []string
 	for _, agent := range loader.Agents() {
+		if f.project.Has(agent.Name) {
+			continue
+		}
 		family, _, _ := strings.Cut(agent.Name, "-")
 		for _, folder := range agent.Folders(f.machine.Environment) {
 			if strings.Contains(strings.ToLower(folder.Label), family) && f.hasFolder(ctx, folder.Path) {

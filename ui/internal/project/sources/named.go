@@ -15,6 +15,7 @@ import (
 	"github.com/skillscope/skillscope/loader/hostpath"
 	"github.com/skillscope/skillscope/loader/inventory"
 	"github.com/skillscope/skillscope/ui/internal/project/config"
+	"github.com/skillscope/skillscope/ui/internal/project/scan"
 )
 
 // splitPattern parts a git URL whose path has a pattern into the URL of the folder above that, and the pattern.
@@ -91,7 +92,7 @@ func mountPoint(spec config.Source, taken []config.Mount) string {
 // releaseSources finds the skills of an archive, and for a review those of a plugin's folder. No agent scans either
 // as it is, so what counts is where the skills are. It is nil for any other folder.
 func (f *finder) releaseSources(ctx context.Context, dir string, isArchive bool) []loader.Source {
-	if !isArchive && (!f.settings.Typed.Reviews || f.locate(dir).Flat) {
+	if !isArchive && (!f.WholePlugins || f.locate(dir).Flat) {
 		return nil
 	}
 	files, top := f.store.Backend, path.Clean(dir)
@@ -104,12 +105,12 @@ func (f *finder) releaseSources(ctx context.Context, dir string, isArchive bool)
 	if !isArchive && plugins == nil {
 		return nil
 	}
-	search := Search{Files: files, Depth: UsualDepth, Whole: true, Everywhere: isArchive}
+	search := scan.Search{Files: files, Depth: scan.UsualDepth}
 	if isArchive {
-		search.Depth = archive.MaxDepth
+		search.Reach, search.Depth = scan.Everywhere, archive.MaxDepth
 	}
 	found := f.search(ctx, search, dir)
-	if found != nil && found[0].Path != dir && IsFile(ctx, files, path.Join(dir, "SKILL.md")) {
+	if found != nil && found[0].Path != dir && scan.IsFile(ctx, files, path.Join(dir, "SKILL.md")) {
 		found = append(found, loader.Source{Path: dir})
 	}
 	// A copy in a hidden folder or a build must not override the pack's own.
@@ -117,10 +118,10 @@ func (f *finder) releaseSources(ctx context.Context, dir string, isArchive bool)
 	for _, source := range found {
 		within, isWithin := hostpath.Relative(path.Clean(source.Path), top)
 		isWithin = isWithin && within != "."
-		if f.settings.Typed.Reviews && isWithin && (len(found) > 1 || plugins != nil) {
+		if f.WholePlugins && isWithin && (len(found) > 1 || plugins != nil) {
 			source.Label = within
 		}
-		if slices.ContainsFunc(strings.Split(within, "/"), isPassedOver) && isWithin {
+		if slices.ContainsFunc(strings.Split(within, "/"), scan.IsAside) && isWithin {
 			aside = append(aside, source)
 		} else {
 			usual = append(usual, source)

@@ -15,7 +15,7 @@ func (f Found) IsSubagent() bool { return f.Variant != "" && f.Variant != config
 // discover takes the agent's own folders, for the profile that was asked for. In a repository that has nothing for the
 // agent but plugins, the default is to take those as installed.
 func (f *finder) discover(ctx context.Context) []loader.Source {
-	env, wanted := f.machine.Environment, f.settings.Variant
+	env, wanted := f.machine.Environment, f.variant
 	plan := f.agent.Discover(ctx, f.store.Backend, env)
 	isWanted := func(s loader.Subagent) bool { return strings.EqualFold(s.Name, wanted) }
 	isDefault := wanted == "" || wanted == config.Main

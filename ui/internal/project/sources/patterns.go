@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"github.com/skillscope/skillscope/loader"
+	"github.com/skillscope/skillscope/ui/internal/project/scan"
 )
 
 // Wildcards are the signs that make a source a pattern.
@@ -15,7 +16,7 @@ const Wildcards = "*?["
 // addMatches adds one source for each folder that a pattern matches. A path that exists is no pattern, and a
 // pattern with no match stays as typed, to be reported as missing.
 func (f *finder) addMatches(ctx context.Context, source loader.Source, spec string) {
-	if !strings.ContainsAny(source.Path, Wildcards) || f.settings.Typed.Offline && f.store.IsRemote ||
+	if !strings.ContainsAny(source.Path, Wildcards) || f.Offline && f.store.IsRemote ||
 		f.hasFolder(ctx, source.Path) {
 		f.add(source, spec)
 		return
@@ -30,7 +31,7 @@ func (f *finder) addMatches(ctx context.Context, source loader.Source, spec stri
 	}
 	for _, match := range matches {
 		// A collection may have skills beside its authors' folders.
-		if isSource[path.Dir(path.Clean(match))] && IsFile(ctx, f.store.Backend, path.Join(match, "SKILL.md")) {
+		if isSource[path.Dir(path.Clean(match))] && scan.IsFile(ctx, f.store.Backend, path.Join(match, "SKILL.md")) {
 			continue
 		}
 		next := loader.Source{Path: match}

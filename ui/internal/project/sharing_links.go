@@ -1,4 +1,4 @@
-package share
+package project
 
 import (
 	"bytes"
@@ -23,40 +23,47 @@ import (
 )
 
 // Guess says what only a guess could settle before a gap is closed. It is nil where the agents call for the change.
-func (p *Project) Guess(gap *Gap) error {
+func (p *Sharing) Guess(gap *Gap) error {
 	switch {
 	case gap.Rule != rules.NotShared:
 		return errors.New("no agent lists it now, so it may not be meant for the model")
-	case p.setup.Choice.IsPicked:
+	case p.setup.Choice.Project.IsPicked:
 		return errors.New("the project's agents are not recorded; skillscope init does that")
 	}
 	return nil
 }
 
-// Obstacle is a skill that an agent would drop once it is linked, in the snapshot that shows why.
+// Obstacle is some skills that an agent would drop once they are linked. Its snapshot has their folder alone.
 type Obstacle struct {
-	Member   int
-	Snapshot *loader.Snapshot
-	Copy     *loader.Copy
+	Loaded
+	Copies []*loader.Copy
 }
 
-// Obstacles are the faults to mend before the gaps can be closed.
-func (p *Project) Obstacles(ctx context.Context) (all []Obstacle) {
-	for _, gap := range p.Gaps {
+// Obstacles are the faults to mend before some gaps can be closed.
+func (p *Sharing) Obstacles(ctx context.Context, gaps []*Gap) (all []*Obstacle) {
+	byFolder := map[*supposed]*Obstacle{}
+	for _, gap := range gaps {
+		if p.Guess(gap) != nil || gap.hiding != nil || ctx.Err() != nil {
+			continue
+		}
 		for _, member := range gap.lacking {
-			if p.Guess(gap) != nil || gap.hiding != nil {
-				break
+			folder := p.suppose(ctx, member, gap.skill)
+			c := folder.byFile[gap.skill.file]
+			if c == nil || c.Status != loader.Dropped {
+				continue
 			}
-			if c := p.try(ctx, member, gap.skill); c != nil && c.Status == loader.Dropped {
-				all = append(all, Obstacle{member, p.trial(ctx, member, gap.skill), c})
+			if byFolder[folder] == nil {
+				byFolder[folder] = &Obstacle{Loaded: Loaded{p.members[member].Setup, folder.snapshot}}
+				all = append(all, byFolder[folder])
 			}
+			byFolder[folder].Copies = append(byFolder[folder].Copies, c)
 		}
 	}
 	return all
 }
 
 // Changes gives the links and files that close a gap. With an error, some or all of it is left to the author.
-func (p *Project) Changes(ctx context.Context, gap *Gap) (changes []edit.Change, doubt error) {
+func (p *Sharing) Changes(ctx context.Context, gap *Gap) (changes []edit.Change, doubt error) {
 	if gap.hiding != nil {
 		if c := gap.skill.copies[gap.hiding[0]]; c.Restriction().Path != c.Path {
 			return nil, errors.New("it is not certain that the skill is for the user only")
@@ -67,10 +74,11 @@ func (p *Project) Changes(ctx context.Context, gap *Gap) (changes []edit.Change,
 	for _, member := range gap.lacking {
 		switch c := p.try(ctx, member, gap.skill); {
 		case c == nil:
-			return nil, fmt.Errorf("%s would not open the file", p.members[member].Agent.Title)
+			return nil, fmt.Errorf("%s would not open the file", p.members[member].Snapshot.Agent.Title)
 		case c.Status == loader.Dropped:
 			cause := c.Findings()[0]
-			return nil, fmt.Errorf("%s would drop the file: %s. %s", p.members[member].Agent.Title, cause.Message,
+			return nil, fmt.Errorf("%s would drop the file: %s. %s", p.members[member].Snapshot.Agent.Title,
+				cause.Message,
 				strings.TrimSuffix(cause.Fix, "."))
 		case c.Outcome() == loader.Hidden && c.Restriction().Path == c.Path:
 			isForUser = true
@@ -99,7 +107,7 @@ func (p *Project) Changes(ctx context.Context, gap *Gap) (changes []edit.Change,
 }
 
 // ignoresFolder asks git once for each folder, about a name that no rule is likely to single out.
-func (p *Project) ignoresFolder(ctx context.Context, dir string) bool {
+func (p *Sharing) ignoresFolder(ctx context.Context, dir string) bool {
 	p.tried.Lock()
 	defer p.tried.Unlock()
 	if _, isKnown := p.tried.ignored[dir]; !isKnown {
@@ -109,20 +117,17 @@ func (p *Project) ignoresFolder(ctx context.Context, dir string) bool {
 }
 
 // linksFor makes one library: a package's skill is linked at the root, unless another skill has its name.
-func (p *Project) linksFor(gap *Gap) (links []edit.Change) {
+func (p *Sharing) linksFor(gap *Gap) (links []edit.Change) {
 	s, home, members := gap.skill, p.root, gap.lacking
 	if s.home != p.root && !s.isAtRoot {
-		if slices.ContainsFunc(p.skills, func(other *skill) bool {
-			return other != s &&
-				other.folder() == s.folder()
-		}) {
+		if p.namesakes[s.folder()] > 1 {
 			home = s.home
 		} else {
 			members = slices.Concat(gap.lacking, gap.offering)
 		}
 	}
 	for _, member := range members {
-		folder := hostpath.RealOnceMade(path.Join(home, p.members[member].Agent.Sharing.Folder))
+		folder := hostpath.RealOnceMade(path.Join(home, p.members[member].Snapshot.Agent.Sharing.Folder))
 		target, _ := filepath.Rel(folder, path.Dir(s.file)) // both are absolute
 		link := edit.Change{Path: path.Join(folder, s.folder()), LinkTo: filepath.ToSlash(target)}
 		if !slices.ContainsFunc(links, func(known edit.Change) bool { return known.Path == link.Path }) {
@@ -133,9 +138,9 @@ func (p *Project) linksFor(gap *Gap) (links []edit.Change) {
 }
 
 // keepForUser gives each agent's own file in the skill's folder, where it has one.
-func (p *Project) keepForUser(s *skill, members []int) (changes []edit.Change, doubt error) {
+func (p *Sharing) keepForUser(s *skill, members []int) (changes []edit.Change, doubt error) {
 	for _, member := range members {
-		agent, dir := p.members[member].Agent, path.Dir(s.file)
+		agent, dir := p.members[member].Snapshot.Agent, path.Dir(s.file)
 		if c := s.copies[member]; c != nil {
 			dir = path.Dir(c.RealPath())
 		}

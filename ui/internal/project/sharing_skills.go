@@ -1,4 +1,4 @@
-package share
+package project
 
 import (
 	"cmp"
@@ -42,10 +42,10 @@ func (c copies) nameFor(member int, s *skill) string {
 	return c[member].Name
 }
 
-func (p *Project) holds(file string) bool { return hostpath.Within(file, p.root) }
+func (p *Sharing) holds(file string) bool { return hostpath.Within(file, p.root) }
 
 // homeOf is the package that a folder of skills such as web/.claude/skills belongs to, or else the root.
-func (p *Project) homeOf(folder string) string {
+func (p *Sharing) homeOf(folder string) string {
 	rest, _ := hostpath.Relative(folder, p.root)
 	if above, _, isInPackage := strings.Cut(rest, "/."); isInPackage && !strings.HasPrefix(rest, ".") {
 		return p.root + "/" + above
@@ -53,12 +53,12 @@ func (p *Project) homeOf(folder string) string {
 	return p.root
 }
 
-func (p *Project) isOwn(home string) bool {
+func (p *Sharing) isOwn(home string) bool {
 	relative, _ := hostpath.Relative(home, p.root)
 	return detect.IsPackage(p.setup.Machine, p.root, relative)
 }
 
-func (p *Project) add(file, home string, names ...string) *skill {
+func (p *Sharing) add(file, home string, names ...string) *skill {
 	s := p.byFile[file]
 	for _, name := range names {
 		s = cmp.Or(s, p.byName[home+"\x00"+name])
@@ -66,6 +66,7 @@ func (p *Project) add(file, home string, names ...string) *skill {
 	if s == nil {
 		s = &skill{file: file, home: home, copies: make(copies, len(p.members))}
 		p.skills = append(p.skills, s)
+		p.namesakes[s.folder()]++
 	}
 	p.byFile[file] = s
 	for _, name := range names {
@@ -75,8 +76,8 @@ func (p *Project) add(file, home string, names ...string) *skill {
 }
 
 // addLoaded takes the skills that an agent opens in the project's folders. Commands and plugins are each agent's own.
-func (p *Project) addLoaded(member int) {
-	snapshot := p.members[member]
+func (p *Sharing) addLoaded(member int) {
+	snapshot := p.members[member].Snapshot
 	homes := make([]string, len(snapshot.Sources))
 	for i, source := range snapshot.Sources {
 		isProjects := snapshot.Agent.HasFolders() && p.holds(source.Path) && source.Scope() != "plugin"
@@ -102,7 +103,7 @@ func (p *Project) addLoaded(member int) {
 }
 
 // isInsideSkill is true of a file that only some agents take for a skill, and that is a part of another.
-func (p *Project) isInsideSkill(c *loader.Copy) bool {
+func (p *Sharing) isInsideSkill(c *loader.Copy) bool {
 	dir := c.Dir()
 	for range strings.Count(c.Relative, "/") - 1 {
 		dir = path.Dir(dir)
@@ -113,26 +114,33 @@ func (p *Project) isInsideSkill(c *loader.Copy) bool {
 	return false
 }
 
-// addUnread looks in each folder in which any agent keeps skills, at the root and in packages.
-func (p *Project) addUnread(ctx context.Context) {
-	machine := p.setup.Machine
-	machine.Dir = p.root
-	packages, unread := detect.Packages(ctx, machine)
-	p.Unread = unread
-	for _, home := range append([]string{p.root}, packages...) {
-		for _, folder := range detect.SkillsFolders() {
-			p.addFolder(ctx, home, home+"/"+folder)
-		}
-	}
+// addUnread takes the skills that nothing reads, where they lie in a folder that was meant for an agent: any agent's
+// usual one at the root or in a package, a misspelling of one at the root, or "skills".
+func (p *Sharing) addUnread(unread unreadSkills) {
+	p.unsearched = unread.unsearched
+	usual := detect.SkillsFolders()
+	var atRoot []string
 	for _, member := range p.members {
-		for _, folder := range nearMisses(member.Agent.Sharing.Folder) {
-			p.addFolder(ctx, p.root, p.root+"/"+folder)
-		}
+		atRoot = append(atRoot, nearMisses(member.Snapshot.Agent.Sharing.Folder)...)
 	}
-	// A plugin keeps its skills there, and so does a program that names its own sources.
-	isTaken := func(s *loader.Snapshot) bool { return s.Library().Plan.OffersPlugins || !s.Agent.HasFolders() }
+	// A plugin keeps its skills in "skills", and so does a program that names its own sources.
+	isTaken := func(m Loaded) bool { return m.Library.Plan.OffersPlugins || !m.Snapshot.Agent.HasFolders() }
 	if !slices.ContainsFunc(p.members, isTaken) {
-		p.addFolder(ctx, p.root, p.root+"/skills")
+		atRoot = append(atRoot, "skills")
+	}
+	for _, holder := range unread.holders {
+		home := p.homeOf(holder.Path)
+		folder, _ := hostpath.Relative(holder.Path, home)
+		isMeant := slices.Contains(usual, folder) && p.isOwn(home) || home == p.root && slices.Contains(atRoot, folder)
+		if !isMeant {
+			continue
+		}
+		for _, name := range holder.Skills {
+			file := hostpath.Real(holder.Path+"/"+name) + "/" + skillFile
+			if !loader.IsParkedAt(name+"/"+skillFile) && p.holds(file) {
+				p.add(file, home, name)
+			}
+		}
 	}
 }
 
@@ -145,28 +153,6 @@ func nearMisses(folder string) []string {
 	return []string{own, own + "/skill", own + "/Skills", own + "/." + name, strings.TrimPrefix(own, ".") + "/" + name}
 }
 
-func (p *Project) addFolder(ctx context.Context, home, folder string) {
-	for _, member := range p.members {
-		// A program that is given the folder has its skills, whatever the other agents do.
-		isIt := func(s loader.SourceState) bool { return p.setup.Machine.Absolute(s.Path) == folder }
-		if slices.ContainsFunc(member.Sources, isIt) {
-			return
-		}
-	}
-	listed, _ := p.setup.Machine.Files().List(ctx, folder) // most do not exist
-	slices.SortFunc(listed.Entries, func(a, b loader.Entry) int { return strings.Compare(a.Name, b.Name) })
-	for _, entry := range listed.Entries {
-		dir := path.Join(listed.Real, entry.Name)
-		if entry.Link != nil {
-			dir = entry.Link.Target
-		}
-		if file := dir + "/" + skillFile; entry.IsDir && !loader.IsParkedAt(entry.Name+"/"+skillFile) &&
-			p.holds(file) && p.setup.Machine.Has(file) {
-			p.add(file, home, entry.Name)
-		}
-	}
-}
-
 // place is an agent, started in a folder.
 type place struct {
 	member int
@@ -174,7 +160,7 @@ type place struct {
 }
 
 // findsItThere reports whether an agent would find a skill if it were started where the skill belongs.
-func (p *Project) findsItThere(ctx context.Context, member int, s *skill) bool {
+func (p *Sharing) findsItThere(ctx context.Context, member int, s *skill) bool {
 	at := place{member, s.home}
 	if s.isAtRoot {
 		at.dir = p.root
@@ -185,7 +171,8 @@ func (p *Project) findsItThere(ctx context.Context, member int, s *skill) bool {
 	if _, isKnown := p.folders[at]; !isKnown {
 		machine := p.setup.Machine
 		machine.Dir, p.folders[at] = at.dir, nil
-		for _, source := range p.members[member].Agent.Discover(ctx, machine.Files(), machine.Environment).Sources {
+		for _, source := range p.members[member].Snapshot.Agent.Discover(ctx, machine.Files(),
+			machine.Environment).Sources {
 			if source.Scope() != "package" && hostpath.Within(source.Path, at.dir) {
 				p.folders[at] = append(p.folders[at], source.Path)
 			}

@@ -1,4 +1,4 @@
-package sources
+package scan
 
 import (
 	"context"
@@ -43,15 +43,14 @@ func TestTheSearchNamesWhatItCouldNotRead(t *testing.T) {
 	}{
 		{"/p/other", fs.ErrPermission, "other"},
 		{"/p/other/skills/z", fs.ErrPermission, "other/skills/z"},
-		{"/p/other/skills/z/SKILL.md", fs.ErrPermission, "other/skills/z"},
 		{"/p/other/skills", errors.New("input/output error"), "other/skills"},
 		{"/p/other", fs.ErrNotExist, ""},
 		{"/p/node_modules", fs.ErrPermission, ""},
 		{"/p/covered", fs.ErrPermission, ""},
 	} {
-		search := Search{Files: failing{files, c.path, c.err}, Depth: UsualDepth, Whole: true,
+		search := Search{Files: failing{files, c.path, c.err}, Depth: UsualDepth,
 			Skips: func(dir string) bool { return dir == "/p/covered" }}
-		_, unread := search.Below(t.Context(), "/p")
+		_, unread := search.Holders(t.Context(), "/p")
 		want := ""
 		if c.want != "" {
 			want = "skills in " + c.want + ", which could not be read"

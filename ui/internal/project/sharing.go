@@ -1,7 +1,7 @@
-// Package share holds a project's agents against each other: each should offer the same skills to its model.
-package share
+package project
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 	"path"
@@ -14,7 +14,6 @@ import (
 	"github.com/skillscope/skillscope/loader/backend/git"
 	"github.com/skillscope/skillscope/loader/hostpath"
 	"github.com/skillscope/skillscope/loader/rules"
-	"github.com/skillscope/skillscope/ui/internal/project"
 	"github.com/skillscope/skillscope/ui/internal/project/config"
 	"github.com/skillscope/skillscope/ui/internal/term/text"
 )
@@ -22,46 +21,75 @@ import (
 // Gap is a skill of the project that some of its agents do not offer.
 type Gap struct {
 	loader.Finding
-	// Members are the indexes of the snapshots that it is about.
-	Members []int
+	// about has the indexes of the agents that the finding holds for.
+	about []int
 
 	skill *skill
 	// offering, hiding and lacking divide the agents that the skill is meant for, as indexes.
 	offering, hiding, lacking []int
 }
 
-// Project is the skills of one project, as each of its agents has them.
-type Project struct {
+// Sharing finds the project's skills that one of its agents offers and another does not.
+type Sharing struct {
 	Gaps []*Gap
-	// Disputed counts the skills that one agent offers and another does not, also for a fault in the file.
-	Disputed int
-	// Unread names where the search for skills stopped short.
-	Unread []string
 
-	setup   *project.Setup
-	members []*loader.Snapshot
+	// disputed counts the skills that one agent offers and another does not, also for a fault in the file.
+	disputed int
+	// unsearched names where the search for skills stopped short.
+	unsearched []string
+
+	setup   *Setup
+	members []Loaded
 	root    string
 	skills  []*skill
 	// byFile has each skill by its real path, and byName by each name that it goes by.
 	byFile, byName map[string]*skill
 	folders        map[place][]string
+	// namesakes counts the skills by the name of their folder, and loadedFiles has each agent's real paths.
+	namesakes   map[string]int
+	loadedFiles []map[string]bool
 	// tried has what an agent makes of a folder of skills that it does not read from here, and which
 	// folders git ignores.
 	tried struct {
 		sync.Mutex
-		in      map[place]*loader.Snapshot
+		in      map[place]*supposed
 		ignored map[string]bool
 	}
 }
 
-// Compare takes a snapshot for each of the set-up's agents.
-func Compare(ctx context.Context, setup *project.Setup, members []*loader.Snapshot) *Project {
-	p := &Project{
-		setup: setup, members: members, root: setup.Root(),
-		byFile: map[string]*skill{}, byName: map[string]*skill{}, folders: map[place][]string{},
+// Compare gives the sharing under each profile whose agents find their own folders. A sub-agent takes no part, and an
+// agent that is there both with and without the repository's plugins counts as it comes first.
+func Compare(ctx context.Context, all []Loaded) (profiles []*Sharing) {
+	setups := setupsOf(all)
+	takesPart := func(s *Setup) bool { return !s.Found.IsSubagent() && s.Found.FollowsAgent() }
+	for _, indexes := range byProfile(setups, takesPart) {
+		var team []Loaded
+		for _, i := range indexes {
+			isSameAgent := func(member Loaded) bool { return member.Name.Agent == all[i].Name.Agent }
+			if !slices.ContainsFunc(team, isSameAgent) {
+				team = append(team, all[i])
+			}
+		}
+		profiles = append(profiles, compareTeam(ctx, team, setups))
 	}
-	p.tried.in, p.tried.ignored = map[place]*loader.Snapshot{}, map[string]bool{}
-	findsFolders := slices.ContainsFunc(members, func(s *loader.Snapshot) bool { return s.Agent.HasFolders() })
+	return profiles
+}
+
+// Disputed counts the project's skills that one of some agents offers and another does not, for whatever reason.
+func Disputed(ctx context.Context, team []Loaded) int {
+	return compareTeam(ctx, team, setupsOf(team)).disputed
+}
+
+// compareTeam takes the agents of one profile, and all the set-ups that are judged with them.
+func compareTeam(ctx context.Context, members []Loaded, all []*Setup) *Sharing {
+	setup := members[0].Setup
+	p := &Sharing{
+		setup: setup, members: members, root: setup.Root(), namesakes: map[string]int{},
+		byFile: map[string]*skill{}, byName: map[string]*skill{}, folders: map[place][]string{},
+		loadedFiles: make([]map[string]bool, len(members)),
+	}
+	p.tried.in, p.tried.ignored = map[place]*supposed{}, map[string]bool{}
+	findsFolders := slices.ContainsFunc(members, func(m Loaded) bool { return m.Snapshot.Agent.HasFolders() })
 	if p.hasOwnFolders() && (!findsFolders || p.root == hostpath.Real(setup.Machine.Home)) {
 		return p
 	}
@@ -69,9 +97,12 @@ func Compare(ctx context.Context, setup *project.Setup, members []*loader.Snapsh
 		p.addLoaded(i)
 	}
 	if p.hasOwnFolders() {
-		p.addUnread(ctx)
+		p.addUnread(findUnread(ctx, all))
 	}
 	for _, s := range p.skills {
+		if ctx.Err() != nil {
+			break
+		}
 		p.judge(ctx, s)
 	}
 	p.leaveOutIgnored(ctx)
@@ -79,10 +110,10 @@ func Compare(ctx context.Context, setup *project.Setup, members []*loader.Snapsh
 }
 
 // hasOwnFolders is false where all agents are given the same sources, which leaves nothing to link.
-func (p *Project) hasOwnFolders() bool { return p.setup.Found.FollowsAgent() }
+func (p *Sharing) hasOwnFolders() bool { return p.setup.Found.FollowsAgent() }
 
 // leaveOutIgnored takes a skill that git ignores for a personal one.
-func (p *Project) leaveOutIgnored(ctx context.Context) {
+func (p *Sharing) leaveOutIgnored(ctx context.Context) {
 	var files []string
 	for _, gap := range p.Gaps {
 		files = append(files, gap.skill.file)
@@ -95,17 +126,17 @@ func (p *Project) leaveOutIgnored(ctx context.Context) {
 	p.Gaps = slices.DeleteFunc(p.Gaps, func(gap *Gap) bool {
 		_, isIgnored := slices.BinarySearch(ignored, gap.skill.file)
 		if isIgnored && gap.offering != nil {
-			p.Disputed--
+			p.disputed--
 		}
 		return isIgnored
 	})
 }
 
-func (p *Project) judge(ctx context.Context, s *skill) {
+func (p *Sharing) judge(ctx context.Context, s *skill) {
 	gap, rejecting := &Gap{skill: s}, 0
 	for i, member := range p.members {
-		if !p.setup.Settings.IsMeantFor(s.folder(), member.Agent.Name) || p.hasOwnFolders() &&
-			!member.Agent.HasFolders() {
+		if !p.setup.Settings.IsMeantFor(s.folder(), member.Snapshot.Agent.Name) || p.hasOwnFolders() &&
+			!member.Snapshot.Agent.HasFolders() {
 			continue
 		}
 		isFound := s.copies[i] != nil && (!s.isAtRoot || !s.copies[i].inPackage) || p.findsItThere(ctx, i, s)
@@ -115,7 +146,7 @@ func (p *Project) judge(ctx context.Context, s *skill) {
 			}
 		}
 		switch c := s.copies[i]; {
-		case p.isLoadedElsewhere(member, s), isFound && c == nil:
+		case p.isLoadedElsewhere(i, s), isFound && c == nil:
 			gap.offering = append(gap.offering, i)
 		case !isFound:
 			gap.lacking = append(gap.lacking, i)
@@ -128,7 +159,7 @@ func (p *Project) judge(ctx context.Context, s *skill) {
 		}
 	}
 	if gap.offering != nil && len(gap.hiding)+len(gap.lacking)+rejecting > 0 {
-		p.Disputed++
+		p.disputed++
 	}
 	switch {
 	case !p.hasOwnFolders():
@@ -144,54 +175,68 @@ func (p *Project) judge(ctx context.Context, s *skill) {
 	p.Gaps = append(p.Gaps, gap)
 }
 
-// trial is the folder that a skill lies in, as an agent would load it.
-func (p *Project) trial(ctx context.Context, member int, s *skill) *loader.Snapshot {
+// supposed is a folder of skills as an agent would load it, if it were given that folder.
+type supposed struct {
+	snapshot *loader.Snapshot
+	byFile   map[string]*loader.Copy
+}
+
+// suppose loads the folder that a skill lies in, once for each agent.
+func (p *Sharing) suppose(ctx context.Context, member int, s *skill) *supposed {
 	p.tried.Lock()
 	defer p.tried.Unlock()
 	at := place{member, path.Dir(path.Dir(s.file))}
-	if p.tried.in[at] == nil {
-		library := p.members[member].Library()
-		library.Sources, library.VerdictsOnly, library.NoChecksums = []loader.Source{{Path: at.dir}}, false, false
-		p.tried.in[at] = loader.Load(ctx, library)
+	if known := p.tried.in[at]; known != nil {
+		return known
 	}
-	return p.tried.in[at]
+	library := p.members[member].LibraryFor(Checksums)
+	library.Sources = []loader.Source{{Path: at.dir}}
+	found := &supposed{snapshot: loader.Load(ctx, library), byFile: map[string]*loader.Copy{}}
+	for i := range found.snapshot.Copies {
+		c := &found.snapshot.Copies[i]
+		found.byFile[c.RealPath()] = cmp.Or(found.byFile[c.RealPath()], c)
+	}
+	if ctx.Err() == nil {
+		p.tried.in[at] = found
+	}
+	return found
 }
 
 // try gives a skill as an agent would have it, or nil.
-func (p *Project) try(ctx context.Context, member int, s *skill) *loader.Copy {
-	snapshot := p.trial(ctx, member, s)
-	for i := range snapshot.Copies {
-		if snapshot.Copies[i].RealPath() == s.file {
-			return &snapshot.Copies[i]
-		}
-	}
-	return nil
+func (p *Sharing) try(ctx context.Context, member int, s *skill) *loader.Copy {
+	return p.suppose(ctx, member, s).byFile[s.file]
 }
 
 // isLoadedElsewhere is true of a skill that no agent has in the project's folders, and that this one has all the same.
-func (p *Project) isLoadedElsewhere(member *loader.Snapshot, s *skill) bool {
+func (p *Sharing) isLoadedElsewhere(member int, s *skill) bool {
 	if s.isLoaded {
 		return false
 	}
-	return slices.ContainsFunc(member.Copies, func(c loader.Copy) bool { return c.RealPath() == s.file })
+	if p.loadedFiles[member] == nil {
+		p.loadedFiles[member] = map[string]bool{}
+		for i := range p.members[member].Snapshot.Copies {
+			p.loadedFiles[member][p.members[member].Snapshot.Copies[i].RealPath()] = true
+		}
+	}
+	return p.loadedFiles[member][s.file]
 }
 
 // isHiddenByProject leaves out what only this user or this machine does, since a colleague or CI would not see that.
-func (p *Project) isHiddenByProject(c *loader.Copy) bool {
+func (p *Sharing) isHiddenByProject(c *loader.Copy) bool {
 	r := c.Restriction()
 	isShared := r.Path == c.Path || p.holds(r.Path) && !strings.Contains(path.Base(r.Path), ".local.")
 	return r.Outcome == loader.Hidden && !r.OverBudget && (isShared || !p.hasOwnFolders())
 }
 
-func (p *Project) names(members []int) string {
+func (p *Sharing) names(members []int) string {
 	var names []string
 	for _, i := range members {
-		names = append(names, p.members[i].Agent.Title)
+		names = append(names, p.members[i].Snapshot.Agent.Title)
 	}
 	return text.List(names)
 }
 
-func (p *Project) newFinding(rule rules.Rule, isWarning bool, s *skill) loader.Finding {
+func (p *Sharing) newFinding(rule rules.Rule, isWarning bool, s *skill) loader.Finding {
 	f := loader.Finding{Rule: rule, Severity: rules.Note, Path: s.file}
 	if isWarning {
 		f.Severity = rules.Warning
@@ -199,23 +244,23 @@ func (p *Project) newFinding(rule rules.Rule, isWarning bool, s *skill) loader.F
 	return f
 }
 
-func (p *Project) wordHidden(gap *Gap) {
-	s, first := gap.skill, p.members[gap.offering[0]].Agent
-	gap.Finding, gap.Members = p.newFinding(rules.NotShared, !p.setup.Choice.IsPicked, s), gap.offering
+func (p *Sharing) wordHidden(gap *Gap) {
+	s, first := gap.skill, p.members[gap.offering[0]].Snapshot.Agent
+	gap.Finding, gap.about = p.newFinding(rules.NotShared, !p.setup.Choice.Project.IsPicked, s), gap.offering
 	gap.Message = fmt.Sprintf("%s is kept from the model by %s, and offered to it by %s: %s", s.quoted(),
 		p.names(gap.hiding), p.names(gap.offering), s.copies[gap.hiding[0]].Restriction().Message)
 	gap.Fix = "Keep it from the model of " + first.Title + " too. " +
 		first.Sharing.Hide(s.copies.nameFor(gap.offering[0], s))
 }
 
-func (p *Project) wordLacking(gap *Gap) {
+func (p *Sharing) wordLacking(gap *Gap) {
 	s := gap.skill
-	gap.Finding, gap.Members = p.newFinding(rules.NotShared, !p.setup.Choice.IsPicked, s), gap.lacking
+	gap.Finding, gap.about = p.newFinding(rules.NotShared, !p.setup.Choice.Project.IsPicked, s), gap.lacking
 	gap.Message = fmt.Sprintf("%s is offered to the model by %s, and is in no folder that is read by %s", s.quoted(),
 		p.names(gap.offering), p.names(gap.lacking))
 	if gap.offering == nil {
 		// To name one agent says nothing of the others that the project may have.
-		gap.Finding = p.newFinding(rules.Uncovered, p.setup.Choice.IsPicked || p.setup.Settings.ListsAgents, s)
+		gap.Finding = p.newFinding(rules.Uncovered, p.setup.Choice.Project.IsPicked || p.setup.Settings.ListsAgents, s)
 		gap.Message = fmt.Sprintf("%s is in no folder that is read by %s", s.quoted(), p.names(gap.lacking))
 	}
 	lines := []string{"Link it, as skillscope fix does, or name it under only-for in " + config.FileName + ":"}
@@ -231,12 +276,19 @@ func (p *Project) wordLacking(gap *Gap) {
 	gap.Fix = strings.Join(lines, "\n")
 }
 
-// FindingsOf gives those that are about one of the snapshots.
-func (p *Project) FindingsOf(member int) (findings []loader.Finding) {
+// findingsOf gives those that hold for a set-up.
+func (p *Sharing) findingsOf(setup *Setup) (findings []loader.Finding, unsearched []string) {
+	member := slices.IndexFunc(p.members, func(m Loaded) bool { return m.Setup == setup })
+	if member < 0 {
+		return nil, nil
+	}
 	for _, gap := range p.Gaps {
-		if slices.Contains(gap.Members, member) {
+		if slices.Contains(gap.about, member) {
 			findings = append(findings, gap.Finding)
 		}
 	}
-	return findings
+	return findings, p.unsearched
 }
+
+// Setup is the first of those that are compared. It places the paths of the gaps.
+func (p *Sharing) Setup() *Setup { return p.setup }

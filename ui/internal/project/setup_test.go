@@ -23,10 +23,18 @@ func machineAt(top string) host.Machine {
 func openIn(t *testing.T, top string, options config.Options) *Setup {
 	t.Helper()
 	fixture.Must(t, os.MkdirAll(top+"/work", 0o755))
-	setup, err := Open(t.Context(), options, machineAt(top))
+	setup, err := openFirst(t, Request{Options: options, Machine: machineAt(top)})
 	fixture.Must(t, err)
-	t.Cleanup(setup.Close)
 	return setup
+}
+
+func openFirst(t *testing.T, request Request) (*Setup, error) {
+	p, err := Open(request)
+	if err != nil {
+		return nil, err
+	}
+	t.Cleanup(p.Close)
+	return p.First(t.Context())
 }
 
 func sourcePaths(setup *Setup) (paths []string) {
@@ -56,7 +64,7 @@ func TestFlagsBeatTheProjectAndThatTheUser(t *testing.T) {
 func TestOptionsThatAreRefused(t *testing.T) {
 	top := fixture.Dir(t, files{"work/notes.txt": ""})
 	for want, options := range map[string]config.Options{
-		"there is no profile":      {Profile: "ci", MayBeEmpty: true},
+		"there is no profile":      {Profile: "ci"},
 		"has no path":              {Sources: []string{"Team="}},
 		"/PREFIX/=LOCATION":        {Mounts: []string{"team=x"}},
 		"real or virtual":          {Paths: "both"},
@@ -67,7 +75,10 @@ func TestOptionsThatAreRefused(t *testing.T) {
 		"not a regular file":       {Demo: true, Template: "."},
 		"Looked in":                {},
 	} {
-		_, err := Open(t.Context(), options, machineAt(top))
+		setup, err := openFirst(t, Request{Options: options, Machine: machineAt(top)})
+		if err == nil {
+			err = setup.Found.None
+		}
 		if !strings.Contains(fmt.Sprint(err), want) {
 			t.Errorf("%+v: got %v, want %q", options, err, want)
 		}
@@ -85,7 +96,7 @@ func TestGuessedSources(t *testing.T) {
 		{[]string{"work"}, config.Options{}, "."},
 		{[]string{"work/a", "home/.agents/skills/b"}, config.Options{}, "~/.agents/skills ."},
 		{[]string{"work/r/x/a", "work/r/y/z/b", "work/r/node_modules/c"}, config.Options{Root: "r"}, "/x /y/z"},
-		{[]string{"work/r/1/2/3/4/5/a"}, config.Options{Root: "r"}, "/"},
+		{[]string{"work/r/1/2/3/4/5/6/a"}, config.Options{Root: "r"}, "/"},
 		{[]string{"work/r/a"}, config.Options{Mounts: []string{"/m/=r"}}, "/m/"},
 	} {
 		library := files{}
@@ -99,9 +110,9 @@ func TestGuessedSources(t *testing.T) {
 	}
 }
 
-func TestConsultedHasWhatCouldChangeTheWorkspace(t *testing.T) {
+func TestConsultedHasWhatCouldChangeTheSetup(t *testing.T) {
 	top := fixture.Dir(t, files{".skillscope.yaml": "version: 1", "work/system.txt": "Mine."})
-	consulted := openIn(t, top, config.Options{System: "system.txt", MayBeEmpty: true}).Consulted()
+	consulted := openIn(t, top, config.Options{System: "system.txt"}).Consulted()
 	for _, path := range []string{
 		".skillscope.yaml", "work/.skillscope.yaml", "home/.config/skillscope/config.yaml",
 		"work/system.txt", "work/skills",
