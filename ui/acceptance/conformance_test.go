@@ -10,6 +10,7 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/skillscope/skillscope/loader"
 	"github.com/skillscope/skillscope/ui/internal/fixture"
 )
 
@@ -71,7 +72,11 @@ func variants(libraries []job, labels, roots bool) (jobs []job) {
 
 func generated(t *testing.T) (jobs []job) {
 	root := fixture.Dir(t, nil)
-	for i, file := range fixture.Frontmatters(generatedCount) {
+	count := generatedCount
+	if testing.Short() {
+		count /= 10
+	}
+	for i, file := range fixture.Frontmatters(count) {
 		source := fmt.Sprintf("s%d", i)
 		fixture.Write(t, root, map[string]string{source + "/x/SKILL.md": file})
 		jobs = append(jobs, job{Name: fmt.Sprintf("%.600q", file), Root: root, Sources: []string{source}})
@@ -96,6 +101,9 @@ func TestConformanceOfPrompts(t *testing.T) {
 		{"spec", "0.1.1", "pypi", "skills-ref", false, false},
 	} {
 		t.Run(release.name+"@"+release.version, func(t *testing.T) {
+			if newest, _ := loader.ParseAgent(release.name); testing.Short() && release.name == "deepagents" && release.version != newest.Version {
+				t.Skip("the sample has only the newest release")
+			}
 			agent := install(t, release.name, release.version, release.registry, release.pkg)
 			t.Run("libraries", func(t *testing.T) { agent.compare(t, t.TempDir(), variants(shared, release.labels, release.roots)) })
 			t.Run("generated", func(t *testing.T) { agent.compare(t, t.TempDir(), made) })

@@ -161,6 +161,9 @@ func TestConformanceOfCaptureOnTheFivePrograms(t *testing.T) {
 
 // The hook is built from this checkout's commit by pre-commit itself, with the machine's Go and its modules.
 func TestConformanceOfThePreCommitHook(t *testing.T) {
+	if testing.Short() {
+		t.Skip("it builds the program again")
+	}
 	venv := python(t)
 	repository, err := filepath.Abs("../../..")
 	fixture.Must(t, err)

@@ -186,7 +186,7 @@ var generatedName = regexp.MustCompile(`zz\d{4}`)
 // compareFrontmatters adds generated files to a source of a base setup, perRun at a time, and judges each by the
 // entries that hold its name. That is zz and four digits, for its folder always and in its frontmatter mostly.
 func (p program) compareFrontmatters(t *testing.T, base setup, source string, perRun int) {
-	const count = frontmatterCount
+	count := sample(perRun, frontmatterCount)
 	var total counts
 	name := func(i int) string { return fmt.Sprintf("zz%04d", i) }
 	files := fixture.NamedFrontmatters(count, name)

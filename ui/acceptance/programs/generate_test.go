@@ -8,12 +8,22 @@ import (
 	"path"
 	"slices"
 	"strings"
+	"testing"
 
 	"github.com/skillscope/skillscope/ui/internal/fixture"
 )
 
 // Each agent is given so many generated frontmatters and layouts.
 const frontmatterCount, layoutCount = 600, 50
+
+// sample is the size of a test under -short, and whole its size otherwise. The seeds are the same, so the sample is the
+// start of the whole.
+func sample(short, whole int) int {
+	if testing.Short() {
+		return short
+	}
+	return whole
+}
 
 // terrain says where an agent's generated layouts put skills. The project is work, with the folders work/app and
 // work/app/web; a layout starts in one of the three, and most make work a repository.
@@ -41,6 +51,7 @@ type placed struct{ name, file string }
 
 // layouts makes seeded setups. The names of their skills and skill folders all hold "zz".
 func (t terrain) layouts(count int) []setup {
+	count = sample(4, count)
 	setups := make([]setup, count)
 	for i := range setups {
 		d := &draft{Rand: rand.New(rand.NewPCG(5, uint64(i))), uniqueNames: t.uniqueNames}

@@ -66,6 +66,9 @@ func (p program) saveRecordings(t *testing.T) {
 	if !*records {
 		return
 	}
+	if testing.Short() {
+		t.Fatal("-record saves the whole run, so it cannot go with -short")
+	}
 	name, _, _ := strings.Cut(p.agent, "@")
 	dir := filepath.Join("../../../loader/internal/agents", name, "testdata")
 	fixture.Must(t, os.MkdirAll(dir, 0o755))

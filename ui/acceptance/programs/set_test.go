@@ -28,7 +28,7 @@ func TestConformanceOfSet(t *testing.T) {
 		{geminiProgram(t), ".agents", "home/.gemini/extensions/kit", []string{"user", "project"}, files{"home/.gemini/extensions/kit/gemini-extension.json": `{"name":"kit","version":"1"}`}},
 		{opencodeProgram(t), ".agents", "", []string{"user", "project"}, files{"home/.config/opencode/opencode.json": `{"permission": "allow"}`}},
 	} {
-		for _, scope := range c.scopes {
+		for _, scope := range c.scopes[:sample(1, len(c.scopes))] {
 			t.Run(c.agent+"/"+scope, func(t *testing.T) {
 				t.Parallel()
 				content, names := maps.Clone(shared), []string{"zz-off"}
