@@ -35,6 +35,7 @@ type program struct {
 	waitsForSubagent bool
 	script           []step
 	otherwise        string
+	typed            []typing
 	// listing picks the text that holds the skills. It reports false if the program never got as far as a listing,
 	// which is a failure unless skillscope, too, says that the agent stops.
 	listing func(outcome) (string, bool)
@@ -65,7 +66,7 @@ func (p program) observe(t *testing.T, s setup, commands ...[]string) (outcomes 
 	s.files, s.env = files, slices.Concat(p.env, s.env)
 	session := s.layOut(t)
 	session.Until, session.Replies, session.Call, session.Stalls = p.until, p.replies, p.call, p.waitsForSubagent
-	session.Script, session.Otherwise = p.script, p.otherwise
+	session.Script, session.Otherwise, session.Typed = p.script, p.otherwise, p.typed
 	for _, args := range s.prepare {
 		session.Commands = append(session.Commands, spellOut(slices.Concat(p.command, args), session.Root))
 	}

@@ -45,6 +45,8 @@ type session struct {
 	// Script has the replies of a whole conversation, and Otherwise answers each request that it does not.
 	Script    []step
 	Otherwise string
+	// Typed, if set, is what a person types into the first command, which then runs in a terminal.
+	Typed []typing
 }
 
 // outcome is what one command did.
@@ -102,7 +104,11 @@ func serveSession() error {
 	}
 	outcomes := make([]outcome, len(s.Commands))
 	for i, command := range s.Commands {
-		outcomes[i], err = s.execute(command, recorder)
+		if i == 0 && s.Typed != nil {
+			outcomes[i], err = s.interact(command, recorder)
+		} else {
+			outcomes[i], err = s.execute(command, recorder)
+		}
 		if err != nil {
 			return err
 		}

@@ -19,7 +19,9 @@ type talk struct {
 	source string
 	files  files
 	// runs are the program's arguments for each start.
-	runs      [][]string
+	runs [][]string
+	// typed, if set, is what a person types into the first run.
+	typed     []typing
 	script    []step
 	otherwise string
 	// want has "by the model/by the user" for each skill that is used.
@@ -35,7 +37,7 @@ func (p program) compareUsage(t *testing.T, k talk) {
 	for _, name := range []string{"model", "user", "read", "helper", "never"} {
 		folders = append(folders, k.source+"/zz-"+name)
 	}
-	p.until, p.script, p.otherwise = "", k.script, k.otherwise
+	p.until, p.script, p.otherwise, p.typed = "", k.script, k.otherwise, k.typed
 	var commands [][]string
 	for _, args := range k.runs {
 		commands = append(commands, slices.Concat(p.command, args))
@@ -47,7 +49,7 @@ func (p program) compareUsage(t *testing.T, k talk) {
 	outcomes, _ := p.observe(t, withSkills("", k.files, folders...), commands...)
 	for i, o := range outcomes[:len(k.runs)] {
 		if o.Status != 0 {
-			t.Errorf("%q: exit %d: %.1000s", k.runs[i], o.Status, o.Stderr+o.Stdout)
+			t.Errorf("%q: exit %d: %.6000s", k.runs[i], o.Status, o.Stderr+o.Stdout)
 		}
 	}
 	usage, diff := outcomes[len(k.runs)], outcomes[len(k.runs)+1]
