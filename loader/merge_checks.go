@@ -19,7 +19,9 @@ func (s *Snapshot) checkAcrossCopies(catalog *agent.Catalog, resolution agent.Re
 	s.checkPreloads()
 	s.checkLookalikes()
 	s.checkDescriptions()
+	s.checkBuiltIn(resolution.BuiltIn)
 	s.foldCollections()
+	s.leaveToOwners()
 	if overBudget := lint.OverBudget(catalog, resolution.Budget); overBudget != nil {
 		s.overall = append(slices.Clip(s.overall), *overBudget)
 	}
@@ -121,5 +123,20 @@ func (s *Snapshot) checkDescriptions() {
 			copies = append(copies, s.checked(c, 0))
 		}
 		lint.SameDescription(copies, isCut)
+	}
+}
+
+func (s *Snapshot) checkBuiltIn(builtIn map[string]string) {
+	for name, what := range builtIn {
+		if group := s.Group(name); group != nil && group.Winner != nil && group.Winner.State() != StateOff {
+			lint.ReplacesBuiltIn(s.checked(group.Winner, 0), s.Agent.Title, what)
+		}
+	}
+}
+
+// leaveToOwners rewords the findings of a copy's place, as newSkill has those of its file.
+func (s *Snapshot) leaveToOwners() {
+	for i := range s.Copies {
+		lint.LeaveToOwner(s.Copies[i].ofPlace, s.Sources[s.Copies[i].Source].Source)
 	}
 }

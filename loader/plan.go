@@ -12,6 +12,9 @@ import (
 // Environment is what an agent consults to find its own folders and settings.
 type Environment = install.Environment
 
+// LoggedListing is a listing that an agent has sent, as its log has it.
+type LoggedListing = install.LoggedListing
+
 // Plan is what an agent makes of the user's folders, settings and plugins, before it reads any skill.
 // Load it with Library{Sources: plan.Sources, Plan: plan}.
 type Plan struct {
@@ -32,6 +35,8 @@ type Plan struct {
 	// Recorded is the agent's own record of use, and Instructions where its standing instructions lie.
 	Recorded     agent.UseRecord
 	Instructions agent.Instructions
+	// KeepsLogsDays is how long the agent keeps a log, or 0 if it deletes none.
+	KeepsLogsDays int
 
 	// agent is the release that made it, and configured that release with the settings that it read.
 	agent       string
@@ -67,7 +72,7 @@ func (a Agent) discover(ctx context.Context, files Backend, env Environment, ext
 	plan := Plan{
 		Sources: found.Sources, Consulted: host.Consulted, Assumed: host.Assumed, Plugins: host.Plugins,
 		OffersPlugins: host.OffersPlugins, Subagents: host.Subagents, Switches: host.Switches,
-		Recorded: host.Recorded, Instructions: host.Instructions,
+		Recorded: host.Recorded, Instructions: host.Instructions, KeepsLogsDays: host.KeepsLogsDays,
 		agent: a.String(), configured: found.Configured,
 		unexamined: host.Unexamined, contextWindow: env.ContextWindow, failure: host.Failure,
 	}

@@ -137,7 +137,7 @@ func (r *reader) start(s *scan, memory *walk.Memory) {
 	rules := func(reading *judge.Reading) { behaviour.Judge(source, reading) }
 	r.scan = s
 	r.visitor = s.walk.Visitor(s.ctx, memory, func(found *walk.File) string {
-		skill := newSkill(found, rules, s.library, s.source.Path)
+		skill := newSkill(found, rules, s.library, source)
 		r.skills = append(r.skills, skill)
 		return skill.Name
 	})

@@ -105,13 +105,13 @@ func (s *Skill) Dir() string { return storage.Parent(s.Path) }
 var contentSeed = maphash.MakeSeed()
 
 // newSkill takes a file one way: to its document, to the agent's verdict, and through the checks.
-func newSkill(found *walk.File, rules func(*judge.Reading), library *Library, source string) *Skill {
+func newSkill(found *walk.File, rules func(*judge.Reading), library *Library, source Source) *Skill {
 	advice := !library.VerdictsOnly
 	v := judge.Judge(found, found.Content, rules)
 	checked := lint.File{Found: found, Content: found.Content, Verdict: v, NoNotes: library.NoNotes}
 	checked.HasFixedFolders = library.Agent.HasFolders()
 	if found.Ignored != nil {
-		checked.Source, checked.Location = source, Locate(library.Backend, source)
+		checked.Source, checked.Location = source.Path, Locate(library.Backend, source.Path)
 	}
 	skill := &Skill{
 		Name: v.Name, Description: v.Description, Path: found.Path, Relative: found.Relative,
@@ -120,6 +120,7 @@ func newSkill(found *walk.File, rules func(*judge.Reading), library *Library, so
 		refusal: v.Refusal, verdict: Active, folded: chars.Fold(v.Name), diagnostics: checked.Run(advice),
 		isAlone: found.Beside != nil && found.Beside.IsEmpty(),
 	}
+	lint.LeaveToOwner(skill.diagnostics, source)
 	if advice && found.Err == nil {
 		skill.content, skill.gist = maphash.Bytes(contentSeed, found.Content.Raw), lint.Gist(v.Description)
 	}

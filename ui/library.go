@@ -59,9 +59,9 @@ type library struct {
 	// compared is nil without --against, and until the other side has been read.
 	compared *comparison
 	counter  tokens.Counter
-	// history is nil until the logs have been read, for the set-up historyOf.
-	history   *usage.History
-	historyOf *project.Setup
+	// history is nil until the logs have been read.
+	history  *usage.History
+	follower *logFollower
 	// previous is the snapshot to report changes against, once the next one is prepared.
 	previous *loader.Snapshot
 	// asked is true if the user asked for that reload, and so is told even if nothing changed.

@@ -7,25 +7,83 @@ import (
 	"time"
 
 	"github.com/skillscope/skillscope/loader"
+	"github.com/skillscope/skillscope/loader/usage"
 	"github.com/skillscope/skillscope/ui/internal/agentlog"
+	"github.com/skillscope/skillscope/ui/internal/project"
 )
 
-// readLogs reads the agent's logs once for each time that the set-up is opened, after the first rows are shown.
+// logFollower reads the logs of one set-up, and again whenever they change.
+type logFollower struct {
+	setup    *project.Setup
+	snapshot *loader.Snapshot
+	progress usage.Progress
+	memory   usage.Memory
+	stop     context.CancelFunc
+}
+
+// readLogs starts to follow the agent's logs once for each time that the set-up is opened, after the first rows are
+// shown.
 func (l *library) readLogs(shown *prepared) {
-	setup := l.setup
-	if l.historyOf == setup || !agentlog.Applies(setup) {
+	if l.follower != nil && l.follower.setup == l.setup {
 		return
 	}
-	l.historyOf = setup
+	if l.follower != nil {
+		l.follower.stop()
+		l.follower = nil
+	}
+	if !agentlog.Applies(l.setup) {
+		return
+	}
+	ctx, stop := context.WithCancel(l.ctx)
+	l.follower = &logFollower{setup: l.setup, snapshot: shown.Snapshot, stop: stop}
+	l.readLogsNow(ctx, l.follower)
+	l.redrawWhileReading(ctx)
+}
+
+func (l *library) readLogsNow(following context.Context, f *logFollower) {
 	l.runner.Run(&l.reading, func(ctx context.Context) func() {
-		found := agentlog.Read(ctx, setup, agentlog.Scope(setup, shown.Snapshot, agentlog.Days))
+		scope := agentlog.Scope(f.setup, f.snapshot, agentlog.Days)
+		scope.Progress, scope.Memory = &f.progress, &f.memory
+		stamp := agentlog.Stamp(f.setup, scope)
+		found := agentlog.Read(ctx, f.setup, scope)
 		return func() {
-			if l.setup == setup {
-				l.history = found
-				l.prepare(0)
+			if l.follower != f {
+				return
+			}
+			l.history = found
+			l.prepare(0)
+			l.runner.Await(func() func() {
+				hasChanged := agentlog.AwaitChange(following, f.setup, scope, stamp)
+				return func() {
+					if hasChanged && l.follower == f {
+						l.readLogsNow(following, f)
+					}
+				}
+			})
+		}
+	})
+}
+
+// redrawWhileReading keeps the progress moving, since nothing else may cause a frame.
+func (l *library) redrawWhileReading(ctx context.Context) {
+	const interval = 150 * time.Millisecond
+	l.runner.Await(func() func() {
+		time.Sleep(interval)
+		return func() {
+			if l.reading.Busy() && ctx.Err() == nil {
+				l.redrawWhileReading(ctx)
 			}
 		}
 	})
+}
+
+// logProgress is the share of the logs that has been read, as in "40%". It is "" unless the first read is under way.
+func (l *library) logProgress() string {
+	if l.follower == nil || l.history != nil {
+		return ""
+	}
+	read, all := l.follower.progress.Counts()
+	return fmt.Sprintf("%d%%", 100*read/max(all, 1))
 }
 
 // addHistory joins the logs to the snapshot. What was sent is held against the real library, whatever is being tried.
@@ -49,7 +107,7 @@ func (s *session) showSent() {
 	switch {
 	case !agent.Log.HasListing:
 		s.remark(agent.Title + " does not log the listing that it sends; skillscope capture records it")
-	case s.lib.reading.Busy():
+	case s.lib.logProgress() != "":
 		s.remark("the logs are still being read")
 	case sent == nil:
 		s.remark(fmt.Sprintf("%s has logged no listing of this view in %d days", agent.Title, agentlog.Days))

@@ -229,6 +229,11 @@ var definitions = []definition{
 		"Remove that setting or key if the model should choose the skill.",
 	},
 	{
+		ReplacesBuiltIn, Note,
+		"A skill takes the place of the agent's own skill or command.",
+		"Give it another name if you want both.",
+	},
+	{
 		IdenticalOverride, Note,
 		"A copy overrides another with the same `SKILL.md`.",
 		"Delete one, unless their supporting files differ.",

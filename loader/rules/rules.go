@@ -84,6 +84,8 @@ const (
 	MissingFile            Rule = "missing-file"
 	SameDescription        Rule = "same-description"
 	PlaceholderDescription Rule = "placeholder-description"
+
+	ReplacesBuiltIn Rule = "replaces-built-in"
 )
 
 var positions = func() map[Rule]int {

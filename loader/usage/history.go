@@ -33,6 +33,8 @@ type History struct {
 	WithoutListing int
 	// Last is nil if no listing was logged.
 	Last *Sent
+	// KeptDays is how long the agent keeps a log, where that is less than the period; or 0.
+	KeptDays int
 	// IsMadeUp marks the history of a demonstration.
 	IsMadeUp bool
 
@@ -109,6 +111,7 @@ type gatherer struct {
 	last  Listing
 	// whole has the main agent's whole listings in this project.
 	whole []datedNames
+	alone map[soleListing]int
 }
 
 type datedNames struct {
@@ -121,6 +124,7 @@ var seed = maphash.MakeSeed()
 func newGatherer(agent loader.Agent, home string, scope Scope) *gatherer {
 	return &gatherer{
 		scope: scope, interest: scope.interest(), home: home, names: map[uint64]*[]listedName{},
+		alone: map[soleListing]int{},
 		history: &History{
 			Agent: agent, Scope: scope, listed: map[string]*Listings{},
 			named: map[placedName]bool{}, matched: map[placedName]bool{}, pluginParts: map[string]bool{},
@@ -165,7 +169,7 @@ func (g *gatherer) add(log *Log, isHere bool) {
 		if listing.Time.After(g.last.Time) {
 			g.last, g.history.Last = listing, &Sent{
 				Time: listing.Time, Dir: log.Dir, Release: listing.Release, Model: cmp.Or(listing.Model, log.Model),
-				Window: listing.Window, Characters: utf8.RuneCountInString(listing.Text),
+				Window:          listing.Window,
 				IsFollowedByUse: slices.ContainsFunc(log.Uses, func(u Use) bool { return u.Time.After(listing.Time) }),
 			}
 		}
@@ -239,8 +243,14 @@ func (g *gatherer) namesIn(text string) *[]listedName {
 func (g *gatherer) finish() *History {
 	h := g.history
 	h.joined = g.joinTimes()
+	if library := g.scope.Library; library != nil {
+		kept := library.Library().Plan.KeepsLogsDays
+		if g.scope.Since.Before(g.scope.Now.AddDate(0, 0, -kept)) {
+			h.KeptDays = kept
+		}
+	}
 	if h.Last != nil {
-		h.Last.Entries = h.Agent.Layout.Entries(g.last.Text)
+		h.Last.Entries, h.Last.Characters = h.Agent.Layout.Entries(g.last.Text), utf8.RuneCountInString(g.last.Text)
 		h.Last.MayBeStale = slices.ContainsFunc(g.logs, func(log readLog) bool {
 			isNew := log.IsAnswered && log.Parent == "" && !log.IsSubagent && log.Start.After(h.Last.Time)
 			return log.isHere && log.listings == nil && (isNew || log.Unread != "" && log.End.After(h.Last.Time))
@@ -256,6 +266,9 @@ func (g *gatherer) finish() *History {
 	for i, parts := range conversations {
 		g.addUses(i, parts, seen)
 		g.addConversation(parts, isProven)
+	}
+	for alone, conversations := range g.alone {
+		h.addListings([]*[]listedName{alone.names}, alone.isSure, conversations)
 	}
 	return h
 }
@@ -343,15 +356,29 @@ func (g *gatherer) addConversation(parts []readLog, isProven map[string]bool) {
 	}
 	if isHere {
 		h.Conversations++
-		h.addListings(listings, isSure)
+		g.countListings(listings, isSure)
 	}
 	if isHere && listings == nil && slices.ContainsFunc(parts, func(log readLog) bool { return log.IsAnswered }) {
 		h.WithoutListing++
 	}
 }
 
-// addListings counts each name once for the listings of one conversation.
-func (h *History) addListings(listings []*[]listedName, isSure bool) {
+// soleListing is the only one of a conversation, as most have. Those are counted together, at the end.
+type soleListing struct {
+	names  *[]listedName
+	isSure bool
+}
+
+func (g *gatherer) countListings(listings []*[]listedName, isSure bool) {
+	if len(listings) == 1 {
+		g.alone[soleListing{listings[0], isSure}]++
+	} else {
+		g.history.addListings(listings, isSure, 1)
+	}
+}
+
+// addListings counts each name once for each of so many conversations, which all have these listings.
+func (h *History) addListings(listings []*[]listedName, isSure bool, conversations int) {
 	described := map[unique.Handle[string]]bool{}
 	for _, names := range listings {
 		for _, n := range *names {
@@ -364,12 +391,12 @@ func (h *History) addListings(listings []*[]listedName, isSure bool) {
 			counts = &Listings{}
 			h.listed[name.Value()] = counts
 		}
-		counts.Listed++
+		counts.Listed += conversations
 		if isDescribed {
-			counts.Described++
+			counts.Described += conversations
 		}
 		if isSure {
-			counts.Sure++
+			counts.Sure += conversations
 		}
 	}
 }

@@ -3,6 +3,7 @@
 package usage
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"os"
@@ -40,13 +41,27 @@ type Scope struct {
 	Library *loader.Snapshot
 	// LastOnly stops at the last listing that was sent.
 	LastOnly bool
+	// Progress, if set, counts the logs as they are read.
+	Progress *Progress
+	// Memory, if set, keeps what was read of each file, so that the next read takes only those that have changed.
+	// It must go with one Library and one set of Folders.
+	Memory *Memory
 	// Database opens an SQLite file for reading. Without it, such a log is unread.
 	Database func(ctx context.Context, path string, read func(Query) error) error
 }
 
 func (s Scope) holds(dir string) bool {
 	return s.Folders == nil || slices.ContainsFunc(s.Folders,
-		func(root string) bool { return hostpath.Within(dir, root) })
+		func(root string) bool { return hostpath.Within(asCompared(dir), asCompared(root)) })
+}
+
+// asCompared is a folder in the form that tells whether two are the same. Windows and macOS disregard letter case, and
+// the agents log a folder there as it was typed, or in lower case.
+func asCompared(dir string) string {
+	if runtime.GOOS == "windows" || runtime.GOOS == "darwin" {
+		return strings.ToLower(dir)
+	}
+	return dir
 }
 
 func (s Scope) wants(dir string) bool { return s.Elsewhere || s.holds(dir) }
@@ -77,7 +92,7 @@ func folderOf(file string) string {
 }
 
 // HasLogs reports whether the logs of an agent can be read.
-func HasLogs(agent loader.Agent) bool { return agent.Log.Find != nil || agent.Log.Database != nil }
+func HasLogs(agent loader.Agent) bool { return agent.Log.Find != nil || agent.Log.Databases != nil }
 
 // Read reads an agent's logs. What cannot be read costs only itself, and is counted in History.Unread.
 func Read(ctx context.Context, agent loader.Agent, env loader.Environment, scope Scope) *History {
@@ -90,13 +105,16 @@ func Read(ctx context.Context, agent loader.Agent, env loader.Environment, scope
 		if recent < 0 {
 			recent = len(files)
 		}
+		scope.Progress.expect(len(files))
 		g.readFiles(ctx, files[:recent])
 		// Without that many listings, no skill is called never used, whatever the older logs say.
 		if scope.Library != nil && agent.Log.HasListing && len(g.logs) >= Enough {
 			g.readFiles(ctx, files[recent:])
 		}
-	case agent.Log.Database != nil:
-		g.readDatabase(ctx, agent.Log.Database(env))
+	case agent.Log.Databases != nil:
+		for _, path := range agent.Log.Databases(env) {
+			g.readDatabase(ctx, path)
+		}
 	}
 	return g.finish()
 }
@@ -113,6 +131,7 @@ func Of(agent loader.Agent, scope Scope, all []*Log) *History {
 type datedFile struct {
 	logs.File
 	changed time.Time
+	size    int64
 }
 
 // newestFirst leaves out, without opening them, the files of another project.
@@ -123,10 +142,12 @@ func (s Scope) newestFirst(files []logs.File) (dated []datedFile) {
 		}
 		info, err := os.Stat(file.Path)
 		if err == nil && info.Mode().IsRegular() && info.Size() > 0 {
-			dated = append(dated, datedFile{file, info.ModTime()})
+			dated = append(dated, datedFile{file, info.ModTime(), info.Size()})
 		}
 	}
-	slices.SortStableFunc(dated, func(a, b datedFile) int { return b.changed.Compare(a.changed) })
+	slices.SortFunc(dated, func(a, b datedFile) int {
+		return cmp.Or(b.changed.Compare(a.changed), strings.Compare(a.Path, b.Path))
+	})
 	return dated
 }
 
@@ -144,10 +165,13 @@ func (g *gatherer) readFiles(ctx context.Context, files []datedFile) {
 					return
 				}
 				file := files[at].File
-				log := lines.Read(file, g.history.Agent.Log.Read)
-				if log.End.IsZero() {
-					log.End = files[at].changed
+				log := g.scope.Memory.recall(files[at])
+				if log == nil {
+					log = lines.Read(file, g.history.Agent.Log.Read)
+					log.End = cmp.Or(log.End, files[at].changed)
+					g.scope.Memory.keep(ctx, files[at], log)
 				}
+				g.scope.Progress.count()
 				// A log that does not say where it is from may be this project's.
 				g.add(log, g.scope.holds(log.Dir) || log.Dir == "" && g.scope.mayHold(file))
 			}
@@ -174,4 +198,26 @@ func (g *gatherer) readDatabase(ctx context.Context, path string) {
 	for _, log := range all {
 		g.add(log, log.Dir == "" || g.scope.holds(log.Dir))
 	}
+}
+
+// LastListing reads the head of the agent's latest log. Set it as Environment.LastListing, so that a preview has the
+// skills that come with the user's own account and release. It is nil if no listing is found.
+func LastListing(ctx context.Context, agent loader.Agent, env loader.Environment) *loader.LoggedListing {
+	if agent.Log.Latest == nil || env.Home == "" {
+		return nil
+	}
+	interest := Scope{}.interest()
+	interest.StopsAtListing = true
+	lines := logs.NewLines(ctx, interest)
+	for _, file := range agent.Log.Latest(env) {
+		if !hostpath.IsFile(file.Path) {
+			continue
+		}
+		for _, listing := range lines.Read(file, agent.Log.Read).Listings {
+			if !listing.IsPart {
+				return &loader.LoggedListing{Text: listing.Text, Time: listing.Time}
+			}
+		}
+	}
+	return nil
 }

@@ -90,7 +90,7 @@ func (a *app) set(ctx context.Context, args []string, flags setFlags) error {
 			return err
 		}
 		a.keepsOutput = true
-		a.print("", writer.Good.Render("Written.")+" A conversation that is open keeps the list that it has.")
+		a.print("", writer.Good.Render("Written.")+" It holds from the next conversation.")
 	}
 	return failure
 }

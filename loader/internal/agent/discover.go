@@ -50,6 +50,8 @@ type Host struct {
 	Switches     *Switches
 	Recorded     UseRecord
 	Instructions Instructions
+	// KeepsLogsDays is how long the agent keeps a log, or 0 if it deletes none.
+	KeepsLogsDays int
 	// Failure is the first failure of our own access, after which the plan may lack something.
 	Failure error
 

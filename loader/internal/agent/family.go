@@ -28,6 +28,8 @@ type Traits struct {
 	Redirection  Redirection
 	Sharing      Sharing
 	Log          logs.Format
+	// OpenConversation says in a sentence what one that is open sees of a change. It is empty where that is nothing.
+	OpenConversation string
 }
 
 // Signs show that an agent is in use. A folder that several agents read is no sign of any.

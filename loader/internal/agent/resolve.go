@@ -68,6 +68,8 @@ type Resolution struct {
 	Postscript string
 	// Bundled are the agent's own skills in the listing. We keep their sizes, and not their text.
 	Bundled []Bundled
+	// BuiltIn has the names that a skill takes from the agent, each with what it is: OwnSkill, or a command.
+	BuiltIn map[string]string
 	Budget  *Budget
 	// Unexamined names what bears on the listing and was not read, each as a noun phrase.
 	Unexamined []string
@@ -96,6 +98,20 @@ type Budget struct {
 type Bundled struct {
 	Name               string
 	Characters, Tokens int
+	// WasReplaced is true if the last log has a skill of the user's in its place.
+	WasReplaced bool
+}
+
+// OwnSkill is what BuiltIn has for a bundled skill.
+const OwnSkill = "skill of that name"
+
+// BuiltInSkills is BuiltIn for an agent whose skills can be replaced, and not its commands.
+func BuiltInSkills(skills ...Bundled) map[string]string {
+	names := map[string]string{}
+	for _, skill := range skills {
+		names[skill.Name] = OwnSkill
+	}
+	return names
 }
 
 // LastWins lets the last copy of each name replace the others, and lists it where the first one stood.

@@ -19,9 +19,24 @@ type Source struct {
 	Optional bool
 	// Plugin is the id by which the agent's settings switch the source's plugin, or "".
 	Plugin string
+	// Owner is who puts the files there, and would undo an edit. It is empty where that is the user.
+	Owner Owner
 	// Role is nil for a source that the user named, and may be another agent's.
 	Role Role
 }
+
+// Owner is a program that keeps a folder of skills up to date.
+type Owner string
+
+// The owners.
+const (
+	// Installer is the agent's, for its copy of a plugin.
+	Installer Owner = "installer"
+	// Account is the user's with the agent's maker, whose skills the agent downloads.
+	Account Owner = "account"
+	// Program is the agent itself, for the skills that come with it.
+	Program Owner = "program"
+)
 
 // Scope is the kind of source to the agent that discovered it, such as "project" or "plugin"; or "".
 func (s Source) Scope() string {

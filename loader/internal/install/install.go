@@ -8,6 +8,7 @@ import (
 	"path/filepath"
 	"slices"
 	"strings"
+	"time"
 
 	"github.com/skillscope/skillscope/loader/hostpath"
 )
@@ -28,6 +29,15 @@ type Environment struct {
 	AsInstalled bool
 	// System is the operating system, as runtime.GOOS names it. Empty is this one.
 	System string
+	// LastListing, if set, gives the listing that the agent last sent on this machine, or nil. It settles what no file
+	// tells, such as the skills that come with the user's account. It is called during a load, and at most once.
+	LastListing func() *LoggedListing
+}
+
+// LoggedListing is a listing that an agent has sent, as its log has it.
+type LoggedListing struct {
+	Text string
+	Time time.Time
 }
 
 // Install is an agent's package on this machine.

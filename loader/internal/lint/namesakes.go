@@ -153,3 +153,9 @@ func ListedWithin(c, outer Copy) {
 	fix := "Give the file another name than SKILL.md if it is only a part of that skill."
 	c.report(New(rules.ListedTwice, c.Path, 0, message, fix), &outer, "the skill around it")
 }
+
+// ReplacesBuiltIn reports a skill that has the name of something of the agent's own.
+func ReplacesBuiltIn(c Copy, agentTitle, what string) {
+	message := "it takes the place of " + agentTitle + "'s own " + what
+	*c.Found = append(*c.Found, New(rules.ReplacesBuiltIn, c.Path, 0, message, rules.ReplacesBuiltIn.Remedy()))
+}

@@ -69,13 +69,12 @@ type Call struct {
 
 var (
 	readingTools = []string{"read", "view", "read_file"}
-	shellTools   = []string{"bash", "powershell", "shell", "shell_command", "exec", "exec_command", "run_shell_command"}
+	shellTools   = []string{"bash", "powershell", "shell", "shell_command", "exec_command", "run_shell_command"}
 )
 
 // AddCall notes the uses that a call makes. SkillTool is the agent's tool that loads a skill by name.
 func (l *Log) AddCall(call Call, skillTool string, folders *SkillFolders) {
-	named, matched := folders.namedIn(call.whole)
-	l.Named, l.Matched = append(l.Named, named...), append(l.Matched, matched...)
+	l.AddTraces(call.Arguments, folders)
 	var paths []string
 	switch tool := strings.ToLower(call.Tool); {
 	case call.Tool == skillTool:
@@ -95,6 +94,21 @@ func (l *Log) AddCall(call Call, skillTool string, folders *SkillFolders) {
 	case strings.HasSuffix(tool, "skill") && !strings.HasPrefix(tool, "mcp"):
 		l.Fail(UnknownShape) // the tool may have been renamed
 	}
+	l.addReads(call, paths)
+}
+
+// AddTraces notes the skills' folders that a call names, which need be no use.
+func (l *Log) AddTraces(arguments Arguments, folders *SkillFolders) {
+	named, matched := folders.namedIn(arguments.whole)
+	l.Named, l.Matched = append(l.Named, named...), append(l.Matched, matched...)
+}
+
+// AddCommand notes the skills that a shell command has printed.
+func (l *Log) AddCommand(id, dir, command string, at time.Time) {
+	l.addReads(Call{ID: id, Time: at, Arguments: Arguments{Workdir: Text(dir)}}, filesRead(command))
+}
+
+func (l *Log) addReads(call Call, paths []string) {
 	for _, path := range paths {
 		if filepath.Base(path) != SkillFile {
 			continue
@@ -129,6 +143,10 @@ func (l *Log) AddRequest(id, text string, at time.Time) {
 type Block struct {
 	Type, ID, Name, Text Text
 	Input                Arguments
+	FunctionCall         struct {
+		Name Text
+		Args Arguments
+	}
 }
 
 // Blocks are the content of a message, which is a list of them or plain text.
@@ -141,4 +159,12 @@ func (b *Blocks) UnmarshalJSON(data []byte) error {
 	}
 	*b = Blocks{{Type: "text"}}
 	return (*b)[0].Text.UnmarshalJSON(data)
+}
+
+// CreditToUser is for a program that answers /NAME by calling the tool itself: the last call of that skill was the
+// user's, at this time.
+func (l *Log) CreditToUser(name string, at time.Time) {
+	if last := len(l.Uses) - 1; last >= 0 && l.Uses[last].Name == name {
+		l.Uses[last].ByUser, l.Uses[last].Time, l.Uses[last].turn = true, at, ""
+	}
 }

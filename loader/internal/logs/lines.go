@@ -10,6 +10,7 @@ import (
 	"os"
 	"path/filepath"
 	"regexp"
+	"slices"
 	"time"
 )
 
@@ -26,8 +27,14 @@ type Lines struct {
 	reader *bufio.Reader
 	log    *Log
 	Interest
+	// wantedDir is the last folder that Wants accepted.
+	wantedDir string
 	// line is the current one, and long has room for one that the buffer does not.
 	line, long []byte
+	// texts has the last few that TakeText has decoded, and short has room for a line without its text.
+	texts []takenText
+	short []byte
+	tail  [16 << 10]byte
 }
 
 // NewLines makes a scanner that can be used for one file after another.
@@ -57,7 +64,7 @@ func (l *Lines) Read(file File, read func(*Lines, *Log)) *Log {
 	l.log = log
 	read(l, log)
 	if l.Wants(log.Dir) {
-		log.See(lastTime(opened))
+		log.See(l.lastTime(opened))
 	}
 	if log.Dir == "" || log.Start.IsZero() {
 		log.Fail(UnknownShape)
@@ -68,12 +75,11 @@ func (l *Lines) Read(file File, read func(*Lines, *Log)) *Log {
 var timestamp = regexp.MustCompile(`^"timestamp": ?"([^"]{20,40})"`)
 
 // lastTime finds when a conversation ended, without decoding its last records.
-func lastTime(file *os.File) (last time.Time) {
-	tail := make([]byte, 16<<10)
+func (l *Lines) lastTime(file *os.File) (last time.Time) {
 	size, _ := file.Seek(0, io.SeekEnd)
-	count, _ := file.ReadAt(tail, max(size-int64(len(tail)), 0)) // what was read will do
-	at := bytes.LastIndex(tail[:count], []byte(`"timestamp"`))
-	if found := timestamp.FindSubmatch(tail[max(at, 0):count]); found != nil {
+	count, _ := file.ReadAt(l.tail[:], max(size-int64(len(l.tail)), 0)) // what was read will do
+	at := bytes.LastIndex(l.tail[:count], []byte(`"timestamp"`))
+	if found := timestamp.FindSubmatch(l.tail[max(at, 0):count]); found != nil {
 		last, _ = time.Parse(time.RFC3339, string(found[1]))
 	}
 	return last
@@ -82,8 +88,16 @@ func lastTime(file *os.File) (last time.Time) {
 // Next goes to the next line whose head has none of the marks. Those are for the bulk of a log, such as the results
 // of tools. A line of any other kind is looked at whole, so that a changed layout costs time and not the answer.
 func (l *Lines) Next(passesOver []string) bool {
-	isWanted := l.log.Dir == "" || l.Wants(l.log.Dir)
-	for isWanted && l.ctx.Err() == nil {
+	if l.StopsAtListing && slices.ContainsFunc(l.log.Listings, func(one Listing) bool { return !one.IsPart }) {
+		return false
+	}
+	if l.log.Dir != l.wantedDir && l.log.Dir != "" {
+		if !l.Wants(l.log.Dir) {
+			return false
+		}
+		l.wantedDir = l.log.Dir
+	}
+	for l.ctx.Err() == nil {
 		piece, err := l.reader.ReadSlice('\n')
 		isKept := !holds(piece[:min(len(piece), headSize)], passesOver)
 		l.line = piece
@@ -98,14 +112,19 @@ func (l *Lines) Next(passesOver []string) bool {
 		case isLast && len(piece) == 0 && len(l.line) == 0:
 			return false
 		case len(l.line) == 0:
-		case isLast && isKept && !json.Valid(l.line), !bytes.HasSuffix(bytes.TrimSpace(piece), []byte("}")) &&
-			(!isKept || !bytes.HasSuffix(l.line, []byte("}"))) && len(bytes.TrimSpace(piece)) > 0:
+		case isLast && isKept && !json.Valid(l.line), !l.endsRecord(bytes.TrimSpace(piece), isKept):
 			l.log.Fail(CutShort)
 		case isKept:
 			return true
 		}
 	}
 	return false
+}
+
+// endsRecord takes the last piece of a line. Of a line that is passed over, nothing else is at hand.
+func (l *Lines) endsRecord(piece []byte, isKept bool) bool {
+	closing := []byte("}")
+	return len(piece) == 0 || bytes.HasSuffix(piece, closing) || isKept && bytes.HasSuffix(l.line, closing)
 }
 
 // readLong reads the rest of a line, and returns its last piece. A line that is passed over is not held in memory.
@@ -152,3 +171,31 @@ func Decode[T any](l *Lines) (record T, ok bool) {
 
 // MayNameFolder reports whether the line could hold a path in a skill's folder.
 func (l *Lines) MayNameFolder() bool { return holds(l.line, l.Folders.Marks) }
+
+type takenText struct {
+	quoted []byte
+	text   string
+}
+
+// TakeText cuts the JSON string that follows a key out of the line, and gives its text. Most conversations repeat one
+// long listing, which is then decoded once and held once.
+func (l *Lines) TakeText(key string) (text string, isFound bool) {
+	const mostKept = 16
+	at := bytes.Index(l.line[:min(len(l.line), headSize)], []byte(key+`"`))
+	if at < 0 {
+		return "", false
+	}
+	before, rest := l.line[:at+len(key)], l.line[at+len(key):]
+	known := slices.IndexFunc(l.texts, func(t takenText) bool { return bytes.HasPrefix(rest, t.quoted) })
+	if known < 0 {
+		decoder := json.NewDecoder(bytes.NewReader(rest))
+		if decoder.Decode(&text) != nil {
+			return "", false
+		}
+		taken := takenText{bytes.Clone(rest[:decoder.InputOffset()]), text}
+		known, l.texts = 0, slices.Insert(l.texts[:min(len(l.texts), mostKept)], 0, taken)
+	}
+	l.short = append(append(append(l.short[:0], before...), `""`...), rest[len(l.texts[known].quoted):]...)
+	l.line = l.short
+	return l.texts[known].text, true
+}

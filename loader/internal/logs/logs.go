@@ -4,11 +4,12 @@ package logs
 
 import (
 	"cmp"
-	"io/fs"
 	"os"
+	"path"
 	"path/filepath"
 	"regexp"
 	"slices"
+	"strings"
 	"time"
 
 	"github.com/skillscope/skillscope/loader/internal/install"
@@ -21,11 +22,13 @@ type Format struct {
 	Find func(install.Environment) []File
 	Read func(*Lines, *Log)
 
-	Database     func(install.Environment) string
+	Databases    func(install.Environment) []string
 	ReadDatabase func(query Query, interest Interest) ([]*Log, error)
 
 	// HasListing is true if the agent logs the listing that it sends.
 	HasListing bool
+	// Latest, if set, gives the few logs that are likeliest to have the last listing, the likeliest first.
+	Latest func(install.Environment) []File
 	// ModelVariable, if set, chooses the model that the agent's budget goes by.
 	ModelVariable string
 }
@@ -37,6 +40,8 @@ type Interest struct {
 	// Wants reports whether the log of a working folder is to be read to its end.
 	Wants   func(dir string) bool
 	Folders *SkillFolders
+	// StopsAtListing reads a log only as far as its first whole listing.
+	StopsAtListing bool
 }
 
 // Query runs SQL that only reads, and gives the columns of each row as text.
@@ -155,11 +160,34 @@ func (l *Log) Add(use Use) {
 
 // Glob finds the files that match a pattern below a folder, whose own name may have any character.
 func Glob(dir, pattern string) (paths []string) {
-	found, _ := fs.Glob(os.DirFS(dir), pattern) // the patterns are our own
-	for _, name := range found {
-		paths = append(paths, filepath.Join(dir, name))
+	first, rest, isDeeper := strings.Cut(pattern, "/")
+	entries, _ := os.ReadDir(dir) // what cannot be listed has no log
+	for _, entry := range entries {
+		isMatch, _ := path.Match(first, entry.Name()) // the patterns are our own
+		switch {
+		case isMatch && !isDeeper:
+			paths = append(paths, filepath.Join(dir, entry.Name()))
+		case isMatch && !entry.Type().IsRegular():
+			paths = append(paths, Glob(filepath.Join(dir, entry.Name()), rest)...)
+		}
 	}
 	return paths
+}
+
+// Newest gives a few of the paths, by their last change.
+func Newest(paths []string, count int) (newest []string) {
+	changed := make(map[string]time.Time, len(paths))
+	for _, path := range paths {
+		if info, err := os.Stat(path); err == nil {
+			changed[path] = info.ModTime()
+		}
+	}
+	for len(newest) < count && len(changed) > 0 {
+		next := slices.MaxFunc(paths, func(a, b string) int { return changed[a].Compare(changed[b]) })
+		newest = append(newest, next)
+		delete(changed, next)
+	}
+	return newest
 }
 
 // Files are the logs that match any of the patterns, where a log's place tells nothing more about it.

@@ -70,10 +70,6 @@ func withoutHereDocuments(command string) string {
 		kept.WriteString(line)
 		if found := hereDocument.FindStringSubmatch(line); found != nil {
 			end = found[1]
-			// In a program's source, the lines of a command are one line with escapes.
-			if _, rest, _ := strings.Cut(line, found[0]); strings.Contains(rest, `\n`) {
-				return strings.TrimSuffix(kept.String(), rest)
-			}
 		}
 	}
 	return kept.String()

@@ -34,6 +34,8 @@ type Plugin struct {
 	Manifest *agent.File
 	// Reinstall is the fix for a fault in an installed copy, which its user does not edit. It is "" for other plugins.
 	Reinstall string
+	// Owner is who would replace its files.
+	Owner agent.Owner
 	// Entry is its place in a marketplace, or nil.
 	Entry *Entry
 	// Off is set for one that is installed and not enabled.
@@ -178,4 +180,12 @@ func LocalMarketplace(known jsonfile.Value) string {
 		}
 	}
 	return ""
+}
+
+// Own marks sources as the plugin's.
+func (p *Plugin) Own(sources []agent.Source) []agent.Source {
+	for i := range sources {
+		sources[i].Plugin, sources[i].Owner = p.ID, p.Owner
+	}
+	return sources
 }

@@ -13,7 +13,7 @@ import (
 func TestConformanceInATerminalOfClaude(t *testing.T) {
 	t.Parallel()
 	claude := claudeProgram(t)
-	claude.env = append(claude.env, "ANTHROPIC_API_KEY=")
+	claude.env = append(claude.env, "ANTHROPIC_API_KEY=", "CLAUDE_CODE_DISABLE_TERMINAL_TITLE=1")
 	claude.compareUsage(t, talk{
 		source: "work/.claude/skills",
 		files: files{
@@ -65,7 +65,7 @@ func TestConformanceInATerminalOfCopilot(t *testing.T) {
 			{"cue-1", chatCall("skill", `{"skill":"zz-model"}`)}, {"cue-4", chatCall("skill", `{"skill":"zz-read"}`)},
 		},
 		otherwise: chatDone(1), conversations: 1, logsListing: true,
-		want: map[string]string{"zz-model": "1/0", "zz-user": "0/2", "zz-read": "1/0"},
+		want: map[string]string{"zz-model": "1/0", "zz-user": "0/2", "zz-read": "0/1"},
 	})
 }
 

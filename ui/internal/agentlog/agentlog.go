@@ -42,3 +42,30 @@ func Read(ctx context.Context, setup *project.Setup, scope usage.Scope) *usage.H
 	}
 	return usage.Read(ctx, setup.Library.Agent, setup.Machine.Environment, scope)
 }
+
+// Stamp changes whenever a log within the scope does.
+func Stamp(setup *project.Setup, scope usage.Scope) uint64 {
+	if setup.Settings.Typed.Demo {
+		return 0
+	}
+	return usage.Stamp(setup.Library.Agent, setup.Machine.Environment, scope)
+}
+
+// AwaitChange looks at the logs now and then, and reports true once their stamp has changed, or false when ctx ends.
+// A watch would not do, since an agent writes to its log many times a second, in folders that come and go.
+func AwaitChange(ctx context.Context, setup *project.Setup, scope usage.Scope, stamp uint64) bool {
+	// The pause grows with the number of logs, so that looking takes about a fiftieth of one processor.
+	const leastPause, pausePerLook = 2 * time.Second, 50
+	for pause := leastPause; ; {
+		select {
+		case <-ctx.Done():
+			return false
+		case <-time.After(pause):
+		}
+		start := time.Now()
+		if Stamp(setup, scope) != stamp {
+			return true
+		}
+		pause = max(leastPause, pausePerLook*time.Since(start))
+	}
+}

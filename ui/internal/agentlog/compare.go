@@ -122,7 +122,12 @@ func (c *comparison) withoutBundled(entries []loader.ListedEntry) (others []load
 	release, _ := loader.ParseAgent(c.Agent.Name + "@" + c.Release)
 	var place *string
 	for _, entry := range entries {
-		isKnown := slices.ContainsFunc(c.snapshot.Bundled, func(b loader.Bundled) bool { return b.Name == entry.Name })
+		at := slices.IndexFunc(c.snapshot.Bundled, func(b loader.Bundled) bool { return b.Name == entry.Name })
+		if at >= 0 && c.snapshot.Bundled[at].WasReplaced {
+			others = append(others, entry)
+			continue
+		}
+		isKnown := at >= 0
 		isAmongThem := release.Trust != loader.Verified && place != nil && entry.Path == *place &&
 			!strings.Contains(entry.Name, ":")
 		if c.snapshot.Group(entry.Name) == nil && (isKnown || isAmongThem) {

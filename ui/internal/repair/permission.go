@@ -95,6 +95,8 @@ func refuseToWrite(setup *project.Setup, snapshot *loader.Snapshot, d loader.Dia
 	switch {
 	case source.Scope() == "bundled", comesWithProgram(setup, file, bundled):
 		return fmt.Errorf("%w: it comes with a program, and the next update would undo the fix", ErrNotTheProjects)
+	case source.Scope() == "account":
+		return fmt.Errorf("%w: it comes from your account, and the next sync would undo the fix", ErrNotTheProjects)
 	case source.Scope() == "plugin" && !holds(setup, file):
 		return fmt.Errorf("%w: it belongs to an installed plugin", ErrNotTheProjects)
 	case !isNamed && !holds(setup, file):

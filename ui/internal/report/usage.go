@@ -77,6 +77,9 @@ func times(n int) string {
 func Period(h *usage.History) string {
 	line := text.Count(h.Conversations, "conversation") + " in " +
 		text.Count(int(math.Round(h.Scope.Now.Sub(h.Scope.Since).Hours()/24)), "day")
+	if h.KeptDays > 0 {
+		line += ", though " + h.Agent.Title + " keeps its logs for only " + text.Count(h.KeptDays, "day")
+	}
 	if h.IsMadeUp {
 		line += ", made up for the demo"
 	}

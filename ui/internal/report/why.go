@@ -90,7 +90,7 @@ func (w Writer) allClear(snapshot *loader.Snapshot) string {
 	if !w.Reporting.FixedOrder {
 		next = " Make sure that the agent is given these sources."
 	}
-	return examined + "." + next + " A conversation that is open keeps the list that it started with."
+	return examined + "." + next + " " + OpenConversation(snapshot.Agent)
 }
 
 func (w Writer) headline(e *explain.Explanation) string {
@@ -246,4 +246,9 @@ func (w Writer) AcrossSetups(problems []explain.Problem) (lines []string) {
 		return nil
 	}
 	return append(w.Heading("Findings across the project's set-ups"), lines...)
+}
+
+// OpenConversation says what a conversation that is open sees of a change.
+func OpenConversation(agent loader.Agent) string {
+	return cmp.Or(agent.OpenConversation, "A conversation that is open keeps the list that it started with.")
 }

@@ -145,7 +145,7 @@ func (p *planner) withNoUse(state loader.State) (wishes []Wish) {
 // maySwitch is false of what the user, the agent's makers or an administrator has decided.
 func (p *planner) maySwitch(c *loader.Copy, state loader.State) bool {
 	_, isTheUsers := p.request.Wishes.For(p.Snapshot, c)
-	isOthers := slices.Contains([]string{"bundled", "managed", "admin"}, p.Sources[c.Source].Scope())
+	isOthers := slices.Contains([]string{"bundled", "managed", "admin", "account"}, p.Sources[c.Source].Scope())
 	return isOffered(c) && c.State() != state && !isTheUsers && !isOthers &&
 		!slices.Contains(p.switches.Pinned, c.Name) && (state != loader.StateOff || !p.standsIn[c.Path]) &&
 		Refusal(p.switches, p.Snapshot, p.Group(c.Name), state) == nil

@@ -1,6 +1,9 @@
 package claude
 
-import "strings"
+import (
+	"slices"
+	"strings"
+)
 
 // bundledSkill is a skill of release 2.1.358's own, by its size alone.
 type bundledSkill struct {
@@ -9,6 +12,8 @@ type bundledSkill struct {
 	width, tokens int
 	// yields marks one that can lose its description to the budget, and stays one that disableBundledSkills leaves.
 	yields, stays bool
+	// needsSignIn marks one that only a subscriber gets.
+	needsSignIn bool
 }
 
 var bundledSkills = []bundledSkill{
@@ -19,6 +24,7 @@ var bundledSkills = []bundledSkill{
 	{name: "simplify", width: 176, tokens: 42},
 	{name: "fewer-permission-prompts", width: 163, tokens: 38},
 	{name: "loop", width: 336, tokens: 91},
+	{name: "schedule", width: 451, tokens: 107, needsSignIn: true},
 	{name: "claude-api", width: 1170, tokens: 322},
 	{name: "workflow-authoring", width: 230, tokens: 50},
 	{name: "run", width: 361, tokens: 81},
@@ -34,3 +40,11 @@ var commandNames = strings.Fields(`add-dir agents autocompact background batch b
 	plugin powerup radio recap release-notes reload-plugins reload-skills rename resume rewind run-skill-generator
 	sandbox scroll-speed setup-bedrock skills status statusline stickers subtask tasks team-onboarding terminal-setup
 	theme tui usage verify workflows`)
+
+func builtInNames() []string {
+	names := slices.Clone(commandNames)
+	for _, skill := range bundledSkills {
+		names = append(names, skill.name)
+	}
+	return names
+}

@@ -30,6 +30,8 @@ type role struct {
 	// commands marks a source of Markdown files, and only names the one file or folder in it that counts.
 	commands bool
 	only     string
+	// holdsAccounts marks the personal folder, unless the user has a skill called "synced" in it.
+	holdsAccounts bool
 	// plugin is the name that its skills get before theirs.
 	plugin      string
 	restriction fault.Restriction
@@ -47,7 +49,7 @@ func roleOf(source agent.Source) role {
 func (claude) Profile() agent.Profile {
 	return agent.Profile{
 		Unexamined: []string{
-			"its command line", "skills from an account or an MCP server",
+			"its command line", "skills from an MCP server",
 			"the rarer keys of its settings, of which an invalid one voids its file",
 		},
 		Listing: agent.Listing{
@@ -68,7 +70,11 @@ func (claude) Search(source agent.Source) walk.Search {
 	case r.plugin != "":
 		search.OwnFile = walk.OwnFileAlone
 	default:
-		search.Skips = func(name string) bool { return strings.EqualFold(name, "synced") }
+		search.Skips = func(name string) bool { return strings.EqualFold(name, syncedFolder) }
+		// The agent keeps an account's skills there, which are a source of their own.
+		if source.Role == nil || r.holdsAccounts {
+			search.Reserved = []string{syncedFolder, ".trash"}
+		}
 	}
 	return search
 }

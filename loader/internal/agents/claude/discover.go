@@ -8,6 +8,7 @@ import (
 
 	"github.com/skillscope/skillscope/loader/internal/agent"
 	"github.com/skillscope/skillscope/loader/internal/jsonfile"
+	"github.com/skillscope/skillscope/loader/internal/walk"
 )
 
 // finder gathers sources from the highest priority down, which is also the order of the listing.
@@ -28,12 +29,15 @@ func (c claude) Discover(host *agent.Host) agent.Plan {
 	c.settings, host.Switches, host.Instructions = f.settings, f.switches(), f.instructions()
 	host.Recorded.Skills, host.Recorded.Plugins = lastUses(f.state.Get("skillUsage")),
 		lastUses(f.state.Get("pluginUsage"))
+	host.KeepsLogsDays, f.settings.account = f.settings.keptDays, f.readAccount()
 	if host.Extent == agent.SettingsOnly {
 		return agent.Plan{Configured: c}
 	}
 	plugins := f.loadablePlugins()
 	sources := slices.Concat(f.levels("skills"), f.levels("commands"), f.pluginSources(plugins), f.packages())
+	sources = append(sources, f.accountSkills(sources)...)
 	f.readSubagents(c, plugins)
+	f.applyMainAgent()
 	return agent.Plan{Sources: agent.Reversed(sources), Configured: c}
 }
 
@@ -65,6 +69,7 @@ func (f finder) levels(kind string) []agent.Source {
 	}
 	user, project := own, own
 	user.scope, project.scope = "user", "project"
+	user.holdsAccounts = !f.IsFile(filepath.Join(f.personal, kind, syncedFolder, walk.SkillFile))
 	dirs, usual := f.projectFolders(kind)
 	sources := slices.Concat(
 		agent.WithRole(managed,

@@ -7,35 +7,67 @@ import (
 	"slices"
 	"strings"
 	"time"
+	"unicode"
+	"unicode/utf8"
 
-	"github.com/skillscope/skillscope/loader/hostpath"
 	"github.com/skillscope/skillscope/loader/internal/install"
 	"github.com/skillscope/skillscope/loader/internal/logs"
 )
 
-var logFormat = logs.Format{Find: findLogs, Read: readLog, HasListing: true, ModelVariable: "ANTHROPIC_MODEL"}
+var logFormat = logs.Format{
+	Find: findLogs, Latest: latestLogs, Read: readLog, HasListing: true, ModelVariable: "ANTHROPIC_MODEL",
+}
 
-var unsafeInFolder = regexp.MustCompile(`[^a-zA-Z0-9]+`)
+// lettersAndDigits is what a path and the name of its folder of logs have in common.
+func lettersAndDigits(path string) string {
+	return strings.Map(func(r rune) rune {
+		if r < utf8.RuneSelf && (unicode.IsLetter(r) || unicode.IsDigit(r)) {
+			return unicode.ToLower(r)
+		}
+		return -1
+	}, path)
+}
+
+func logFolder(env install.Environment) string {
+	return filepath.Join(cmp.Or(env.Getenv("CLAUDE_CONFIG_DIR"), filepath.Join(env.Home, ".claude")), "projects")
+}
 
 func findLogs(env install.Environment) (files []logs.File) {
-	dir := filepath.Join(cmp.Or(env.Getenv("CLAUDE_CONFIG_DIR"), filepath.Join(env.Home, ".claude")), "projects")
-	for _, project := range logs.Glob(dir, "*") {
+	for _, project := range logs.Glob(logFolder(env), "*") {
 		// The folder is named after the working one, with dashes for all signs, and is cut when it gets long.
-		name := unsafeInFolder.ReplaceAllString(filepath.Base(project), "-")
+		name := lettersAndDigits(filepath.Base(project))
 		mayBeOf := func(dir string) bool {
 			const longestKept = 150
-			start := unsafeInFolder.ReplaceAllString(dir, "-")
+			start := lettersAndDigits(dir)
 			return strings.HasPrefix(name, start[:min(len(start), longestKept)])
 		}
-		for _, pattern := range []string{"*.jsonl*", "*/subagents/*.jsonl*", "*/subagents/*/*/agent-*.jsonl*"} {
-			for _, path := range logs.Glob(project, pattern) {
-				file := logs.File{Path: path, MayBeOf: mayBeOf}
-				if below, _ := hostpath.Relative(path, project); strings.Contains(below, "/") {
-					file.Parent, _, _ = strings.Cut(below, "/")
-				}
-				files = append(files, file)
+		for _, child := range logs.Glob(project, "*") {
+			if strings.Contains(filepath.Base(child), ".jsonl") {
+				files = append(files, logs.File{Path: child, MayBeOf: mayBeOf})
+				continue
+			}
+			subagents := filepath.Join(child, "subagents")
+			for _, path := range append(logs.Glob(subagents, "*.jsonl*"),
+				logs.Glob(subagents, "*/*/agent-*.jsonl*")...) {
+				files = append(files, logs.File{Path: path, MayBeOf: mayBeOf, Parent: filepath.Base(child)})
 			}
 		}
+	}
+	return files
+}
+
+// latestLogs are those of the working folder, or else of the project that was last worked in. A conversation that ended
+// before its first request has no listing, so there are a few.
+func latestLogs(env install.Environment) (files []logs.File) {
+	const most = 5
+	paths := logs.Glob(filepath.Join(logFolder(env), notInFolderName.ReplaceAllString(env.Dir, "-")), "*.jsonl")
+	if paths == nil {
+		for _, project := range logs.Newest(logs.Glob(logFolder(env), "*"), 1) {
+			paths = logs.Glob(project, "*.jsonl")
+		}
+	}
+	for _, path := range logs.Newest(paths, most) {
+		files = append(files, logs.File{Path: path})
 	}
 	return files
 }
@@ -45,11 +77,13 @@ type logRecord struct {
 	Timestamp                           time.Time
 	IsSidechain, IsMeta                 bool
 	Message                             struct{ Content logs.Blocks }
-	Attachment                          struct {
-		Type      string
-		Content   logs.Text
-		IsInitial *bool
-		Identity  struct{ ModelID string }
+	// Content is that of a record of the program's own.
+	Content    logs.Text
+	Attachment struct {
+		Type, Filename string
+		Content        logs.Text
+		IsInitial      *bool
+		Identity       struct{ ModelID string }
 	}
 }
 
@@ -62,21 +96,30 @@ const pluginTool = "mcp__plugin_"
 // bodyMark opens the message that gives the model a skill's body.
 const bodyMark = "Base directory for this skill"
 
+// forkMark opens the only record of a skill with "context: fork" that the user has called in a terminal.
+const forkMark = "<forked-skill-launch>"
+
+var forkedSkill = regexp.MustCompile(forkMark + `\{[^\n]*?"skillName":"([^"]+)"`)
+
 var commandName = regexp.MustCompile(`^(?:<command-message>.*</command-message>\s*)?<command-name>/?([^<\s]+)</`)
 
 func readLog(lines *logs.Lines, log *logs.Log) {
 	hasOtherRecords, bodies := false, 0
 	for lines.Next(bulk) {
+		listing, hasListing := lines.TakeText(`"type":"skill_listing","content":`)
 		isReply := lines.Opens(`"role":"assistant"`)
 		isOpening := log.Dir == "" || !log.IsAnswered && lines.Has(`"assistant"`)
 		if !isOpening && !lines.Has(`kill"`, pluginTool, `"subagent_type"`) && !lines.MayNameFolder() &&
-			(isReply || !lines.Has("<command-name>", `_listing"`, `"identity"`, bodyMark)) {
+			(isReply || !lines.Has("<command-name>", forkMark, `_listing"`, `"identity"`, bodyMark)) {
 			continue
 		}
 		r, ok := logs.Decode[logRecord](lines)
 		hasOtherRecords = hasOtherRecords || r.Type == "" || r.UUID != ""
 		if !ok {
 			continue
+		}
+		if hasListing {
+			r.Attachment.Content = logs.Text(listing)
 		}
 		if log.Dir == "" && r.Cwd != "" {
 			log.Dir, log.Opening = r.Cwd, r.UUID+r.Timestamp.String()
@@ -110,6 +153,12 @@ func (r *logRecord) addTo(log *logs.Log, folders *logs.SkillFolders) {
 			!*attached.IsInitial)
 	case attached.Type == "model" && !r.IsSidechain:
 		log.Model = attached.Identity.ModelID
+	case attached.Type == "file" && filepath.Base(attached.Filename) == logs.SkillFile && !r.IsSidechain:
+		log.Add(logs.Use{ID: r.UUID, Path: attached.Filename, Time: r.Timestamp, ByUser: true})
+	case r.Type == "system":
+		if found := forkedSkill.FindStringSubmatch(string(r.Content)); found != nil {
+			log.Add(logs.Use{ID: r.UUID, Name: strings.Clone(found[1]), Time: r.Timestamp, ByUser: true})
+		}
 	case r.Type == "assistant":
 		if r.Message.Content == nil {
 			log.Fail(logs.UnknownShape)

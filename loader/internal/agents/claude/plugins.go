@@ -24,6 +24,7 @@ var pluginKind = plugin.Kind{
 
 func (f finder) loadablePlugins() []*plugin.Plugin {
 	all := plugin.Besides(pluginKind.InRepository(f.Host), append(f.installed(), f.amongSkills()...))
+	all = plugin.Besides(all, f.accountPlugins())
 	return slices.DeleteFunc(all, func(p *plugin.Plugin) bool { return !isLoadable(p) })
 }
 
@@ -33,10 +34,14 @@ func (f finder) pluginSources(plugins []*plugin.Plugin) []agent.Source {
 	for _, p := range plugins {
 		r := role{scope: "plugin", plugin: p.Name,
 			restriction: cmp.Or(p.Off, f.settings.unset("CLAUDE_CODE_SAFE_MODE"))}
-		commands = append(commands, agent.OfPlugin(p.ID, f.commandsOf(p, r))...)
-		skills = append(skills, agent.OfPlugin(p.ID, f.skillsOf(p, r))...)
+		commands = append(commands, p.Own(f.commandsOf(p, r))...)
+		skills = append(skills, p.Own(f.skillsOf(p, r))...)
 	}
 	return append(commands, skills...)
+}
+
+func (f finder) pluginsFolder() string {
+	return cmp.Or(f.Getenv("CLAUDE_CODE_PLUGIN_CACHE_DIR"), filepath.Join(f.personal, "plugins"))
 }
 
 // registry is the agent's record of what it has installed.
@@ -48,7 +53,7 @@ type registry struct {
 
 // installed runs in the order of enabledPlugins, and ends with the plugins that no setting mentions.
 func (f finder) installed() (plugins []*plugin.Plugin) {
-	dir := cmp.Or(f.Getenv("CLAUDE_CODE_PLUGIN_CACHE_DIR"), filepath.Join(f.personal, "plugins"))
+	dir := f.pluginsFolder()
 	format := agent.Format{Rule: rules.PluginManifest, Outcome: "the plugins that it records do not load"}
 	r := registry{
 		finder: f, marketplaces: map[string]plugin.Marketplace{},
@@ -122,7 +127,7 @@ func (r registry) open(id string) (p *plugin.Plugin, obstacle string) {
 	p = pluginKind.Open(r.Host, root, name)
 	p.Entry, p.ID = entry, id
 	if root != entry.Root {
-		p.Reinstall = agent.Run("claude plugin install", id)
+		p.Reinstall, p.Owner = agent.Run("claude plugin install", id), agent.Installer
 	}
 	return p, ""
 }

@@ -43,6 +43,10 @@ func (c claude) Judge(source agent.Source, r *judge.Reading) {
 	r.AllowedTools = r.List("allowed-tools", ", ")
 
 	r.Restrict(role.restriction)
+	if role.scope == accountScope {
+		r.Alias, r.Description = "", asPlainText.Replace(r.Description)
+		c.settings.account.judge(r)
+	}
 	if value := r.Fields.Get(judge.UserOnly); value != nil && agent.IsOn(value.Text) {
 		r.KeepForUser()
 	}

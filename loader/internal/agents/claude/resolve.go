@@ -11,17 +11,27 @@ import (
 
 func (c claude) Resolve(catalog *agent.Catalog) agent.Resolution {
 	ranked := rank(catalog)
-	listed := decide(ranked, catalog.Names)
-	entries := c.entries(ranked, listed)
+	last, bundled := c.settings.account.lastListing(), c.settings.bundled()
+	listed := last.placeAccount(decide(ranked, catalog.Names), catalog)
+	entries := c.entries(ranked, listed, bundled)
 	budget := c.settings.budget(catalog.ContextWindow)
 	c.fit(entries, budget)
 	c.settings.advise(budget)
 
 	resolution := agent.Resolution{Listed: listed, Overrides: true, Budget: budget}
+	resolution.BuiltIn = map[string]string{}
+	for _, name := range commandNames {
+		resolution.BuiltIn[name] = "command /" + name
+	}
+	for _, skill := range bundled {
+		resolution.BuiltIn[skill.name] = agent.OwnSkill
+	}
 	written := make([]agent.Entry, len(listed))
 	for i, e := range entries {
 		if e.candidate == nil {
-			resolution.Bundled = append(resolution.Bundled, e.asBundled())
+			size := e.asBundled()
+			size.WasReplaced = last.wasReplaced(e.name)
+			resolution.Bundled = append(resolution.Bundled, size)
 			continue
 		}
 		written[i].Text = e.head
@@ -98,8 +108,8 @@ func (e entry) asBundled() agent.Bundled {
 	return size
 }
 
-func (c claude) entries(ranked, listed []*agent.Candidate) []entry {
-	entries := make([]entry, 0, len(listed)+len(bundledSkills))
+func (c claude) entries(ranked, listed []*agent.Candidate, bundled []bundledSkill) []entry {
+	entries := make([]entry, 0, len(listed)+len(bundled))
 	aliases := secondNames(ranked)
 	for _, skill := range listed {
 		e := entry{candidate: skill, name: skill.Name, head: "- " + skill.Name, bare: skill.Restriction != nil}
@@ -109,7 +119,7 @@ func (c claude) entries(ranked, listed []*agent.Candidate) []entry {
 		e.extra = len(": ") + width(skill.Description)
 		entries = append(entries, e)
 	}
-	for _, skill := range bundledSkills {
+	for _, skill := range bundled {
 		override := c.settings.overrides[skill.name].Value
 		isReplaced := slices.ContainsFunc(listed, func(own *agent.Candidate) bool { return own.Name == skill.name })
 		isOff := c.settings.noBundled && !skill.stays || c.settings.noSkills.Outcome != "" || hides(override)
@@ -132,11 +142,8 @@ func secondNames(ranked []*agent.Candidate) map[*agent.Candidate]bool {
 		return c.ShadowedBy != nil || c.Restriction != nil && c.Restriction.Outcome == fault.Later
 	})
 	taken, shown := map[string]bool{}, map[*agent.Candidate]bool{}
-	for _, name := range commandNames {
+	for _, name := range builtInNames() {
 		taken[name] = true
-	}
-	for _, skill := range bundledSkills {
-		taken[skill.name] = true
 	}
 	for _, c := range loaded {
 		taken[c.Name] = true

@@ -20,7 +20,8 @@ type settings struct {
 	overrides map[string]agent.Setting[string]
 	env       map[string]agent.Setting[string]
 	// model is the setting, and subagentModel that of the sub-agent that these settings are for.
-	model, subagentModel string
+	// definedModel is the one that its file names, if any.
+	model, subagentModel, definedModel string
 	// denied are the rules of permissions.deny.
 	denied []agent.Setting[string]
 	share  agent.Setting[float64]
@@ -33,6 +34,15 @@ type settings struct {
 	plugins []agent.Keyed[bool]
 	// marketplaces has the folder of each that a setting declares and that is used in place.
 	marketplaces map[string]string
+
+	// mainAgent is the definition that the setting "agent" puts in the place of the agent's own.
+	mainAgent agent.Setting[string]
+	keptDays  int
+	// noAccountSkills and noAccountPlugins are set where those are not synced, and hasKeyHelper where a script gives
+	// an API key.
+	noAccountSkills, noAccountPlugins fault.Restriction
+	hasKeyHelper                      bool
+	account                           *account
 
 	usage     map[string]float64
 	usageFile string
@@ -51,7 +61,8 @@ var (
 		"CLAUDE_CODE_DISABLE_BUNDLED_SKILLS", "CLAUDE_CODE_DISABLE_POLICY_SKILLS",
 		"CLAUDE_CODE_SIMPLE", "CLAUDE_CODE_SAFE_MODE", subagentModel, seedVariable, "ANTHROPIC_DEFAULT_MODEL",
 		"ANTHROPIC_DEFAULT_OPUS_MODEL", "ANTHROPIC_DEFAULT_SONNET_MODEL", "ANTHROPIC_DEFAULT_HAIKU_MODEL",
-		"ANTHROPIC_DEFAULT_FABLE_MODEL",
+		"ANTHROPIC_DEFAULT_FABLE_MODEL", "ANTHROPIC_API_KEY", "ANTHROPIC_AUTH_TOKEN", "CLAUDE_CODE_OAUTH_TOKEN",
+		"CLAUDE_CODE_USE_BEDROCK", "CLAUDE_CODE_USE_VERTEX", "CLAUDE_CODE_USE_FOUNDRY",
 	}
 )
 
@@ -64,11 +75,12 @@ func managedFolder(host *agent.Host) string {
 		`C:\Program Files\ClaudeCode`)
 }
 
-// readSettings takes the levels in rising priority. Only the local file is also looked for at the repository's root.
+// readSettings takes the levels in rising priority. Only the local file is also looked for at the repository's root,
+// and for a worktree in its main checkout.
 func readSettings(host *agent.Host, personal, root string) *settings {
 	s := &settings{
 		overrides: map[string]agent.Setting[string]{}, env: map[string]agent.Setting[string]{},
-		marketplaces: map[string]string{},
+		marketplaces: map[string]string{}, keptDays: 30,
 	}
 	for _, name := range variables {
 		s.env[name] = agent.Setting[string]{Value: host.Getenv(name)}
@@ -78,9 +90,14 @@ func readSettings(host *agent.Host, personal, root string) *settings {
 		filepath.Join(host.Dir, ".claude", "settings.json"),
 		filepath.Join(host.Dir, ".claude", "settings.local.json"),
 		filepath.Join(cmp.Or(root, host.Dir), ".claude", "settings.local.json"),
+		filepath.Join(cmp.Or(host.MainCheckout(root), root, host.Dir), ".claude", "settings.local.json"),
 	} {
 		if file := host.ReadJSON(path, agent.Optional(jsonfile.Strict)); isValid(file) {
 			s.take(file)
+			// A repository's shared file cannot stop the sync.
+			if path != filepath.Join(host.Dir, ".claude", "settings.json") || host.Dir == host.Home {
+				s.takeSync(file)
+			}
 		}
 	}
 	s.takeManaged(host, filepath.Join(managedFolder(host), "managed-settings.json"))
@@ -111,6 +128,7 @@ func (s *settings) takeManaged(host *agent.Host, path string) {
 	file := host.ReadJSON(path, agent.Fatal(jsonfile.Strict))
 	file.DropInvalid(isValid)
 	s.take(file)
+	s.takeSync(file)
 	const key = "strictPluginOnlyCustomization"
 	value := file.Get(key)
 	namesSkills := func(item jsonfile.Value) bool { return item.Text() == "skills" }
@@ -143,6 +161,11 @@ func (s *settings) take(file *agent.File) {
 		}
 	}
 	s.plugins = plugin.Switches(s.plugins, file)
+	if name := file.Get("agent"); name.Kind() == jsonfile.String {
+		s.mainAgent = agent.Setting[string]{Value: name.Text(), Place: file.At(name)}
+	}
+	s.keptDays = cmp.Or(int(file.Get("cleanupPeriodDays").Number()), s.keptDays)
+	s.hasKeyHelper = s.hasKeyHelper || file.Get("apiKeyHelper").Text() != ""
 	s.model = cmp.Or(file.Get("model").Text(), s.model)
 	s.maxDescription = cmp.Or(int(file.Get("skillListingMaxDescChars").Number()), s.maxDescription)
 	if share := file.Get("skillListingBudgetFraction"); share.Kind() == jsonfile.Number {

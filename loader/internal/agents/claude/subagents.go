@@ -3,8 +3,11 @@ package claude
 import (
 	"cmp"
 	"path/filepath"
+	"slices"
+	"strings"
 
 	"github.com/skillscope/skillscope/loader/internal/agent"
+	"github.com/skillscope/skillscope/loader/internal/chars"
 	"github.com/skillscope/skillscope/loader/internal/plugin"
 )
 
@@ -62,7 +65,30 @@ func (c claude) subagent(d agent.Definition, name string) agent.Subagent {
 	if model := cmp.Or(d.Text("model"), own.env[subagentModel].Value); model != "inherit" {
 		own.subagentModel = model
 	}
+	if model := d.Text("model"); model != "inherit" {
+		own.definedModel = model
+	}
 	c.settings = &own
 	s.Configured = c
 	return s
+}
+
+// applyMainAgent gives the agent itself the tools and the model of the definition that the setting "agent" names.
+func (f finder) applyMainAgent() {
+	chosen := f.settings.mainAgent
+	at := slices.IndexFunc(f.Subagents, func(s agent.Subagent) bool {
+		return s.Name == chosen.Value || strings.HasSuffix(s.Name, ":"+chosen.Value)
+	})
+	if at < 0 {
+		return
+	}
+	if f.Subagents[at].NoListing.Outcome != "" {
+		f.settings.noSkills = cmp.Or(f.settings.noSkills, chosen.Hides(
+			"the setting agent makes "+chars.Quoted(chosen.Value)+" the main agent, and its tools lack "+skillTool+
+				", so no skill is listed",
+			"Add "+skillTool+" to the tools in "+f.Subagents[at].Path+", or delete that setting."))
+	}
+	if configured, isClaude := f.Subagents[at].Configured.(claude); isClaude {
+		f.settings.model = cmp.Or(configured.settings.definedModel, f.settings.model)
+	}
 }

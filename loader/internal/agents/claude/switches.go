@@ -11,6 +11,7 @@ import (
 
 func (f finder) switches() *agent.Switches {
 	project := cmp.Or(f.root, f.Dir)
+	main := cmp.Or(f.MainCheckout(f.root), project) // whose local settings win in each of its worktrees
 	var pinned []string
 	for name, override := range f.settings.overrides {
 		if override.Value == "on" {
@@ -20,7 +21,7 @@ func (f finder) switches() *agent.Switches {
 	return &agent.Switches{
 		States: []agent.State{agent.On, agent.NameOnly, agent.Off}, OnlyWholePlugins: true, Pinned: pinned,
 		Scopes: []agent.Scope{
-			{Name: "local", Path: filepath.Join(project, ".claude", "settings.local.json"), Project: project},
+			{Name: "local", Path: filepath.Join(main, ".claude", "settings.local.json"), Project: main},
 			{Name: "project", Path: filepath.Join(f.Dir, ".claude", "settings.json"), Project: project},
 			{Name: "user", Path: filepath.Join(f.personal, "settings.json")},
 		},

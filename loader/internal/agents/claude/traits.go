@@ -10,6 +10,8 @@ import (
 
 var traits = agent.Traits{
 	Title: "Claude Code", Log: logFormat,
+	OpenConversation: "A conversation that is open hears of a new skill with its next request, and keeps the entries " +
+		"that it was sent.",
 	Signs: agent.Signs{
 		Python:  []string{"claude-agent-sdk"},
 		Node:    []string{"@anthropic-ai/claude-agent-sdk", "@anthropic-ai/claude-code"},

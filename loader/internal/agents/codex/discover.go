@@ -34,6 +34,7 @@ func (c codex) Discover(host *agent.Host) agent.Plan {
 	host.SkipManagedProfile("com.openai.codex")
 	c.settings, host.Switches, host.Instructions = f.settings, f.switches(), f.instructions(levels)
 	system := agent.Conventional("Bundled", f.home, "skills", ".system")
+	system.Owner = agent.Program
 	if host.Extent == agent.SettingsOnly || !host.IsDir(system.Path) {
 		f.unwritten = system.Path
 	}

@@ -5,6 +5,7 @@ import (
 	"cmp"
 	"encoding/json"
 	"fmt"
+	"net/url"
 	"path/filepath"
 	"regexp"
 	"strings"
@@ -36,19 +37,42 @@ type logRecord struct {
 		Source                           json.RawMessage
 		Content                          logs.Blocks
 		Arguments, Input, Action         logs.Arguments
+		Item                             struct {
+			Type, ID, Cwd logs.Text
+			Command       json.RawMessage
+		}
 	}
 }
 
 // bulk marks the records that repeat others, or that hold what a tool returned.
 var bulk = []string{
-	`_output"`, `"type":"item_completed"`, `"type":"token_count"`, `"type":"reasoning"`, `"type":"world_state"`,
+	`_call_output"`, `_search_output"`, `"type":"token_count"`, `"type":"reasoning"`, `"type":"world_state"`,
 	`"type":"compacted"`,
+}
+
+// commandItem is the kind of item that has a command as it was run, with its folder.
+const commandItem = "CommandExecution"
+
+// folderOf takes a path, or a file URL.
+func folderOf(address string) string {
+	parsed, err := url.Parse(address)
+	if err != nil || parsed.Scheme != "file" {
+		return address
+	}
+	if withDrive := strings.TrimPrefix(parsed.Path, "/"); filepath.VolumeName(withDrive) != "" {
+		return withDrive
+	}
+	return parsed.Path
 }
 
 var chosenSkill = regexp.MustCompile(`^<skill>\s*<name>(.+?)</name>\s*(?:<path>(.*?)</path>)?`)
 
 func readLog(lines *logs.Lines, log *logs.Log) {
 	for lines.Next(bulk) {
+		// Any other item repeats a record.
+		if lines.Opens(`"type":"item_completed"`) && !lines.Opens(`"`+commandItem+`"`) {
+			continue
+		}
 		isOpening := log.Dir == "" || !log.IsAnswered && lines.Has(`"assistant"`, `_call"`)
 		if !isOpening && !lines.Has("<skill", `_context"`, `_started"`) && !lines.MayNameFolder() {
 			continue
@@ -71,10 +95,19 @@ func (r *logRecord) addTo(log *logs.Log, folders *logs.SkillFolders) {
 		log.Model, log.Turn = string(p.Model), cmp.Or(string(p.TurnID), r.Timestamp.String())
 	case p.Type == "task_started":
 		log.Window = p.UsableWindow * 100 / usablePercent
+	case p.Item.Type == commandItem:
+		var words []string
+		if json.Unmarshal(p.Item.Command, &words) != nil {
+			log.Fail(logs.UnknownShape)
+		}
+		log.AddCommand(string(p.Item.ID), folderOf(string(p.Item.Cwd)), strings.Join(words, " "), r.Timestamp)
 	case r.Type != "response_item":
 	case p.Type == "message":
 		log.IsAnswered = log.IsAnswered || p.Role == "assistant"
 		r.addMessage(log)
+	case p.Name == "exec": // a program, each of whose commands gets an item if it runs
+		log.IsAnswered = true
+		log.AddTraces(p.Input, folders)
 	case strings.HasSuffix(string(p.Type), "_call"):
 		log.IsAnswered = true
 		for _, arguments := range []logs.Arguments{p.Arguments, p.Input, p.Action} {

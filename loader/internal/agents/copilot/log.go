@@ -35,6 +35,8 @@ type logRecord struct {
 var bulk = []string{`{"type":"tool.execution_complete"`, `{"type":"model.`, `{"type":"skill.context_`}
 
 func readLog(lines *logs.Lines, log *logs.Log) {
+	var called userCalls
+	defer called.addTo(log)
 	for lines.Next(bulk) {
 		log.IsAnswered = log.IsAnswered || lines.Has(`"assistant.message"`)
 		if log.Dir != "" && !lines.Has(`kill.`, "<available_skills>", `"user.message"`) && !lines.MayNameFolder() {
@@ -42,12 +44,12 @@ func readLog(lines *logs.Lines, log *logs.Log) {
 		}
 		if r, ok := logs.Decode[logRecord](lines); ok {
 			log.See(r.Timestamp)
-			r.addTo(log, lines.Folders)
+			r.addTo(log, lines.Folders, &called)
 		}
 	}
 }
 
-func (r *logRecord) addTo(log *logs.Log, folders *logs.SkillFolders) {
+func (r *logRecord) addTo(log *logs.Log, folders *logs.SkillFolders, called *userCalls) {
 	switch d := &r.Data; r.Type {
 	case "session.start":
 		log.ID, log.Dir = string(d.SessionID), d.Context.Cwd
@@ -59,14 +61,16 @@ func (r *logRecord) addTo(log *logs.Log, folders *logs.SkillFolders) {
 		}
 	case "user.message":
 		if r.AgentID == "" {
-			log.AddRequest(r.ID, string(d.Content), r.Timestamp)
+			called.request(log, r)
 		}
 	case "skill.invoked", "skill.invoked_ref":
-		if d.Trigger != "context-load" { // that is a skill which an agent starts with
-			log.Add(logs.Use{
-				ID: r.ID, Name: string(d.Name), Path: string(d.Path), Time: r.Timestamp,
-				ByUser: d.Trigger == "user-invoked",
-			})
+		use := logs.Use{ID: r.ID, Name: string(d.Name), Path: string(d.Path), Time: r.Timestamp}
+		switch d.Trigger {
+		case "context-load": // a skill that an agent starts with
+		case "user-invoked":
+			called.note(use)
+		default:
+			log.Add(use)
 		}
 	case "tool.execution_start":
 		if d.ToolName != "skill" { // which has a record of its own
@@ -78,4 +82,39 @@ func (r *logRecord) addTo(log *logs.Log, folders *logs.SkillFolders) {
 			log.Fail(logs.UnknownShape)
 		}
 	}
+}
+
+// userCalls counts once a skill that the user calls. In a terminal its record comes before the user's message, and
+// otherwise after it, or not at all.
+type userCalls struct {
+	// waiting are those whose message has yet to come.
+	waiting []logs.Use
+	// counted is the name that the last message was counted for, if no record came before it.
+	counted string
+}
+
+func (u *userCalls) note(use logs.Use) {
+	if use.Name == u.counted {
+		u.counted = ""
+		return
+	}
+	use.ByUser = true
+	u.waiting = append(u.waiting, use)
+}
+
+func (u *userCalls) request(log *logs.Log, r *logRecord) {
+	log.Turn, u.counted = r.ID, ""
+	u.addTo(log)
+	before := len(log.Uses)
+	log.AddRequest(r.ID, string(r.Data.Content), r.Timestamp)
+	if len(log.Uses) > before {
+		u.counted = log.Uses[before].Name
+	}
+}
+
+func (u *userCalls) addTo(log *logs.Log) {
+	for _, use := range u.waiting {
+		log.Add(use)
+	}
+	u.waiting = nil
 }

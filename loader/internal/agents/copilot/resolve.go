@@ -44,7 +44,7 @@ func (c copilot) Resolve(catalog *agent.Catalog) agent.Resolution {
 		budget.Needed += e.size.Characters + len("\n")
 	}
 	budget.Raise = fmt.Sprintf("raise %s to %d", budgetVariable, agent.WithMargin(budget.Needed))
-	resolution := agent.Resolution{Overrides: true, Budget: budget}
+	resolution := agent.Resolution{Overrides: true, Budget: budget, BuiltIn: agent.BuiltInSkills(bundledSkills...)}
 	for len(entries) > 0 && budget.Used+entries[0].size.Characters+len("\n") <= budget.Limit {
 		e := entries[0]
 		budget.Used += e.size.Characters + len("\n")

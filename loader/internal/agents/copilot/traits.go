@@ -9,7 +9,8 @@ import (
 )
 
 var traits = agent.Traits{
-	Title: "Copilot", Log: logFormat,
+	OpenConversation: "A conversation that is open sees a change after /skills reload.",
+	Title:            "Copilot", Log: logFormat,
 	Signs: agent.Signs{
 		Python: []string{"github-copilot-sdk"}, Node: []string{"@github/copilot", "@github/copilot-sdk"},
 		Skills: []string{".github/skills"}, Project: []string{".github/copilot-instructions.md"},

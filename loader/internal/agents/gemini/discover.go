@@ -59,6 +59,7 @@ func (g gemini) Discover(host *agent.Host) agent.Plan {
 	for _, name := range host.Instructions.InFolders {
 		host.Instructions.Fixed = append(host.Instructions.Fixed, filepath.Join(f.home, ".gemini", name))
 	}
+	host.KeepsLogsDays = keptDays(defaults, user, workspace, system)
 	host.Switches = f.switches(distrust.Outcome == "")
 	if host.Extent == agent.SettingsOnly {
 		return agent.Plan{Configured: g}

@@ -61,6 +61,7 @@ func (gemini) Search(agent.Source) walk.Search {
 func (g gemini) Resolve(catalog *agent.Catalog) agent.Resolution {
 	resolution := agent.LastWins(catalog)
 	resolution.RaceWithinSource(catalog)
+	resolution.BuiltIn = agent.BuiltInSkills(bundledSkills...)
 	for _, skill := range bundledSkills {
 		if !catalog.Has(skill.Name) && g.switchedOff(skill.Name).Outcome == "" {
 			resolution.Bundled = append(resolution.Bundled, skill)

@@ -4,11 +4,15 @@ import (
 	"cmp"
 	"os"
 	"path/filepath"
+	"regexp"
+	"strconv"
 	"strings"
 	"time"
 
 	"github.com/skillscope/skillscope/loader/hostpath"
+	"github.com/skillscope/skillscope/loader/internal/agent"
 	"github.com/skillscope/skillscope/loader/internal/install"
+	"github.com/skillscope/skillscope/loader/internal/jsonfile"
 	"github.com/skillscope/skillscope/loader/internal/logs"
 )
 
@@ -32,6 +36,8 @@ func findLogs(env install.Environment) (files []logs.File) {
 	return files
 }
 
+const skillTool = "activate_skill"
+
 type logRecord struct {
 	ID, Type, SessionID  string
 	Timestamp, StartTime time.Time
@@ -43,7 +49,7 @@ type logRecord struct {
 }
 
 // bulk marks the records that repeat others, or that hold what a tool returned.
-var bulk = []string{`{"$`, `[{"functionResponse"`}
+var bulk = []string{`{"$`, `"content":[{"functionResponse"`}
 
 func readLog(lines *logs.Lines, log *logs.Log) {
 	for lines.Next(bulk) {
@@ -61,7 +67,34 @@ func readLog(lines *logs.Lines, log *logs.Log) {
 		}
 		for _, call := range r.ToolCalls {
 			log.AddCall(logs.Call{ID: call.ID, Tool: call.Name, Time: r.Timestamp, Arguments: call.Args},
-				"activate_skill", lines.Folders)
+				skillTool, lines.Folders)
+		}
+		// The model's own calls stand only under toolCalls.
+		if r.Type == "gemini" && len(r.Content) == 1 && r.Content[0].FunctionCall.Name == skillTool {
+			log.CreditToUser(string(r.Content[0].FunctionCall.Args.Name), r.Timestamp)
 		}
 	}
+}
+
+var age = regexp.MustCompile(`^(\d+)([hdwm])$`)
+
+// keptDays reads general.sessionRetention from settings of rising priority. By default a chat is kept for 30 days.
+func keptDays(files ...*agent.File) int {
+	const hoursInDay = 24
+	hoursIn := map[string]int{"h": 1, "d": hoursInDay, "w": 7 * hoursInDay, "m": 30 * hoursInDay}
+	days, isOn := 30, true
+	for _, file := range files {
+		retention := file.Get("general").Get("sessionRetention")
+		if enabled := retention.Get("enabled"); enabled.Kind() == jsonfile.Bool {
+			isOn = enabled.IsTrue()
+		}
+		if found := age.FindStringSubmatch(retention.Get("maxAge").Text()); found != nil {
+			count, _ := strconv.Atoi(found[1]) // one that is too large is taken for no limit
+			days = (count*hoursIn[found[2]] + hoursInDay - 1) / hoursInDay
+		}
+	}
+	if !isOn {
+		return 0
+	}
+	return max(days, 0)
 }

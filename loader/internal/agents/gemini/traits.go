@@ -9,7 +9,8 @@ import (
 )
 
 var traits = agent.Traits{
-	Title: "Gemini CLI", Log: logFormat,
+	OpenConversation: "A conversation that is open sees a change after /skills reload.",
+	Title:            "Gemini CLI", Log: logFormat,
 	Signs: agent.Signs{
 		Node:    []string{"@google/gemini-cli", "@google/gemini-cli-core"},
 		Skills:  []string{".gemini/skills", extensionManifest},

@@ -14,11 +14,15 @@ import (
 	"github.com/skillscope/skillscope/loader/internal/logs"
 )
 
-var logFormat = logs.Format{Database: findDatabase, ReadDatabase: readDatabase}
+var logFormat = logs.Format{Databases: findDatabases, ReadDatabase: readDatabase}
 
-func findDatabase(env install.Environment) string {
-	data := cmp.Or(env.Getenv("XDG_DATA_HOME"), filepath.Join(env.Home, ".local", "share"))
-	return hostpath.From(filepath.Join(data, "opencode"), cmp.Or(env.Getenv("OPENCODE_DB"), "opencode.db"))
+// findDatabases takes those of every channel, since a user may have gone from one build to another.
+func findDatabases(env install.Environment) []string {
+	dir := filepath.Join(cmp.Or(env.Getenv("XDG_DATA_HOME"), filepath.Join(env.Home, ".local", "share")), "opencode")
+	if named := env.Getenv("OPENCODE_DB"); named != "" {
+		return []string{hostpath.From(dir, named)}
+	}
+	return append(logs.Glob(dir, "opencode.db"), logs.Glob(dir, "opencode-*.db")...)
 }
 
 // A fork copies the messages with their times, so the time of the first one is the same as in the original.

@@ -84,6 +84,7 @@ func (o opencode) Resolve(catalog *agent.Catalog) agent.Resolution {
 				"    <location>" + location + "</location>\n  </skill>"}
 		}
 	}
+	resolution.BuiltIn = agent.BuiltInSkills(bundled)
 	if !catalog.Has(bundled.Name) && o.permissions.denial(bundled.Name).Outcome == "" {
 		resolution.Bundled = []agent.Bundled{bundled}
 	}

@@ -8,10 +8,12 @@ import (
 	"path"
 	"slices"
 	"strings"
+	"sync"
 
 	"github.com/skillscope/skillscope/loader"
 	"github.com/skillscope/skillscope/loader/hostpath"
 	"github.com/skillscope/skillscope/loader/inventory"
+	"github.com/skillscope/skillscope/loader/usage"
 	"github.com/skillscope/skillscope/ui/internal/project/config"
 	"github.com/skillscope/skillscope/ui/internal/project/detect"
 	"github.com/skillscope/skillscope/ui/internal/project/host"
@@ -101,6 +103,11 @@ func (from *Finder) Find(ctx context.Context, of detect.Installed, variant strin
 		agent: of.Agent, project: from.Agents, variant: variant,
 	}
 	f.machine.Environment = of.Environment(f.machine.Environment)
+	// The log is read during a load, and so never ahead of the explorer's first frame.
+	env := f.machine.Environment
+	f.machine.LastListing = sync.OnceValue(func() *loader.LoggedListing {
+		return usage.LastListing(context.WithoutCancel(ctx), of.Agent, env)
+	})
 	if from.given != nil {
 		f.Found = from.given.clone()
 	} else {
