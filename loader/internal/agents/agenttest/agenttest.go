@@ -91,11 +91,11 @@ func must(t *testing.T, err error) {
 	}
 }
 
-func (m Machine) load(t *testing.T, name, home, dir string) *loader.Snapshot {
+// OnDisk writes the machine's files into a scratch folder, and returns that. In a file, $TOP stands for the folder.
+func (m Machine) OnDisk(t *testing.T) string {
 	t.Helper()
 	top, err := filepath.EvalSymlinks(t.TempDir())
 	must(t, err)
-	must(t, os.MkdirAll(top+dir, 0o755))
 	// Links come last, as they may lead nowhere.
 	for _, links := range []bool{false, true} {
 		for _, path := range slices.Sorted(maps.Keys(m)) {
@@ -105,8 +105,15 @@ func (m Machine) load(t *testing.T, name, home, dir string) *loader.Snapshot {
 			}
 			must(t, os.MkdirAll(filepath.Dir(top+path), 0o755))
 			switch {
+			case m[path] == emptyFolder:
+				must(t, os.MkdirAll(top+path, 0o755))
 			case !isLink:
-				must(t, os.WriteFile(top+path, []byte(m[path]), 0o644))
+				content, isProgram := strings.CutPrefix(strings.ReplaceAll(m[path], "$TOP", top), executable)
+				mode := os.FileMode(0o644)
+				if isProgram {
+					mode = 0o755
+				}
+				must(t, os.WriteFile(top+path, []byte(content), mode))
 			case filepath.IsAbs(target):
 				must(t, os.Symlink(top+target, top+path))
 			default:
@@ -114,6 +121,13 @@ func (m Machine) load(t *testing.T, name, home, dir string) *loader.Snapshot {
 			}
 		}
 	}
+	return top
+}
+
+func (m Machine) load(t *testing.T, name, home, dir string) *loader.Snapshot {
+	t.Helper()
+	top := m.OnDisk(t)
+	must(t, os.MkdirAll(top+dir, 0o755))
 	disk, err := backend.Disk(top)
 	must(t, err)
 	agent, err := loader.ParseAgent(name)
