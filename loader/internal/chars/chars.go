@@ -2,6 +2,7 @@
 package chars
 
 import (
+	"fmt"
 	"strings"
 	"unicode"
 	"unicode/utf8"
@@ -83,4 +84,12 @@ func ShellWord(word string) string {
 // ShellQuoted puts any word in a POSIX shell's quotes, on one line.
 func ShellQuoted(word string) string {
 	return "'" + strings.NewReplacer("'", `'\''`, "\n", " ").Replace(word) + "'"
+}
+
+// Counted writes a number with its noun, which gets an "s" unless the number is 1.
+func Counted(n int, noun string) string {
+	if n == 1 {
+		return "1 " + noun
+	}
+	return fmt.Sprintf("%d %ss", n, noun)
 }

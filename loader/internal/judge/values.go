@@ -2,8 +2,9 @@ package judge
 
 import (
 	"fmt"
+	"strings"
+	"unicode/utf8"
 
-	"github.com/skillscope/skillscope/loader/internal/chars"
 	"github.com/skillscope/skillscope/loader/internal/fault"
 	"github.com/skillscope/skillscope/loader/internal/header"
 	"github.com/skillscope/skillscope/loader/rules"
@@ -55,7 +56,10 @@ func (r *Reading) CutWith(mark, key, text string, limit int) string {
 		return text
 	}
 	kept := unit.First(text, limit-unit.Length(mark))
-	lost := text[len(chars.First(text, chars.CodePoints.Length(kept))):]
+	lost, isWhole := strings.CutPrefix(text, kept)
+	if !isWhole { // the cut has split a surrogate pair, so that character is lost too
+		lost = text[len(kept)-utf8.RuneLen(utf8.RuneError):]
+	}
 	r.Record(fault.Alters, fault.Cut{Key: key, Lost: lost, Length: unit.Length(text), Limit: limit})
 	return kept + mark
 }

@@ -44,7 +44,7 @@ func OverBudget(catalog *agent.Catalog, budget *agent.Budget) *Diagnostic {
 		{fault.Hidden, "leaves out %s"},
 	} {
 		if n := counts[loss.outcome]; n > 0 {
-			losses = append(losses, fmt.Sprintf(loss.format, counted(n, "skill")))
+			losses = append(losses, fmt.Sprintf(loss.format, chars.Counted(n, "skill")))
 		}
 	}
 	message := fmt.Sprintf("the listing needs %s %s and its budget is %s (%s), so the agent %s: %s",

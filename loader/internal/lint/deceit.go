@@ -64,7 +64,7 @@ func describeHidden(data []byte) (message string, first int) {
 	if len(spelled) > 0 {
 		names = append(names, fmt.Sprintf("tag characters (U+E0020 to U+E007E) that spell %q", spelled))
 	}
-	amount := counted(count, "character")
+	amount := chars.Counted(count, "character")
 	if count == mostCounted {
 		amount = "at least " + amount
 	}

@@ -3,8 +3,6 @@
 package lint
 
 import (
-	"fmt"
-
 	"github.com/skillscope/skillscope/loader/rules"
 )
 
@@ -61,11 +59,4 @@ func New(rule rules.Rule, path string, line int, message, fix string) Diagnostic
 	return Diagnostic{Finding: Finding{
 		Rule: rule, Severity: rule.Severity(), Path: path, Line: line, Message: message, Fix: fix,
 	}}
-}
-
-func counted(n int, noun string) string {
-	if n == 1 {
-		return "1 " + noun
-	}
-	return fmt.Sprintf("%d %ss", n, noun)
 }

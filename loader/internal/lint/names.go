@@ -13,7 +13,7 @@ import (
 
 // declaredName is the frontmatter's own name, or "".
 func (f *File) declaredName() string {
-	if value := f.Fields.Get("name"); value != nil && value.Kind < header.List {
+	if value := f.Fields.Get("name"); value != nil && value.Kind != header.Null && value.Kind < header.List {
 		return f.Trim(value.Text)
 	}
 	return ""

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"fmt"
 	"regexp"
+	"slices"
 	"strings"
 
 	"github.com/skillscope/skillscope/loader/internal/chars"
@@ -53,7 +54,7 @@ func (f *File) suggestedFields() string {
 func (f *File) suggestedField(key string) string {
 	const most = 200
 	if key == "name" {
-		return "name: " + spelling.SuggestName(f.Found.Folder)
+		return "name: " + plainOrQuoted(spelling.SuggestName(f.Found.Folder))
 	}
 	opening := f.Content.Meant().FirstParagraph()
 	if cut := chars.First(opening, most); len(cut) < len(opening) {
@@ -107,7 +108,7 @@ func cut(f *File, c fault.Cut) {
 		key: c.Key,
 		message: fmt.Sprintf("%s has %d characters and the agent keeps %d, so it loses %s",
 			c.Key, c.Length, c.Limit, chars.Quoted(c.Lost)),
-		fix: fmt.Sprintf("Shorten it by %d characters.", c.Length-c.Limit),
+		fix: "Shorten it by " + chars.Counted(c.Length-c.Limit, "character") + ".",
 	})
 }
 
@@ -142,7 +143,11 @@ func splitTools(f *File, c fault.SplitTools) {
 		}
 		fix = "Write a list:\n" + strings.Join(list, "\n")
 		// The names have lost their commas, which matters inside parentheses.
-		if written := f.written("allowed-tools"); depth == 0 && len(c.Names) <= mostChecked &&
+		written := f.written("allowed-tools")
+		if commaInside.MatchString(written) && !slices.ContainsFunc(meant, commaInside.MatchString) {
+			fix = "Write a list, with each tool in quotes on a line of its own."
+		}
+		if depth == 0 && len(c.Names) <= mostChecked &&
 			!strings.Contains(written, " #") && !commaInside.MatchString(written) {
 			edits = f.rewriteEntry("allowed-tools", list...)
 		}

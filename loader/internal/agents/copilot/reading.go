@@ -126,7 +126,7 @@ func readDescription(r *judge.Reading, body []byte) {
 		r.Drop(rules.Truncated, "description",
 			fmt.Sprintf("description has %d characters, and the agent refuses more than %d", length,
 				judge.MaxDescription),
-			fmt.Sprintf("Shorten it by %d characters.", length-judge.MaxDescription))
+			"Shorten it by "+chars.Counted(length-judge.MaxDescription, "character")+".")
 	}
 }
 
