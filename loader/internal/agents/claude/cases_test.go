@@ -1,0 +1,11 @@
+package claude_test
+
+import (
+	"testing"
+
+	"github.com/skillscope/skillscope/loader/internal/agents/agenttest"
+)
+
+func TestSettingsAndVariablesInFull(t *testing.T) {
+	agenttest.Cases(t, "testdata/claude.cases", agenttest.Describe)
+}

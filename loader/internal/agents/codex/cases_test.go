@@ -1,0 +1,11 @@
+package codex_test
+
+import (
+	"testing"
+
+	"github.com/skillscope/skillscope/loader/internal/agents/agenttest"
+)
+
+func TestSettingsAndVariablesInFull(t *testing.T) {
+	agenttest.Cases(t, "testdata/codex.cases", agenttest.Describe)
+}

@@ -1,0 +1,11 @@
+package walk_test
+
+import (
+	"testing"
+
+	"github.com/skillscope/skillscope/loader/internal/agents/agenttest"
+)
+
+func TestWhatIsFoundAndWhatIsPassedOver(t *testing.T) {
+	agenttest.Cases(t, "testdata/walk.cases", agenttest.Describe)
+}
