@@ -42,9 +42,12 @@ func (c *Counter) Advise(
 		if err != nil {
 			return nil, err
 		}
+		lost, noun := len(snapshot.Listed)-len(rest.Listed), "skills"
+		if lost == 1 {
+			noun = "skill"
+		}
 		advice.Savings = append(advice.Savings, Share{
-			fmt.Sprintf("switch off %s, with %d skills", snapshot.Sources[source].Label,
-				len(snapshot.Listed)-len(rest.Listed)),
+			fmt.Sprintf("switch off %s, with %d %s", snapshot.Sources[source].Label, lost, noun),
 			cost.Total - without.Total - Bundled(rest),
 		})
 	}
