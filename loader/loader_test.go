@@ -182,7 +182,8 @@ func TestALowerCaseFileIsReportedWhereTheDiskHidesIt(t *testing.T) {
 }
 
 func TestAgentsJudgeOneFileDifferently(t *testing.T) {
-	// In the order of AgentNames: + loads, - drops.
+	// Each sign stands for one of these: "+" if it loads the file, and "-" if it drops it.
+	agents := strings.Fields("deepagents deepagents-js deepagents-code claude codex gemini opencode copilot cursor spec")
 	for file, want := range map[string]string{
 		skill("pdf", "x"):                                   "++++++++++",
 		"\ufeff" + skill("pdf", "x"):                        "-+-+--+++-",
@@ -193,7 +194,7 @@ func TestAgentsJudgeOneFileDifferently(t *testing.T) {
 		"No frontmatter.":                                   "---+------",
 	} {
 		got := ""
-		for _, agent := range loader.AgentNames() {
+		for _, agent := range agents {
 			got += map[loader.Status]string{loader.Active: "+", loader.Dropped: "-"}[loadOne(t, agent, file).Status]
 		}
 		if got != want {
@@ -229,8 +230,9 @@ func randomFiles(random *rand.Rand) map[string]string {
 // Each shortcut must give what a full load from scratch gives.
 func TestShortcutsEqualAFullLoad(t *testing.T) {
 	random := rand.New(rand.NewPCG(1, 1))
+	agents := loader.AgentNames()
 	for round := range 700 {
-		agent, files := loader.AgentNames()[round%7], backend.NewMemory(randomFiles(random))
+		agent, files := agents[round%len(agents)], backend.NewMemory(randomFiles(random))
 		whole := library(t, agent, files, "/a", "/b", "/c")
 		full := loader.Load(t.Context(), whole)
 		before := outline(full)

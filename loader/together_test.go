@@ -51,7 +51,8 @@ func TestLoadAllEqualsEachLoadAndOpensEachFileOnce(t *testing.T) {
 }
 
 func TestTheTableLinesSkillsUpByTheirFiles(t *testing.T) {
-	const deepagents, claude, codex = 0, 3, 4
+	at := func(name string) int { return slices.Index(loader.AgentNames(), name) }
+	deepagents, claude, codex := at("deepagents"), at("claude"), at("codex")
 	var columns []matrix.Column
 	_, snapshots := loadForAll(t, mixedLibrary())
 	for _, snapshot := range snapshots {
