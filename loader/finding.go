@@ -70,7 +70,8 @@ type owner struct {
 	copy   *Copy
 }
 
-// place leaves out where the sources lie on this machine.
+// place names the owner for a fingerprint. It uses no absolute path, so the fingerprint stays the same when the
+// checkout moves.
 func (o owner) place(d *lint.Diagnostic) string {
 	switch {
 	case o.copy != nil:
@@ -109,7 +110,8 @@ func (s *Snapshot) diagnostics(yield func(*lint.Diagnostic, owner) bool) {
 	}
 }
 
-// With is the snapshot with more findings about the library as a whole. Unread adds to what it has not read.
+// With returns a copy of the snapshot with more findings about the library as a whole. The phrases in unread are added
+// to Unread and Unexamined.
 func (s *Snapshot) With(findings []Finding, unread ...string) *Snapshot {
 	unread = slices.DeleteFunc(slices.Clone(unread),
 		func(phrase string) bool { return slices.Contains(s.Unread, phrase) })

@@ -11,7 +11,8 @@ import (
 	"github.com/skillscope/skillscope/loader/internal/lint"
 )
 
-// merge has the agent decide between copies. It does no I/O, and leaves the layers unchanged.
+// merge builds a snapshot from the layers, and lets the agent choose between copies of a name. It does no I/O, and
+// leaves the layers unchanged.
 func merge(library *Library, layers []*layer) *Snapshot {
 	s := &Snapshot{Agent: library.Agent, library: library, layers: layers, overall: library.Plan.diagnostics}
 	s.overall = append(slices.Clip(s.overall), asDiagnostics(library.Findings)...)
@@ -84,7 +85,8 @@ func (state *SourceState) markIncomplete(failure error) {
 	state.diagnostics = append(slices.Clip(state.diagnostics), lint.Source(state.Path, incomplete))
 }
 
-// dropFalseStrays forgets a file that one source passes over, where another source or a link leads the agent to it.
+// dropFalseStrays removes each ignored copy whose file the agent does open by another path, through a second source or
+// a link.
 func (s *Snapshot) dropFalseStrays() {
 	isStray := func(c Copy) bool { return c.Status == Ignored }
 	opened := map[string]bool{}

@@ -51,7 +51,8 @@ func (s *Snapshot) checkNamesakes(unordered bool) {
 	}
 }
 
-// checkListedTwice looks for what an ordinary override would have settled.
+// checkListedTwice reports a name that is listed twice, a name whose winner is left to chance, and a listed skill that
+// lies inside another listed skill.
 func (s *Snapshot) checkListedTwice() {
 	var folders map[string]*Copy
 	for _, c := range s.Listed {

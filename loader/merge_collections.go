@@ -11,7 +11,8 @@ import (
 // collectionFrom is how many skills must lie too deep in one source to get one finding in place of their own.
 const collectionFrom = 3
 
-// foldCollections gives that finding to each source that holds sources, and not skills.
+// foldCollections looks for sources in which many skills lie too deep. Each such source gets one finding, in place of a
+// finding for every skill.
 func (s *Snapshot) foldCollections() {
 	deep := map[int][]*Copy{}
 	for i := range s.Copies {
@@ -35,7 +36,8 @@ func (s *Snapshot) foldCollections() {
 	}
 }
 
-// patternsFor has a pattern for each depth, with a star wherever the copies' parents differ.
+// patternsFor returns source patterns that would reach the copies: one for each depth, with "*" for each folder in
+// which the copies' paths differ.
 func patternsFor(source string, copies []*Copy) (patterns []string) {
 	var byDepth [][]string
 	for _, c := range copies {

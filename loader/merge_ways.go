@@ -2,8 +2,9 @@ package loader
 
 import "slices"
 
-// keepOneWay forgets the second way by which an agent's own folders lead to one file, as where .claude/skills is a link
-// to .agents/skills. Sources that the user named keep every copy, since their order is what the user asks about.
+// keepOneWay removes duplicate copies that arise when an agent's own folders reach one file by two paths, for example
+// where .claude/skills is a link to .agents/skills. Sources that the user named keep every copy, because the user wants
+// to see what their order does.
 func (s *Snapshot) keepOneWay() {
 	isSecond := map[*Copy]bool{}
 	for i := range s.Groups {

@@ -26,8 +26,8 @@ func (s *Snapshot) Rejudge(ctx context.Context, g *Group, other Agent) *Snapshot
 	})
 }
 
-// Inspect tells why a snapshot with VerdictsOnly lacks the file at a real path, by a thorough look at that one place.
-// It is nil if none of the sources holds the file.
+// Inspect explains why a snapshot that was loaded with VerdictsOnly has no copy for a file. It reads the child of the
+// source that holds the file again, with all checks. It returns nil if no source holds the file.
 func (s *Snapshot) Inspect(ctx context.Context, realPath string) *Copy {
 	library := s.Library()
 	library.VerdictsOnly = false
@@ -45,8 +45,8 @@ func (s *Snapshot) Inspect(ctx context.Context, realPath string) *Copy {
 	return nil
 }
 
-// reread visits some children of each source. It takes in the source's own file, which decides whether some
-// agents look at the others.
+// reread loads only the given children of each source. It also reads a SKILL.md that lies directly in the source,
+// because some agents ignore the other children when there is one.
 func (s *Snapshot) reread(ctx context.Context, library *Library, children func(source int) []storage.Entry) *Snapshot {
 	layers := make([]*layer, len(s.layers))
 	for i, original := range s.layers {

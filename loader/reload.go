@@ -58,7 +58,8 @@ func changedChildren(changes []Change, source int) (children []string) {
 	return children
 }
 
-// reuse takes over what the changes leave alone, and reports whether there is anything to read again.
+// reuse marks the children of the previous load that have not changed, so that takeOver can keep them. It reports
+// whether the source must be scanned again.
 func (s *scan) reuse(previous *layer, changed []string) bool {
 	if changed == nil && previous.isWhole() {
 		return false
@@ -77,7 +78,8 @@ func (s *scan) reuse(previous *layer, changed []string) bool {
 	return true
 }
 
-// takeOver fills the slots whose children are as they were. A switched link changes all that lies behind it.
+// takeOver copies the results for unchanged children from the previous load. It copies nothing if the source now
+// resolves to another folder, or if a SKILL.md of its own has started or stopped hiding its children.
 func (s *scan) takeOver() {
 	if s.previous == nil || s.previous.alone != s.layer.alone || s.previous.dir.Real != s.layer.dir.Real {
 		return

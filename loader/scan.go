@@ -167,7 +167,8 @@ func (r *reader) read(index int) {
 	slot.read.Store(read)
 }
 
-// fail marks the source as incomplete, and gives up on it unless just one file is at fault. What has been read stays.
+// fail marks the source as incomplete. It also cancels the scan, unless the error concerns only one file. Skills that
+// were already read are kept.
 func (s *scan) fail(err error) {
 	s.layer.failure.CompareAndSwap(nil, &err)
 	if !errors.Is(err, storage.ErrDamaged) {

@@ -79,7 +79,7 @@ func (s *Snapshot) named(name string) *Copy {
 	return nil
 }
 
-// checkPreloads reports each name that a sub-agent's definition has in vain.
+// checkPreloads reports each skill that a sub-agent's definition names and that the sub-agent will not get.
 func (s *Snapshot) checkPreloads() {
 	subagents := s.Subagents()
 	if own := s.library.Plan.subagent; own != nil {

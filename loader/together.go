@@ -24,7 +24,8 @@ func LoadAll(ctx context.Context, libraries ...Library) []*Snapshot {
 			if folder.Host == "" {
 				folder.Host = path.Clean(source.Path)
 			}
-			// Links join an agent's own folders to those of others, so a child of one name is often one file.
+			// The folders that agents find by themselves are often links to each other. Scan them all as one group, so
+			// that a file that they share is read only once.
 			if source.Role != nil {
 				folder = Location{}
 			}

@@ -97,7 +97,8 @@ func (c *comparison) add(about *Skill, change Change) {
 	c.changes = append(c.changes, change)
 }
 
-// findNewlyDropped returns the names that those files had, whose removal needs no second mention.
+// findNewlyDropped reports each file that is now dropped or misplaced and was not before. It returns the names that
+// those files had, so that the caller does not also report them as removed.
 func (c *comparison) findNewlyDropped() map[string]bool {
 	earlier := make(map[fileKey]*Skill, len(c.before.Skills))
 	// A file that is reached by two ways may be shown by the other one once it is dropped.

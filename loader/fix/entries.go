@@ -49,7 +49,8 @@ func entriesOf(text string) (entries []entry, err error) {
 
 // groupLines gives each top-level entry its lines.
 func groupLines(lines []string) (groups [][]string, err error) {
-	// After a nested value, an indented key may be a part of that, below a line that lost its indent.
+	// Once a value has had nested lines, an indented key is ambiguous: it may belong to that value, with a line between
+	// them that has lost its indent.
 	sawNesting, keyIndent := false, 0
 	for _, line := range lines {
 		if glued := gluedKey.FindStringSubmatch(line); glued != nil && header.IsSkillKey(glued[1]) {

@@ -135,7 +135,8 @@ func (p *planner) mendOnce(ctx context.Context, setup int) (changed []*Repair) {
 	return changed
 }
 
-// repairOf is nil for a file that another repair has brought to light, which is left to the next run.
+// repairOf returns the repair of a copy's file, and creates it on first use. It returns nil for a file that the first
+// load did not find; the next run repairs that one.
 func (p *planner) repairOf(ctx context.Context, setup int, c *loader.Copy) *Repair {
 	t := p.trials[setup]
 	if repair := t.files.byPath[path.Clean(c.Path)]; repair != nil {

@@ -23,7 +23,8 @@ func (p *planner) takeBackHarm() (harmful []*Repair) {
 			was := &t.Snapshot.Copies[i]
 			own := p.byFile[t.fileOf(was)]
 			is := t.resultOf(was, own)
-			// Between sources, overriding is what the author of the later copy meant.
+			// A repair must not make a skill replace another in the same source. Replacing one in an earlier source is
+			// fine, because that is what the later copy is for.
 			if is != nil && was.Status == loader.Active && is.ShadowedBy != nil && is.ShadowedBy.Source == is.Source &&
 				!is.SameFile(is.ShadowedBy) {
 				blame(t, cmp.Or(t.files.byPath[path.Clean(is.ShadowedBy.Path)], own),

@@ -101,7 +101,8 @@ func (s step) goesOnWith(d loader.Diagnostic) bool {
 		last.Edits[len(last.Edits)-1].End < d.Edits[0].Start
 }
 
-// refusal is nil if any of the ways to the file may be written. The repair then goes by that way.
+// refusal returns why the file may not be written, or nil. Links may give a file several paths. One writable path is
+// enough, and the repair then uses that path.
 func (t *trial) refusal(repair *Repair, d loader.Diagnostic) (first error) {
 	if t.Refuse == nil {
 		return nil

@@ -132,7 +132,8 @@ func newGatherer(agent loader.Agent, home string, scope Scope) *gatherer {
 	}
 }
 
-// hasLastBy reports whether a file that last changed at that time can be left unread.
+// hasLastBy reports whether only the last listing is wanted, and one has been found that is newer than the given time.
+// A log that last changed at that time then need not be read.
 func (g *gatherer) hasLastBy(changed time.Time) bool {
 	g.mutex.Lock()
 	defer g.mutex.Unlock()
@@ -203,7 +204,8 @@ func (h *History) addUnread(log readLog) {
 	}
 }
 
-// joinTimes goes back from the last listing. A name joined with the listing after the last one that lacks it.
+// joinTimes returns the time at which each name in the latest listing was added. Going back through the listings, that
+// is the time of the one after the first that lacks the name. It is zero if every listing has the name.
 func (g *gatherer) joinTimes() map[string]time.Time {
 	slices.SortFunc(g.whole, func(a, b datedNames) int { return b.at.Compare(a.at) })
 	joined, isCompared := map[string]time.Time{}, map[*[]listedName]bool{}

@@ -142,7 +142,8 @@ func (h *History) Tally(snapshot *loader.Snapshot) *Tally {
 	return t
 }
 
-// addUse keeps a name only if the library or a listing has it. Anything else in a call may be a part of a message.
+// addUse counts one use. A name that neither the library nor a listing has is never shown, because it may be private
+// text from a message.
 func (t *Tally) addUse(use placedUse, library finder) {
 	name, c := cmp.Or(use.Name, filepath.Base(filepath.Dir(use.Path))), library.find(use)
 	if !use.isHere {

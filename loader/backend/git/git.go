@@ -94,8 +94,8 @@ func run(ctx context.Context, dir string, env []string, args ...string) (string,
 	return strings.TrimRight(string(out), "\r\n"), nil
 }
 
-// inherited leaves out the variables that git sets for a hook. They describe the hook's folder, and not ours.
-// A user who has set both the repository and its working tree means them.
+// inherited returns our environment without the variables that git sets for a hook, because they describe the hook's
+// repository. It keeps GIT_DIR and GIT_WORK_TREE if both are absolute, since the user has then set them on purpose.
 func inherited() []string {
 	drop := []string{"GIT_INDEX_FILE", "GIT_PREFIX"}
 	if !filepath.IsAbs(os.Getenv("GIT_DIR")) || !filepath.IsAbs(os.Getenv("GIT_WORK_TREE")) {

@@ -81,10 +81,10 @@ func NewHost(ctx context.Context, store storage.Store, env install.Environment, 
 	return &Host{Environment: env, Extent: extent, ctx: ctx, store: store, seen: map[string]bool{}}
 }
 
-// Aside is a host whose findings are thrown away, for a look at what might be.
+// Aside returns a separate host for a trial look at the machine. Its problems and assumptions do not reach the plan.
 func (h *Host) Aside() *Host { return NewHost(h.ctx, h.store, h.Environment, h.Extent) }
 
-// Watch adds the paths that such a look depended on.
+// Watch adds the paths that a host from Aside consulted, so that the watcher follows them too.
 func (h *Host) Watch(aside *Host) {
 	for _, path := range aside.Consulted {
 		h.consult(path)
@@ -195,7 +195,7 @@ func (h *Host) IsDir(path string) bool {
 // IsFile follows links.
 func (h *Host) IsFile(path string) bool { return h.probe(h.consult(path)) == nil }
 
-// Existing keeps the sources that are there. A link that leads nowhere is there, so that it gets reported.
+// Existing keeps the sources that exist. It keeps a dangling link too, so that the load reports it.
 func (h *Host) Existing(sources ...Source) []Source {
 	return slices.DeleteFunc(sources, func(s Source) bool {
 		return !h.IsDir(s.Path) &&

@@ -20,8 +20,8 @@ func (h *Host) ExpandHome(path string) string {
 	return path
 }
 
-// SystemFolder places the machine-wide folder of an agent: on Linux, macOS or Windows. A variable can move it, for a
-// look at an image's files, or at none.
+// SystemFolder returns an agent's machine-wide folder on this operating system. If SKILLSCOPE_SYSTEM_ROOT is set, the
+// folder lies below that root, which lets a user check a container image or leave this machine's policy out.
 func (h *Host) SystemFolder(linux, macOS, windows string) string {
 	dir := linux
 	switch h.System {
@@ -83,8 +83,8 @@ func (h *Host) MainCheckout(root string) string {
 // UpTo lists the working folder and those above it, as far as the first of the stops, or else the top.
 func (h *Host) UpTo(stops ...string) []string { return hostpath.Upward(h.Dir, stops...) }
 
-// InEach has the source at a relative path in each of the folders where it exists, and in the usual one in any case.
-// The folders run upward. One that is not the usual one adds its name to the label.
+// InEach returns a source for each of dirs that has a folder at the relative path. The usual folder gets a source even
+// if it has none. The label of any other source ends with its folder's name.
 func (h *Host) InEach(dirs []string, usual, label, relative string) (sources []Source) {
 	for _, dir := range dirs {
 		if dir == usual {

@@ -136,7 +136,8 @@ func (d Definition) Words(key string) (words []Setting[string]) {
 	return words
 }
 
-// Lacks is the restriction of a sub-agent whose "tools" leave out the one for skills. Without the key it has them all.
+// Lacks returns the restriction for a sub-agent whose "tools" key leaves out the given tool. A definition without that
+// key has every tool, and gets no restriction.
 func (d Definition) Lacks(tool string) fault.Restriction {
 	field := d.Field("tools")
 	isIt := func(word Setting[string]) bool { return word.Value == "*" || NamesTool(word.Value, tool) }

@@ -105,7 +105,8 @@ func (p *simpleParser) mapping(depth int) *Value {
 	return m
 }
 
-// notePlain goes by YAML 1.1, which takes more words for something else than any other dialect does.
+// notePlain records whether another dialect might read a plain scalar as something other than text. It tests with YAML
+// 1.1, which gives a type to more words than any other dialect does.
 func (p *simpleParser) notePlain(text string) {
 	if text[0] < 'A' || PyYAML().implicitTag(text) != "" {
 		p.variesByDialect = true

@@ -93,7 +93,8 @@ func (d Distribution) Find(env Environment) []Install {
 	if program := onPath(env, d.Programs...); program != "" {
 		found = d.behind(program, env)
 	}
-	// What follows the rivals is an answer only when nothing else is.
+	// Rivals are installs that the user chose, so a different release among them raises a doubt. The others raise none,
+	// and come first only if nothing else is found.
 	var rivals, others []Install
 	switch d.Registry {
 	case PyPI:
@@ -150,7 +151,7 @@ func (d Distribution) in(place string) []Install {
 	return nil
 }
 
-// weigh doubts the first install if a rival is another release.
+// weigh sets Doubt on the first install if another one has a different release.
 func weigh(found []Install) []Install {
 	for _, rival := range found {
 		if first := &found[0]; first.Doubt == "" && rival.Version != "" && rival.Version != first.Version {

@@ -44,7 +44,8 @@ func (d Distribution) inPythons(env Environment) (rivals, others []Install) {
 	return rivals, others
 }
 
-// missingFrom doubts a library that was found outside the environment in use. A program has its own.
+// missingFrom sets Doubt on libraries that were found outside the environment in use. It leaves programs alone, because
+// each runs in an environment of its own.
 func (d Distribution) missingFrom(prefix string, found []Install) []Install {
 	for i := range found {
 		if len(d.Programs) == 0 {

@@ -121,7 +121,8 @@ func (r *Reading) mend(parser Parser, err *header.Error) *header.Value {
 	for _, mistake := range unrepaired {
 		r.Record(fault.Drops, fault.Mistake{Mistake: mistake, HeaderLine: r.FirstLine})
 	}
-	// A correction may bring on a parser's trouble with CRLF, so that is said now.
+	// Some parsers reject a quoted value before the last CRLF. If the correction would cause that error, report it now
+	// too.
 	if stillInvalid == nil && len(unrepaired) > 0 && strings.HasSuffix(text, "\r") {
 		if _, next := dialect.Parse(mended + "\r"); next != nil {
 			r.Record(fault.Drops, fault.InvalidOnceMended{Err: next})

@@ -34,7 +34,8 @@ func (r *Reading) RequireKind(key string, kinds ...header.Kind) bool {
 	return false
 }
 
-// Restrict applies a setting's restriction, if it is one. The first that keeps the skill from the model stands.
+// Restrict applies a restriction, and ignores an empty one. A later restriction replaces an earlier one, unless the
+// earlier one hides the skill.
 func (r *Reading) Restrict(restriction fault.Restriction) {
 	if restriction.Outcome != "" && (r.Restriction == nil || r.Restriction.Outcome != fault.Hidden) {
 		r.Restriction = &restriction

@@ -58,7 +58,8 @@ func Judge(found *walk.File, file *document.File, rules func(*Reading)) *Verdict
 	if r.Dropped() {
 		r.recoverIdentity()
 	}
-	// Values are parts of the header, which is worth keeping only while it is small.
+	// The name and description share memory with the header's text. Copy them if the header is large, so that it can be
+	// freed.
 	if len(r.Frontmatter.Text) > 4<<10 {
 		r.Name = strings.Clone(r.Name)
 		r.Description = strings.Clone(r.Description)

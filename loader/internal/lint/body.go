@@ -28,7 +28,8 @@ func longBody(f *File) {
 	f.report(note{line: most + 1, bare: true, message: fmt.Sprintf("the file has %d lines, and "+limit, lines, most)})
 }
 
-// absentFiles gives missing-file for all that the instructions name, and broken-link for the links among that.
+// absentFiles reports supporting files that the instructions name and the folder lacks. The rule broken-link covers
+// Markdown links, and missing-file covers both links and paths in backticks.
 func absentFiles(f *File) {
 	if f.Found.Beside == nil {
 		return
@@ -70,7 +71,7 @@ var (
 	}
 )
 
-// startsSupportingPath spares nearly all quoted text a closer look.
+// startsSupportingPath is a quick test of the first two bytes, so that the pattern runs on very little quoted text.
 func startsSupportingPath(first, second byte) bool {
 	switch string([]byte{first, second}) {
 	case "./", "re", "sc", "as", "te", "ex":

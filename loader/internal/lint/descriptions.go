@@ -25,7 +25,7 @@ var placeholder = regexp.MustCompile(`(?i)^\W*(` +
 	`no description( provided| available)?\W*$)|` +
 	`^(\{\{.*\}\}|<[^<>]*description[^<>]*>|\$\{.*\})$`)
 
-// mayBePlaceholder spares nearly every description the pattern.
+// mayBePlaceholder is a quick test that rules out most descriptions before the slow pattern runs.
 func mayBePlaceholder(description string) bool {
 	const short, opening = 40, 80
 	if len(description) < short || strings.IndexByte("{<$[", description[0]) >= 0 {

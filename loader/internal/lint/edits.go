@@ -27,7 +27,8 @@ func (f *File) renameKey(key *header.Value, spelt string) []Edit {
 	return []Edit{{Start: start, End: start + len(key.Text), Text: spelt}}
 }
 
-// span is that of lines in the stored file, after any byte order mark. It is not ok where no edit is possible.
+// span returns the byte range of some lines in the stored file, after any byte order mark. It returns false if the
+// lines do not exist or the file is not valid UTF-8, since no edit is safe then.
 func (f *File) span(first, count int) (start, end int, ok bool) {
 	start, end = f.Content.Span(first, count)
 	if f.Content.BOM {
@@ -37,7 +38,8 @@ func (f *File) span(first, count int) (start, end int, ok bool) {
 	return start, end, isThere && start <= end && !f.Content.UTF16 && f.Content.Invalid == nil
 }
 
-// lineEnd is that of the line that ends at an offset, or else of the first.
+// lineEnd returns the line ending, LF or CRLF, that follows an offset. At the end of the file it returns the first
+// line's.
 func (f *File) lineEnd(at int) string {
 	rest := f.Content.Raw[at:]
 	if len(rest) == 0 {
@@ -83,7 +85,8 @@ func (f *File) movePreamble(opening, closing int) []Edit {
 	return append([]Edit{deletion}, f.insertBelow(closing, above)...)
 }
 
-// rewriteEntry replaces a key's entry with these lines, if it has only one.
+// rewriteEntry returns the edit that replaces a key's entry with the given lines. It returns nil unless the entry is a
+// single line that starts with the unquoted key.
 func (f *File) rewriteEntry(key string, lines ...string) []Edit {
 	first := f.LineOf(key)
 	next := first + 1

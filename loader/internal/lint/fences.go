@@ -37,7 +37,7 @@ func noFence(f *File, _ fault.NoFence) {
 		preamble(f, doc, opening)
 		openingFence(f, doc, opening)
 		closing := closingFence(f, doc)
-		// To an agent that keeps the skill, a BOM was cause enough.
+		// If the agent loads the skill without its frontmatter and a BOM has been reported, that BOM is the cause.
 		explained := len(f.reported) > before || f.fault.Effect == fault.LosesFrontmatter && f.said(rules.BOM, 1)
 		if !explained {
 			wellFenced(f, doc, opening, closing)

@@ -54,8 +54,8 @@ var textChecks = []Check[File]{
 	{rules.SwitchedOff, switchedOff},
 }
 
-// Run explains why the agent drops or ignores the file. With advice, it reports all else that is wrong with it.
-// What was parked on purpose and does not reach the model is as its author wants it, and so gets only notes.
+// Run returns the findings that explain why the agent drops or ignores the file. With advice, it returns all other
+// findings too. If the file is parked on purpose and does not load, every finding but a crash becomes a note.
 func (f *File) Run(advice bool) []Diagnostic {
 	found := f.runAll(advice)
 	if (f.Found.Ignored != nil || f.Dropped()) && f.IsParked() {

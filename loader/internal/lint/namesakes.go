@@ -58,7 +58,7 @@ func (c *Copy) report(d Diagnostic, other *Copy, relation string) {
 	*c.Found = append(*c.Found, d)
 }
 
-// overrides yields each valid copy with the valid one that it overrides, unless the two are one file.
+// overrides yields each pair of valid copies in which one replaces the other. It skips two paths to the same file.
 func (n *Namesakes) overrides(yield func(winner, loser *Copy) bool) {
 	var previous *Copy
 	for i := range n.Copies {

@@ -203,7 +203,8 @@ func cutByComment(f *File) {
 	}
 }
 
-// quoteWhole leaves alone a comment that may have been meant, after a value that is no sentence.
+// quoteWhole returns the edit that quotes a value together with its comment. It does so only for a one-line description
+// or compatibility, because after any other value the comment is probably meant as one.
 func (f *File) quoteWhole(key, whole string) []Edit {
 	if key != "description" && key != "compatibility" {
 		return nil
@@ -227,7 +228,8 @@ func (f *File) writtenUpToComment(key string) string {
 	return whole
 }
 
-// lostToComment tells text that " #" cut off from a comment that was meant, which has a space after the sign.
+// lostToComment returns the text that " #" has cut from a value, or "" if it looks like a real comment. A real comment
+// has a space after the sign, unless it finishes a description's unfinished sentence.
 func lostToComment(key, whole string) string {
 	kept, lost, _ := strings.Cut(" "+whole, " #")
 	if lost == "" || len(whole) >= 4*judge.MaxDescription {

@@ -134,8 +134,8 @@ func (l *Log) List(text string, at time.Time, isPart bool) {
 	})
 }
 
-// Add notes a use, unless it only carries out one of the same turn: the model calls the skill that the user has
-// named, or reads on in a file that it has begun.
+// Add records a use, unless it continues an earlier use in the same turn. That is so when the model calls the skill
+// that the user has just named, or reads more of a skill that it has already loaded.
 func (l *Log) Add(use Use) {
 	if use.Name == "" && use.Path == "" || use.Time.IsZero() {
 		l.Fail(UnknownShape)

@@ -125,7 +125,8 @@ func (k Kind) offered(host *agent.Host, root string) (plugins []*Plugin) {
 	return plugins
 }
 
-// isDeclared takes a bare plugin.json, which other kinds of plugin have too, only where it comes with skills.
+// isDeclared reports whether the folder has a manifest. A plugin.json at the top counts only if the plugin has skills,
+// because other kinds of software use that name too.
 func (p *Plugin) isDeclared() bool {
 	if p.Manifest.Path != filepath.Join(p.Root, "plugin.json") {
 		return p.Manifest.Exists
@@ -133,7 +134,8 @@ func (p *Plugin) isDeclared() bool {
 	return p.Declared("skills") != nil || p.host.IsDir(filepath.Join(p.Root, "skills"))
 }
 
-// Besides adds installed plugins to the repository's, which stand in for those of the same name.
+// Besides returns the repository's own plugins, followed by the installed ones. An installed plugin is left out if the
+// repository has one of the same name.
 func Besides(own, installed []*Plugin) []*Plugin {
 	return append(own, slices.DeleteFunc(installed, func(p *Plugin) bool {
 		return slices.ContainsFunc(own, func(o *Plugin) bool { return o.Name == p.Name })

@@ -15,7 +15,8 @@ func isArchive(name string) bool {
 	return extension == ".zip" || extension == ".skill"
 }
 
-// notePacked looks at an archive in the source. One that lies beside its skill's folder was made from it, to hand on.
+// notePacked reports an archive in the source that holds a skill. It stays quiet if the skill's folder is there too,
+// because the archive was then probably made from that folder.
 func (v *Visitor) notePacked(at place) {
 	// The agent does not open it, so one that we cannot read leaves the source complete.
 	data, _ := storage.ReadFile(v.ctx, v.walk.Store, at.shown, storage.MaxFileBytes)

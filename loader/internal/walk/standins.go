@@ -66,7 +66,8 @@ var sourceExtensions = []string{
 	".toml", ".html", ".css", ".xsd", ".xml",
 }
 
-// notePointers looks for the first LFS pointer in a folder of a skill. Where each look is a request, it does not.
+// notePointers reports the first LFS pointer among a skill's supporting files. It skips remote backends, where each
+// file would cost a request.
 func (v *Visitor) notePointers(dir place, entries []storage.Entry) {
 	for _, entry := range entries {
 		if v.walk.location.Remote || v.pointerChecks <= 0 {

@@ -33,8 +33,8 @@ func (v *Visitor) ignore(dir place, folder, fileName string, why fault.Cause) (n
 	return v.report(file), true
 }
 
-// searchStrays looks for skills in and below a folder that the agent does not enter.
-// Without another reason, the folder is too deep.
+// searchStrays looks for skills in and below a folder that the agent does not enter. Why is the cause to report for
+// them; if it is nil, they are reported as too deep.
 func (v *Visitor) searchStrays(dir place, depth int, why fault.Cause) {
 	v.budget--
 	if !v.walk.Thorough || v.budget < 0 || depth > maxStrayDepth || v.failure != nil {

@@ -148,7 +148,8 @@ func (v *Visitor) enter(dir place, name string, depth int) {
 // maxEnteredFolders bounds one child of a source, for an agent that looks at any depth.
 const maxEnteredFolders = 20_000
 
-// mayEnter fails past our limit, since the agent may find more.
+// mayEnter counts one more folder, and reports whether the walk may go on. Past the limit it marks the source as
+// incomplete, because the agent may find skills that we did not reach.
 func (v *Visitor) mayEnter() bool {
 	v.openable--
 	if v.openable < 0 && v.failure == nil {

@@ -189,7 +189,8 @@ func (w *Walk) mayHoldSkill(entry storage.Entry) bool {
 		w.Thorough && (isMarkdown(entry.Name) || isArchive(entry.Name) || mayBeLink(entry.Name))
 }
 
-// mayBeLink takes a file with a name that a skill could have.
+// mayBeLink reports whether a plain file has a name that a skill's folder could have. Git may have checked out a link
+// to such a folder as a text file.
 func mayBeLink(name string) bool { return !IsHidden(name) && !looksLikeFile(name) }
 
 func (w *Walk) isSkillFile(entry storage.Entry) bool {

@@ -83,7 +83,8 @@ func (f finder) levels(kind string) []agent.Source {
 	return sources
 }
 
-// projectFolders run up to the repository's root, or to just below home. A worktree borrows what it lacks.
+// projectFolders returns the folders from the working one up to the repository's root, or to just below home. If a
+// linked worktree has no .claude folder of this kind, the main checkout is added.
 func (f finder) projectFolders(kind string) (dirs []string, usual string) {
 	dirs = slices.DeleteFunc(f.UpTo(f.root, f.Home), func(dir string) bool { return dir == f.Home })
 	usual = cmp.Or(f.root, f.Dir)

@@ -205,7 +205,8 @@ func pluginSource(p *plugin.Plugin, r role, path string) agent.Source {
 	return agent.WithRole(r, agent.Conventional(p.Label(), path))[0]
 }
 
-// skillsOf adds the declared folders to skills/. An entry for a marketplace's own folder replaces that instead.
+// skillsOf returns a plugin's sources: skills/, and the folders that its manifest or marketplace entry declares. If the
+// plugin is the marketplace's own folder and its entry declares folders, skills/ is left out.
 func (f finder) skillsOf(p *plugin.Plugin, r role) (sources []agent.Source) {
 	inEntry := p.Entry.Declared("skills")
 	declared := append(p.Declared("skills"), inEntry...)

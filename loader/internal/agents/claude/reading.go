@@ -237,7 +237,8 @@ func narrows(patterns []string) bool {
 	})
 }
 
-// isAlias keeps the length out of the pattern, where it would take 10 ms to compile at every start.
+// isAlias reports whether the agent accepts a name as an alias. The length is checked here, because a pattern with that
+// bound would take 10 ms to compile at every start.
 func isAlias(name string) bool {
 	return utf8.RuneCountInString(name) <= 256 && aliasForm.MatchString(name)
 }

@@ -65,7 +65,8 @@ func rank(catalog *agent.Catalog) []*agent.Candidate {
 	return ranked
 }
 
-// decide lists one file once, and one copy of a name. A copy that is not listed does not stand in the way of the next.
+// decide picks the copies to list: each file once, and the first copy of each name. A copy that is kept from the model
+// does not shadow a later one that can be listed.
 func decide(ranked []*agent.Candidate, names int) (listed []*agent.Candidate) {
 	winners, byFile := make([]*agent.Candidate, names), make(map[string]*agent.Candidate, len(ranked))
 	for _, c := range ranked {
@@ -133,7 +134,8 @@ func (c claude) entries(ranked, listed []*agent.Candidate, bundled []bundledSkil
 	return entries
 }
 
-// secondNames has the skills whose alias is shown: it is no skill's or command's name, and no earlier skill's alias.
+// secondNames returns the skills whose alias the listing shows. An alias is shown unless a skill or a command has that
+// name, or an earlier skill has that alias.
 func secondNames(ranked []*agent.Candidate) map[*agent.Candidate]bool {
 	if !slices.ContainsFunc(ranked, func(c *agent.Candidate) bool { return c.Alias != "" }) {
 		return nil

@@ -116,7 +116,8 @@ func readSettings(host *agent.Host, personal, root string) *settings {
 	return s
 }
 
-// unset is the restriction of a variable that switches skills off, if it is set.
+// unset returns the restriction that a variable puts on skills, with the advice to unset it. The restriction is empty
+// if the variable is not on.
 func (s *settings) unset(variable string) fault.Restriction {
 	if !s.isOn(variable) {
 		return fault.Restriction{}

@@ -31,7 +31,8 @@ func (f finder) switches() *agent.Switches {
 
 func writeSwitches(scope agent.Scope, wishes []agent.Wish, open func(string) *edits.File) {
 	skills, plugins := agent.SplitWishes(wishes)
-	// No state of ours stands for that value, so it may be replaced only by someone who asks for "on".
+	// No State stands for "user-invocable-only", so we could not restore it later. Replace it only when the user asks
+	// for "on".
 	isPrecious := func(old edits.Entry) bool {
 		return old.Value == `"user-invocable-only"` &&
 			!slices.ContainsFunc(skills, func(w agent.Wish) bool { return w.Name == old.Key && w.State == agent.On })

@@ -20,7 +20,8 @@ type rendering struct {
 	budget agent.Budget
 }
 
-// render takes the aliases unless full paths list more skills, keep more of the descriptions or cost less.
+// render fits the lines to the budget twice, with full paths and with aliases, and returns the better result. Better
+// means more skills, then more characters of description, then fewer tokens. Full paths win a tie.
 func (s *settings) render(lines []*line, budget agent.Budget) rendering {
 	full, aliased := rendering{lines: lines, budget: budget}, rendering{budget: budget}
 	copies := make([]line, len(lines))
@@ -29,7 +30,8 @@ func (s *settings) render(lines []*line, budget agent.Budget) rendering {
 		aliased.lines = append(aliased.lines, &copies[i])
 	}
 	aliased.table = shortenPaths(aliased.lines)
-	// The agent's prose is so many bytes shorter with a table, which makes up for the first roots.
+	// With a table of aliases, the agent's own prose is shorter by this many bytes. Only the part of the table beyond
+	// that counts against the budget.
 	saved := 142
 	if s.omitsDescriptions.Value {
 		saved = 144

@@ -57,8 +57,9 @@ func (l *line) cost(kept int) int {
 	return (size + bytesPerToken - 1) / bytesPerToken
 }
 
-// fit shares what is left of the budget out a character at a time.
-// Where even the bare lines are too many, it takes each that fits.
+// fit decides how much of each line is sent. If the whole listing is over the budget, the descriptions grow by one
+// character each in turn until the budget is spent. If even the lines without descriptions are over it, each line that
+// still fits is kept and the others are left out.
 func fit(lines []*line, budget *agent.Budget) {
 	bare := budget.Used
 	for _, l := range lines {

@@ -88,7 +88,8 @@ func overfull(catalog *agent.Catalog) (phrases []string) {
 	return phrases
 }
 
-// ownLines lists every copy of a name, but a file that two paths lead to only once: by the first and shortest.
+// ownLines returns a line for every copy that the model may see, even where names repeat. A file that two paths lead to
+// gets one line, under the earliest source and then the shallowest path.
 func ownLines(catalog *agent.Catalog) (lines []*line) {
 	met := make([]*agent.Candidate, len(catalog.Candidates))
 	for i := range met {

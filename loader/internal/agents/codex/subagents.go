@@ -29,7 +29,8 @@ func (f *finder) readSubagents(c codex, levels []*config) {
 	}
 }
 
-// readSubagent follows the agent, whose sub-agents can switch skills off, and not on.
+// readSubagent reads one sub-agent's file. As in Codex, that file can switch skills off, but cannot switch on a skill
+// that the main settings have switched off.
 func (f *finder) readSubagent(c codex, name, path string) {
 	text, _ := f.ReadText(path)
 	file := newConfig(path, text)

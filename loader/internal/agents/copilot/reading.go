@@ -57,7 +57,8 @@ func (c copilot) Judge(source agent.Source, r *judge.Reading) {
 	r.Restrict(c.switchedOff(r.Name))
 }
 
-// parse takes frontmatter that is valid YAML, and no mapping, for none.
+// parse reads the frontmatter, and reports whether the skill can load. Valid YAML that is not a mapping counts as empty
+// frontmatter.
 func parse(r *judge.Reading) bool {
 	if !r.Split(judge.LineFence) {
 		return false

@@ -140,7 +140,8 @@ func (p python) opens(r *judge.Reading) bool {
 	return true
 }
 
-// raise lets an exception that is no YAML error escape, unless the agent has given up on the file before.
+// raise turns a parser's exception into a crash, because the agent catches only YAML errors. It does not if an earlier
+// fault has dropped the file, since the agent then never parses it.
 func raise(r *judge.Reading) {
 	for i, f := range r.Faults {
 		if _, raises := f.Cause.(fault.Exception); raises && f.Effect == fault.Drops {

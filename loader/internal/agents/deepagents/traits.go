@@ -62,9 +62,9 @@ func layout(format string, hasRealArrow bool) agent.Layout {
 
 const warningsTag, warningsEnd = "<skill_load_warnings>", "</skill_load_warnings>"
 
-// findCatalogue is the span of a deepagents section that is surely the middleware's: its locations, its warnings and
-// its entries, with the template's text between them. Nothing marks where the prose before and after it gives way to
-// the user's own prompt. The span is empty if there is no section.
+// findCatalogue returns the part of a system prompt that certainly comes from the skills middleware: from its list of
+// locations to its last entry. The prose before and after that is left out, because nothing separates it from the
+// user's own prompt. The span is empty if there is no skills section.
 func findCatalogue(text string) (start, end int) {
 	start = len(text)
 	if lines := locationLine.FindAllStringIndex(text, -1); lines != nil {

@@ -80,7 +80,8 @@ func (g gemini) Judge(source agent.Source, r *judge.Reading) {
 		return
 	}
 	if !isText(r, "name") || !isText(r, "description") {
-		// A key that both readings lack drops the file, and only the first still has any misspelling of it.
+		// The agent now reads the header line by line. If both readings lack a key, the file is dropped either way.
+		// Keep the YAML reading then, because only it has the misspelt key that the finding can point to.
 		byLines := header.ByLines(r.Frontmatter.Text)
 		isLacking := func(key string) bool { return r.Fields.Get(key) == nil && byLines.Get(key) == nil }
 		if !isLacking("name") && !isLacking("description") {

@@ -49,7 +49,8 @@ func (f finder) instructions(files []*agent.File) agent.Instructions {
 	return found
 }
 
-// unless is the restriction of the first of the variables that is set.
+// unless returns the restriction for a folder that the agent reads unless one of the variables is on. It names the
+// first variable that is on, and is empty if none is.
 func (f finder) unless(variables ...string) fault.Restriction {
 	for _, name := range variables {
 		if agent.IsOn(f.Getenv(name)) {
