@@ -6,6 +6,7 @@ import (
 	"testing"
 
 	"github.com/skillscope/skillscope/loader"
+	"github.com/skillscope/skillscope/loader/backend"
 	"github.com/skillscope/skillscope/loader/internal/agents/agenttest"
 )
 
@@ -104,5 +105,43 @@ func TestWithAddsEachPhraseOnce(t *testing.T) {
 	more := snapshot.With(nil, "a")
 	if got := more.With(nil, "a", "b").Unread; !slices.Equal(got, []string{"a", "b"}) || more.With(nil, "a") != more {
 		t.Errorf("got %q", got)
+	}
+}
+
+func TestAnAgentTakesOnlyItsOwnPlan(t *testing.T) {
+	library := agenttest.Case{Machine: agenttest.Machine{"$SKILL_CHAR_BUDGET": "7"}, Agent: "copilot"}.Library(t)
+	claude, _ := loader.ParseAgent("claude")
+	for _, c := range []struct {
+		agent loader.Agent
+		want  int
+	}{{library.Agent, 7}, {claude, 30_000}} {
+		if got := loader.Load(t.Context(), loader.Library{Agent: c.agent.With(library.Plan)}).Budget.Limit; got != c.want {
+			t.Errorf("%s has the budget %d", c.agent, got)
+		}
+	}
+	if want := (loader.Package{Registry: "npm", Name: "@anthropic-ai/claude-code"}); claude.Package != want {
+		t.Errorf("the package is %v", claude.Package)
+	}
+}
+
+func TestAChangeOfAWholeSourceReadsAllOfIt(t *testing.T) {
+	files := backend.NewMemory(map[string]string{"/s/pdf/SKILL.md": agenttest.Skill("pdf", "Old.")})
+	snapshot := loader.Load(t.Context(), loader.Library{Backend: files, Sources: []loader.Source{{Path: "/s"}}})
+	files.Write("/s/pdf/SKILL.md", agenttest.Skill("pdf", "New."))
+	if got := snapshot.Reload(t.Context(), []loader.Change{{}}).Listed[0].Description; got != "New." {
+		t.Errorf("got %q", got)
+	}
+}
+
+func TestEachIteratorStopsWhenAsked(t *testing.T) {
+	snapshot := agenttest.Case{
+		Machine: agenttest.Machine{"/s/a/b/c/SKILL.md": "", "/s/d/SKILL.md": ""}, Agent: "codex", Options: map[string]string{"sources": "/s"},
+	}.Snapshot(t)
+	calls := 0
+	snapshot.Diagnostics()(func(loader.Diagnostic) bool { calls++; return false })
+	snapshot.Folders()(func(_ loader.Change, folder string) bool { calls++; return folder != "/s/a/b" })
+	loader.NewNameFinder([]string{"a"}).In("a a")(func(int, string) bool { calls++; return false })
+	if calls != 4 {
+		t.Errorf("%d calls, and 1, 2 and 1 were due", calls)
 	}
 }

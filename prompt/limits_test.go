@@ -1,6 +1,7 @@
 package prompt
 
 import (
+	"errors"
 	"fmt"
 	"slices"
 	"strings"
@@ -130,5 +131,43 @@ func TestWithin(t *testing.T) {
 	got := []bool{within("a", "."), within("/a", "."), within("../a", "."), within("/a/b", "/a"), within("/ab", "/a")}
 	if !slices.Equal(got, []bool{true, false, false, true, false}) {
 		t.Error(got)
+	}
+}
+
+func TestTheEdgesOfJavaScriptsListing(t *testing.T) {
+	agent, _ := loader.ParseAgent("deepagents-js")
+	wording, _ := Wording{}.WithTemplate(bareTemplate)
+	for source, want := range map[string]string{
+		"":    "**Skills Sources:** None configured|(There are no skills. They would be read from )",
+		"/$'": "**{skills_load_warnings}|{skills_list} Skills**: `/{skills_load_warnings}|{skills_list}` (higher priority)|(There are no skills. They would be read from `/`)",
+	} {
+		library := loader.Library{Backend: &backend.Memory{}, Agent: agent}
+		if source != "" {
+			library.Sources = []loader.Source{{Path: source}}
+		}
+		if got := Render(loader.Load(t.Context(), library), wording).Text; got != want {
+			t.Errorf("got  %q\nwant %q", got, want)
+		}
+	}
+	if got := quoteASCII("\"\x01"); got != `"\"\u0001"` {
+		t.Errorf("got %s", got)
+	}
+}
+
+func TestAFileBelongsToTheInnermostSkill(t *testing.T) {
+	agent, _ := loader.ParseAgent("opencode")
+	files := backend.NewMemory(map[string]string{
+		"/s/z/SKILL.md": "---\nname: z\ndescription: Zips.\n---\n", "/s/z/a/SKILL.md": "---\nname: a\ndescription: Adds.\n---\n",
+	})
+	m, state := NewMiddleware(loader.Library{Backend: files, Agent: agent, Sources: []loader.Source{{Path: "/s"}}}, Wording{}), &State{}
+	args := ReadFileArgs{Path: "/s/z/a/SKILL.md"}
+	if _, err := m.ReadFile(t.Context(), state, args); !errors.Is(err, ErrNotLoaded) {
+		t.Errorf("before the load: %v", err)
+	}
+	if err := m.BeforeAgent(t.Context(), state); err != nil {
+		t.Fatal(err)
+	}
+	if read, err := m.ReadFile(t.Context(), state, args); err != nil || read.Skill.Name != "a" {
+		t.Errorf("%+v, %v", read, err)
 	}
 }

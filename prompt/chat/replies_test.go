@@ -105,3 +105,26 @@ func TestSixteenCallsAStepAndNoMore(t *testing.T) {
 		}
 	}
 }
+
+func TestChooseTakesACallByNameOrByPath(t *testing.T) {
+	files := backend.NewMemory(map[string]string{
+		"/s/pdf/SKILL.md": "---\nname: pdf\ndescription: Fills forms.\n---\n", "/s/zip/SKILL.md": "---\nname: zip\ndescription: Packs.\n---\n",
+	})
+	for _, c := range [][3]string{{"deepagents", "/s", "read_file zip pdf"}, {"claude", "/s", "use_skill zip pdf"}, {"claude", "/none", "read_file"}} {
+		agent, _ := loader.ParseAgent(c[0])
+		snapshot := loader.Load(t.Context(), loader.Library{Backend: files, Agent: agent, Sources: []loader.Source{{Path: c[1]}}})
+		var got string
+		chosen, err := Choose(t.Context(), func(_ context.Context, request prompt.Request) (prompt.Message, error) {
+			got = request.Tools[0].Name
+			return prompt.Message{ToolCalls: []prompt.ToolCall{
+				{Arguments: `{"name":"zip"}`}, {Arguments: `{"file_path":"/s/./pdf/SKILL.md"}`}, {Arguments: "{"},
+			}}, nil
+		}, prompt.Render(snapshot, prompt.Wording{}), "Go.")
+		for _, skill := range chosen {
+			got += " " + skill.Name
+		}
+		if got != c[2] || err != nil {
+			t.Errorf("%s: got %q, %v", c[0], got, err)
+		}
+	}
+}
