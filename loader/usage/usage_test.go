@@ -147,7 +147,7 @@ func TestWhichLogsAreRead(t *testing.T) {
 func TestLogsInADatabase(t *testing.T) {
 	machine := agenttest.Machine{"/work/.opencode/skills/pdf/SKILL.md": agenttest.Skill("pdf", "Fills forms."), "/.local/share/opencode/opencode.db": ""}
 	snapshot, at := machine.Load(t, "opencode"), strconv.FormatInt(day(12).UnixMilli(), 10)
-	query := func(statement string, visit func([]string)) error {
+	query := func(statement string, visit func([]string)) {
 		rows := [][]string{{"a", "", "/work", "1.19.5", at, at, "1"}, {"b", "", "/work", "1.19.5", at, at, ""}, {"c", "", "/other", "1.19.5", at, at, "3"}}
 		if strings.Contains(statement, "FROM part") {
 			rows = [][]string{
@@ -161,9 +161,13 @@ func TestLogsInADatabase(t *testing.T) {
 		for _, row := range rows {
 			visit(row)
 		}
-		return nil
 	}
-	database := func(_ context.Context, _ string, read func(usage.Query) error) error { return read(query) }
+	database := func(_ context.Context, _ string, read func(usage.Query) error) error {
+		return read(func(statement string, visit func([]string)) error {
+			query(statement, visit)
+			return nil
+		})
+	}
 	home := machine.OnDisk(t)
 	for _, c := range []struct {
 		home  string

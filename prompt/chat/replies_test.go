@@ -7,6 +7,7 @@ import (
 	"io"
 	"net/http"
 	"net/http/httptest"
+	"strings"
 	"testing"
 	"testing/synctest"
 	"time"
@@ -125,6 +126,20 @@ func TestChooseTakesACallByNameOrByPath(t *testing.T) {
 		}
 		if got != c[2] || err != nil {
 			t.Errorf("%s: got %q, %v", c[0], got, err)
+		}
+	}
+}
+
+func TestAReplyMayHaveEightMegabytes(t *testing.T) {
+	const reply = `{"choices":[{"message":{"content":"a"}}]}`
+	for size, want := range map[int]string{maxReply: "a", maxReply + 1: ""} {
+		server := httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, _ *http.Request) {
+			fmt.Fprint(w, strings.Repeat(" ", size-len(reply)), reply)
+		}))
+		message, err := Client{BaseURL: server.URL}.Complete(t.Context(), prompt.Request{})
+		server.Close()
+		if message.Content != want || (err == nil) != (want != "") {
+			t.Errorf("%d bytes: %q, %v", size, message.Content, err)
 		}
 	}
 }

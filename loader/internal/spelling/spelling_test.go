@@ -22,7 +22,7 @@ func TestNearest(t *testing.T) {
 func TestMisspells(t *testing.T) {
 	for pair, want := range map[[2]string]bool{
 		{"Name", "name"}: true, {"na_m-e", "name"}: true, {"n_a_m_e", "name"}: false, {"name", "name"}: false,
-		{"whentouse", "when_to_use"}: true, {"modul", "module"}: false, {"lisence", "license"}: false,
+		{"whentouse", "when_to_use"}: true, {"modul", "module"}: false, {"lixenxe", "license"}: false,
 		{"licnese", "license"}: true, {"icense", "license"}: false, {"-----", "license"}: false,
 	} {
 		if Misspells(pair[0], pair[1]) != want {
@@ -38,6 +38,14 @@ func TestIsParked(t *testing.T) {
 	} {
 		if IsParked(relative) != want {
 			t.Errorf("%s: want %t", relative, want)
+		}
+	}
+}
+
+func TestSuggestName(t *testing.T) {
+	for text, want := range map[string]string{"My PDF_tool!": "my-pdf-tool", "?": "my-skill"} {
+		if got := SuggestName(text); got != want {
+			t.Errorf("%s: got %s", text, got)
 		}
 	}
 }

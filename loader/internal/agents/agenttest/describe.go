@@ -235,7 +235,9 @@ func describeSwitching(t *testing.T, c Case, switches *loader.Switches) []string
 	}
 	files, out := map[string]*loader.SettingsFile{}, Output{}
 	switches.Write(switches.Scopes[at], wishes, func(path string) *loader.SettingsFile {
-		files[path] = cmp.Or(files[path], &loader.SettingsFile{Path: path, Before: c.Machine[path], After: c.Machine[path]})
+		if text := c.Machine[path]; files[path] == nil {
+			files[path] = &loader.SettingsFile{Path: path, Before: text, After: text}
+		}
 		return files[path]
 	})
 	for _, path := range slices.Sorted(maps.Keys(files)) {

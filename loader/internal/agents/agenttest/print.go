@@ -50,7 +50,8 @@ func printValue(v reflect.Value) string {
 	case reflect.Func:
 		return ""
 	case reflect.String:
-		if strings.ContainsFunc(v.String(), func(r rune) bool { return r == ' ' || !unicode.IsPrint(r) || r == 0xfffd }) {
+		needsQuotes := func(r rune) bool { return r == ' ' || !unicode.IsPrint(r) || r == unicode.ReplacementChar }
+		if strings.ContainsFunc(v.String(), needsQuotes) {
 			return quote(v.String())
 		}
 		return v.String()
@@ -143,7 +144,8 @@ func fewer(lines []string) []string {
 		return lines
 	}
 	middle := lines[kept : len(lines)-kept]
-	summary := fmt.Sprintf("\t…(%d lines, crc %08x)", len(middle), crc32.ChecksumIEEE([]byte(strings.Join(middle, "\n"))))
+	sum := crc32.ChecksumIEEE([]byte(strings.Join(middle, "\n")))
+	summary := fmt.Sprintf("\t…(%d lines, crc %08x)", len(middle), sum)
 	return slices.Concat(lines[:kept], []string{summary}, lines[len(lines)-kept:])
 }
 
