@@ -34,9 +34,20 @@ func withLogs(t *testing.T, folder string) *logWriter {
 		"work/" + folder + "/deploy/SKILL.md": fixture.Skill("deploy", "Ship a release."),
 		"home/" + folder + "/notes/SKILL.md":  fixture.Skill("notes", "Take minutes."),
 	})
+	w := &logWriter{s.cd("work"), time.Now().Add(-time.Hour)}
+	w.age()
+	return w
+}
+
+// age makes every file but the logs older than any log.
+func (w *logWriter) age() {
 	old := time.Now().Add(-100 * 24 * time.Hour)
-	fixture.Must(t, filepath.WalkDir(s.dir, func(path string, _ fs.DirEntry, _ error) error { return os.Chtimes(path, old, old) }))
-	return &logWriter{s.cd("work"), time.Now().Add(-time.Hour)}
+	fixture.Must(w.T, filepath.WalkDir(filepath.Dir(w.dir), func(path string, _ fs.DirEntry, _ error) error {
+		if strings.HasSuffix(path, ".jsonl") {
+			return nil
+		}
+		return os.Chtimes(path, old, old)
+	}))
 }
 
 // write fills in TIME, DIR and HOME.
@@ -47,7 +58,7 @@ func (w *logWriter) write(file string, records ...string) {
 }
 
 const claudeListing = "- notes: Take minutes.\n- deploy: Ship a release.\n- forms: Fill in PDF forms and sign them.\n" +
-	"- pdf: Fill in PDF forms and flatten them.\n- dataviz: Its own."
+	"- pdf: Fill in PDF forms and flatten them."
 
 func claudeRecord(id, fields string) string {
 	return `{"uuid":"` + id + `",` + fields + `,"timestamp":"TIME","cwd":"DIR","sessionId":"SESSION","version":"2.1.358"}`
@@ -359,7 +370,9 @@ func TestUsageOfCodex(t *testing.T) {
 	w.write(".codex/sessions/2020/01/01/rollout-a.jsonl", append([]string{record("session_meta", `"id":"a","cwd":"DIR","cli_version":"0.177.3"`)}, shared...)...)
 	w.write(".codex/sessions/2020/01/01/rollout-b.jsonl", slices.Concat(
 		[]string{record("session_meta", `"id":"b","forked_from_id":"a","cwd":"DIR","cli_version":"0.177.3"`)}, shared,
-		[]string{record("response_item", `"type":"custom_tool_call","name":"exec","call_id":"f","input":"await tools.exec_command({cmd:\"cat 'HOME/.agents/skills/notes/SKILL.md'\"})"`)})...)
+		[]string{record("response_item", `"type":"custom_tool_call","name":"exec","call_id":"f","input":"if (false) await tools.exec_command({cmd:\"cat .agents/skills/forms/SKILL.md\"})"`),
+			record("event_msg", `"type":"item_completed","item":{"type":"CommandExecution","id":"g","command":["/bin/sh","-lc","cat SKILL.md"],`+
+				`"cwd":"file://HOME/.agents/skills/notes","aggregated_output":"Body."}`)})...)
 	w.wantUse("usage", "1/0", "deploy 0/1/0", "notes 1/0/0", "pdf 1/0/0")
 	// Nothing in the project names its agent, so the user's home does.
 	w.run("diff --against log:last").want(0, "as sent .* by Codex", "--context-window 100000")

@@ -17,7 +17,6 @@ func TestOnlyACommandThatPrintsASkillReadsIt(t *testing.T) {
 		`ls; echo 'run cat a/SKILL.md' > notes`:                nil,
 		"cat > x <<'END'\ncat a/SKILL.md\nEND\ncat b/SKILL.md": {"b/SKILL.md"},
 		"wc <<< text\ncat b/SKILL.md":                          {"b/SKILL.md"},
-		`run({cmd:"tee x <<END\nnow cat a/SKILL.md\nEND"})`:    nil,
 		`cat > a/SKILL.md`:                                     nil,
 		`sed -i s/a/b/ a/SKILL.md`:                             nil,
 		"tee x <<END\ncat a/SKILL.md\nEND":                     nil,

@@ -114,6 +114,39 @@ func TestConformanceOfOpenCodesSettings(t *testing.T) {
 }
 
 // TestConformanceOfASharedLibrary has init and fix make one library of a monorepo, and asks each real agent for it.
+// In a worktree, only Claude Code takes anything but trust from the main checkout.
+func TestConformanceInAWorktree(t *testing.T) {
+	for _, p := range []program{claudeProgram(t), codexProgram(t), copilotProgram(t), geminiProgram(t), opencodeProgram(t)} {
+		s := withSkills("a worktree", files{
+			"work/.git/worktrees/a/commondir": "../..\n", "work/.git/worktrees/a/HEAD": "ref: refs/heads/a\n",
+			"work/.git/worktrees/a/gitdir": "$CASE/work/.trees/a/.git\n", "work/.trees/a/.git": "gitdir: $CASE/work/.git/worktrees/a\n",
+			"work/.claude/settings.local.json":          `{"skillOverrides":{"zz-off":"off"}}`,
+			"work/.trees/a/.claude/settings.local.json": `{"skillOverrides":{"zz-off":"on"}}`,
+			"work/.gemini/settings.json":                `{"skills":{"disabled":["zz-own"]}}`,
+			"work/opencode.json":                        `{"permission":{"skill":{"zz-own":"deny"}}}`,
+			"work/.codex/config.toml":                   withDescriptions,
+			"home/.codex/config.toml":                   "[projects.'$CASE/work']\ntrust_level = 'trusted'\n",
+		}, "work/.claude/skills/zz-off", "work/.claude/skills/zz-claude", "work/.agents/skills/zz-main", "work/.trees/a/.agents/skills/zz-own")
+		s.dir = "work/.trees/a"
+		p.compare(t, p.agent, []setup{s})
+	}
+}
+
+func TestConformanceOfClaudesMainAgent(t *testing.T) {
+	var setups []setup
+	for name, keys := range map[string]string{"no tool": "tools: Read", "the tool": "tools: Skill", "a small window": "model: claude-haiku-4-5"} {
+		var folders []string
+		for i := range 12 {
+			folders = append(folders, fmt.Sprint("work/.claude/skills/zz-", i))
+		}
+		setups = append(setups, withSkills(name, files{
+			"work/.claude/settings.json":      `{"agent":"reviewer"}`,
+			"work/.claude/agents/reviewer.md": "---\nname: reviewer\ndescription: Reviews.\n" + keys + "\n---\nReview.\n",
+		}, folders...))
+	}
+	claudeProgram(t).compare(t, "definitions", setups)
+}
+
 func TestConformanceOfASharedLibrary(t *testing.T) {
 	for _, p := range []program{claudeProgram(t), codexProgram(t), opencodeProgram(t)} {
 		s := withSkills("", files{"work/CLAUDE.md": "", "work/AGENTS.md": ""},
