@@ -107,8 +107,9 @@ type gatherer struct {
 	history *History
 	logs    []readLog
 	// names has each listing once, by its hash, since most conversations have the same one.
-	names map[uint64]*[]listedName
-	last  Listing
+	names  map[uint64]*[]listedName
+	recent []textNames
+	last   Listing
 	// whole has the main agent's whole listings in this project.
 	whole []datedNames
 	alone map[soleListing]int
@@ -231,6 +232,10 @@ func (g *gatherer) joinTimes() map[string]time.Time {
 }
 
 func (g *gatherer) namesIn(text string) *[]listedName {
+	// A reader hands over one listing again and again, and to compare that with itself takes no time.
+	if at := slices.IndexFunc(g.recent, func(r textNames) bool { return r.text == text }); at >= 0 {
+		return g.recent[at].names
+	}
 	key := maphash.String(seed, text)
 	if g.names[key] == nil {
 		var names []listedName
@@ -239,7 +244,14 @@ func (g *gatherer) namesIn(text string) *[]listedName {
 		}
 		g.names[key] = &names
 	}
+	const mostRecent = 8
+	g.recent = slices.Insert(g.recent[:min(len(g.recent), mostRecent)], 0, textNames{text, g.names[key]})
 	return g.names[key]
+}
+
+type textNames struct {
+	text  string
+	names *[]listedName
 }
 
 func (g *gatherer) finish() *History {

@@ -104,10 +104,10 @@ func TestBundledSkillsComeFromTheLastLog(t *testing.T) {
 		return strings.Fields(rest)[0]
 	}
 	for want, bundled := range map[string]string{
-		"6,763": "",
-		"175":   "\n- loop: Its own.\n- run: Its own.",
-		"193":   "\n- loop: Its own.\n- novel: Its own.\n- run: Its own.",
-		"226":   "\n- loop: Its own.\n- init",
+		"6,582": "",
+		"166":   "\n- loop: Its own.\n- run: Its own.",
+		"184":   "\n- loop: Its own.\n- novel: Its own.\n- run: Its own.",
+		"218":   "\n- loop: Its own.\n- init",
 	} {
 		w := withLogs(t, ".claude/skills")
 		w.claude("a", claudeListing+bundled)
@@ -117,7 +117,7 @@ func TestBundledSkillsComeFromTheLastLog(t *testing.T) {
 	}
 	w := withLogs(t, ".claude/skills")
 	w.writeOld(map[string]string{".claude.json": signIn})
-	if got := needed(w); got != "7,227" {
+	if got := needed(w); got != "7,046" {
 		t.Errorf("with no log, a subscriber's listing needs %s characters", got)
 	}
 }
@@ -190,7 +190,7 @@ func TestUsesInATerminal(t *testing.T) {
 		called("3", "pdf"), event("4", "user.message", `"content":"/pdf again"`),
 		called("5", "forms"), event("6", "user.message", `"content":"use /forms"`),
 		event("7", "skill.invoked", `"name":"forms","trigger":"agent-invoked"`), called("8", "deploy"))
-	w.wantUse("usage --agent copilot", "1/0", "pdf 0/2/0", "deploy 0/1/0", "forms 0/1/0")
+	w.wantUse("usage --agent copilot", "1/0", "deploy 0/1/0", "forms 0/1/0", "pdf 0/2/0")
 
 	fixture.Write(t, w.env["HOME"], map[string]string{".gemini/tmp/work/.project_root": w.dir})
 	w.write(".gemini/tmp/work/chats/a.jsonl", `{"sessionId":"a","startTime":"TIME"}`,

@@ -2,12 +2,13 @@ package logs
 
 import (
 	"cmp"
-	"encoding/json"
 	"path/filepath"
 	"regexp"
 	"slices"
 	"strings"
 	"time"
+
+	"github.com/segmentio/encoding/json"
 
 	"github.com/skillscope/skillscope/loader/hostpath"
 )
@@ -143,7 +144,7 @@ func (l *Log) AddRequest(id, text string, at time.Time) {
 type Block struct {
 	Type, ID, Name, Text Text
 	Input                Arguments
-	FunctionCall         struct {
+	FunctionCall         *struct {
 		Name Text
 		Args Arguments
 	}
@@ -155,6 +156,7 @@ type Blocks []Block
 // UnmarshalJSON makes one block of plain text.
 func (b *Blocks) UnmarshalJSON(data []byte) error {
 	if data[0] != '"' {
+		*b = make(Blocks, 0, 1) // most have one, and the decoder would make room for ten
 		return json.Unmarshal(data, (*[]Block)(b))
 	}
 	*b = Blocks{{Type: "text"}}

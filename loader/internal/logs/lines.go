@@ -4,14 +4,14 @@ import (
 	"bufio"
 	"bytes"
 	"context"
-	"encoding/json"
 	"errors"
 	"io"
 	"os"
 	"path/filepath"
-	"regexp"
 	"slices"
 	"time"
+
+	"github.com/segmentio/encoding/json"
 )
 
 const (
@@ -72,15 +72,16 @@ func (l *Lines) Read(file File, read func(*Lines, *Log)) *Log {
 	return log
 }
 
-var timestamp = regexp.MustCompile(`^"timestamp": ?"([^"]{20,40})"`)
-
 // lastTime finds when a conversation ended, without decoding its last records.
 func (l *Lines) lastTime(file *os.File) (last time.Time) {
+	const key = `"timestamp"`
 	size, _ := file.Seek(0, io.SeekEnd)
-	count, _ := file.ReadAt(l.tail[:], max(size-int64(len(l.tail)), 0)) // what was read will do
-	at := bytes.LastIndex(l.tail[:count], []byte(`"timestamp"`))
-	if found := timestamp.FindSubmatch(l.tail[max(at, 0):count]); found != nil {
-		last, _ = time.Parse(time.RFC3339, string(found[1]))
+	for _, tail := range [][]byte{l.tail[:1<<10], l.tail[:]} {
+		count, _ := file.ReadAt(tail, max(size-int64(len(tail)), 0)) // what was read will do
+		if at := bytes.LastIndex(tail[:count], []byte(key)); at >= 0 {
+			_, _ = json.Parse(bytes.TrimLeft(tail[at+len(key):count], ": "), &last, 0) // else it stays zero
+			break
+		}
 	}
 	return last
 }
@@ -160,7 +161,7 @@ func (l *Lines) Opens(mark string) bool {
 	return bytes.Contains(l.line[:min(len(l.line), headSize)], []byte(mark))
 }
 
-// Decode reads the line. One that does not fit the type leaves the log unread in part.
+// Decode reads the line, with a decoder that is several times as fast as the standard one. One that does not fit the type leaves the log unread in part.
 func Decode[T any](l *Lines) (record T, ok bool) {
 	if json.Unmarshal(l.line, &record) != nil {
 		l.log.Fail(UnknownShape)
@@ -188,11 +189,11 @@ func (l *Lines) TakeText(key string) (text string, isFound bool) {
 	before, rest := l.line[:at+len(key)], l.line[at+len(key):]
 	known := slices.IndexFunc(l.texts, func(t takenText) bool { return bytes.HasPrefix(rest, t.quoted) })
 	if known < 0 {
-		decoder := json.NewDecoder(bytes.NewReader(rest))
-		if decoder.Decode(&text) != nil {
+		after, err := json.Parse(rest, &text, 0)
+		if err != nil {
 			return "", false
 		}
-		taken := takenText{bytes.Clone(rest[:decoder.InputOffset()]), text}
+		taken := takenText{bytes.Clone(rest[:len(rest)-len(after)]), text}
 		known, l.texts = 0, slices.Insert(l.texts[:min(len(l.texts), mostKept)], 0, taken)
 	}
 	l.short = append(append(append(l.short[:0], before...), `""`...), rest[len(l.texts[known].quoted):]...)

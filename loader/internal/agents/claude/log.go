@@ -106,8 +106,11 @@ var commandName = regexp.MustCompile(`^(?:<command-message>.*</command-message>\
 func readLog(lines *logs.Lines, log *logs.Log) {
 	hasOtherRecords, bodies := false, 0
 	for lines.Next(bulk) {
-		listing, hasListing := lines.TakeText(`"type":"skill_listing","content":`)
 		isReply := lines.Opens(`"role":"assistant"`)
+		listing, hasListing := "", false
+		if !isReply {
+			listing, hasListing = lines.TakeText(`"type":"skill_listing","content":`)
+		}
 		isOpening := log.Dir == "" || !log.IsAnswered && lines.Has(`"assistant"`)
 		if !isOpening && !lines.Has(`kill"`, pluginTool, `"subagent_type"`) && !lines.MayNameFolder() &&
 			(isReply || !lines.Has("<command-name>", forkMark, `_listing"`, `"identity"`, bodyMark)) {

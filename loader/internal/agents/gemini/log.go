@@ -70,7 +70,8 @@ func readLog(lines *logs.Lines, log *logs.Log) {
 				skillTool, lines.Folders)
 		}
 		// The model's own calls stand only under toolCalls.
-		if r.Type == "gemini" && len(r.Content) == 1 && r.Content[0].FunctionCall.Name == skillTool {
+		if r.Type == "gemini" && len(r.Content) == 1 && r.Content[0].FunctionCall != nil &&
+			r.Content[0].FunctionCall.Name == skillTool {
 			log.CreditToUser(string(r.Content[0].FunctionCall.Args.Name), r.Timestamp)
 		}
 	}
