@@ -1,11 +1,16 @@
 package ui
 
 import (
+	"os"
+	"regexp"
+	"slices"
 	"strings"
 	"testing"
 
+	"github.com/skillscope/skillscope/loader"
 	"github.com/skillscope/skillscope/ui/internal/fixture"
 	"github.com/skillscope/skillscope/ui/internal/project/config"
+	"github.com/skillscope/skillscope/ui/internal/project/detect"
 )
 
 func TestTheAgentsScreenFollowsASetting(t *testing.T) {
@@ -31,7 +36,54 @@ func TestSwitchingAgentCountsEachChangedOutcome(t *testing.T) {
 		"lib/zip/SKILL.md": fixture.Skill("zip", "x"),
 	})
 	d := open(t, dir, config.Options{Agent: "claude", Sources: []string{"lib"}}, 120, 30)
-	d.keys("a j enter").sees("another outcome for 2 names")
+	d.pickAgent("codex").sees("another outcome for 2 names")
+}
+
+// pickAgent chooses an agent by name, wherever the picker has it.
+func (d *driver) pickAgent(name string) *driver {
+	return d.keys("a g " + strings.Repeat("j ", slices.Index(loader.AgentNames(), name)) + "enter")
+}
+
+func TestThePickerHasARowForEachAgent(t *testing.T) {
+	d := demo(t, 80, 14+len(loader.Agents())).keys("a")
+	for _, agent := range loader.Agents() {
+		mark, reason := "     ", "no sign of it here"
+		if agent.Name == "deepagents" {
+			mark, reason = " › ● ", "the agent shown"
+		}
+		if agent.Trust != loader.Verified {
+			reason = string(agent.Trust) + " · " + reason
+		}
+		d.sees("│ │" + mark + regexp.QuoteMeta(detect.AgentTitle(agent)) + " +" + reason + " +│ │")
+	}
+}
+
+func TestWithNoSignOfAnyAgentAllAreShown(t *testing.T) {
+	d := demo(t, 40+20*len(loader.Agents()), 30).keys("5")
+	d.sees("Skill +" + strings.Join(loader.AgentNames(), " +") + " +│")
+	d.keys("A").sees("Skill +deepagents +│")
+}
+
+func TestTheDocsListEachAgent(t *testing.T) {
+	read := func(file string) string {
+		data, err := os.ReadFile(file)
+		fixture.Must(t, err)
+		return string(data)
+	}
+	_, trust, _ := strings.Cut(read("../README.md"), "## How far to trust it")
+	var named string
+	for _, row := range regexp.MustCompile(`(?m)^\|([^|]+)\|`).FindAllStringSubmatch(strings.Split(trust, "\n## ")[0], -1) {
+		named += "," + strings.ReplaceAll(row[1], "The specification's library", "spec") + ","
+	}
+	manual := read("../docs/agents.md")
+	for _, agent := range loader.Agents() {
+		if !strings.Contains(manual, "\n| `"+agent.Name+"` |") {
+			t.Errorf("the first table of docs/agents.md has no row for %s", agent.Name)
+		}
+		if !regexp.MustCompile(`, ` + regexp.QuoteMeta(agent.Title) + `( CLI)? ?,`).MatchString(named) {
+			t.Errorf(`the table under "How far to trust it" in README.md does not name %s`, agent.Title)
+		}
+	}
 }
 
 func TestTheHeaderSaysIncomplete(t *testing.T) {

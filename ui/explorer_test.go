@@ -78,8 +78,8 @@ func TestAnotherOrderOfSources(t *testing.T) {
 func TestSwitchingAgent(t *testing.T) {
 	d := demo(t, 120, 30).find("meeting").sees("✗ dropped")
 	d.keys("a").sees("● deepagents 0.7.32", "Cursor +modelled").keys("j esc").sees("✗ dropped")
-	d.keys("a j enter").sees("deepagents-js", "✓ active", "Skills / meeting")
-	d.keys("a j j enter").sees("Claude Code 2.1.358").keys("3").sees("without 12 bundled skills", "of 30,000 characters")
+	d.pickAgent("deepagents-js").sees("deepagents-js", "✓ active", "Skills / meeting")
+	d.pickAgent("claude").sees("Claude Code 2.1.358").keys("3").sees("without 12 bundled skills", "of 30,000 characters")
 }
 
 func TestTheMouse(t *testing.T) {

@@ -31,6 +31,12 @@ func changedSinceCommit(t testing.TB, width, height int) *driver {
 	return open(t, dir, options, width, height)
 }
 
+// demoOfSixAgents names its agents, so that its screens stay the same when skillscope learns another.
+func demoOfSixAgents(t testing.TB, width, height int) *driver {
+	options := config.Options{Demo: true, Agent: "deepagents,deepagents-js,claude,codex,opencode,cursor"}
+	return open(t, t.TempDir(), options, width, height)
+}
+
 func TestScreensMatchTheirGoldenFiles(t *testing.T) {
 	screens := []struct {
 		name, keys string
@@ -52,9 +58,8 @@ func TestScreensMatchTheirGoldenFiles(t *testing.T) {
 		{name: "prompt-cost", open: demo, keys: "3 / p d f enter tab"},
 		{name: "prompt-against", open: changedSinceCommit, keys: "3"},
 		{name: "problems", open: demo, keys: "4 j"},
-		{name: "agents", open: demo, keys: "5"},
-		{name: "agents-cause", open: demo, keys: "5 d j enter"},
-		{name: "agent-picker", open: demo, keys: "a j"},
+		{name: "agents", open: demoOfSixAgents, keys: "5"},
+		{name: "agents-cause", open: demoOfSixAgents, keys: "5 d j enter"},
 		{name: "help", open: demo, keys: "?"},
 		{name: "help-end", open: demo, keys: "? G"},
 	}
