@@ -37,6 +37,10 @@ func (s *Setup) Misplaced(file, ownName string) Stray {
 		stray.Fix = "Move it into a folder of its own, where the agent looks:\nmkdir -p " + text.ShellWord(target) +
 			" && mv " +
 			text.ShellWord(file) + " " + text.ShellWord(target+"/SKILL.md")
+	case isLoose: // no source is on disk, and no backend could serve it as a skill until it has a folder
+		target = path.Join(dir, stray.Name)
+		stray.Fix = "First move it into a folder of its own:\nmkdir -p " + text.ShellWord(target) + " && mv " +
+			text.ShellWord(file) + " " + text.ShellWord(target+"/SKILL.md")
 	case s.FixedOrder:
 		stray.Fix = s.howToLink(dir, target)
 	default:

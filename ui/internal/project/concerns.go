@@ -54,19 +54,21 @@ func (s *Setup) concerns(
 			unreached = append(unreached, file)
 		}
 	}
-	isSetting := slices.ContainsFunc(s.Consulted(), func(file string) bool {
+	isChanged := func(file string) bool {
 		onDisk := hostpath.Real(file)
 		return named[onDisk] && !hostpath.IsFolder(onDisk) || isNamed(onDisk) && hostpath.IsFile(onDisk)
-	})
+	}
+	isSetting := slices.ContainsFunc(s.Consulted(), isChanged)
+	isAnyAgentsSetting := slices.ContainsFunc(s.Project.Consulted(), isChanged)
 	return func(d loader.Diagnostic) bool {
 		if d.Copy != nil {
 			isRelated := func(r loader.Related) bool { return isNamed(s.HostPath(r.Path)) }
 			return isSetting || names[d.Copy.Name] || slices.ContainsFunc(d.Related, isRelated)
 		}
 		onDisk := hostpath.Real(s.Identify(d.Path))
-		// The link that another agent needs may be what has gone.
+		// A skill can stop being shared because its link was deleted, or because another agent's settings now hide it.
 		isItsLink := func(file string) bool { return filepath.Base(file) == path.Base(path.Dir(onDisk)) }
-		if d.Rule == rules.NotShared && slices.ContainsFunc(files, isItsLink) {
+		if d.Rule == rules.NotShared && (isAnyAgentsSetting || slices.ContainsFunc(files, isItsLink)) {
 			return true
 		}
 		if d.Rule == rules.Uncovered {

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"context"
 	"fmt"
+	"os"
 	"path"
 	"path/filepath"
 	"slices"
@@ -270,6 +271,10 @@ func (p *Sharing) wordLacking(gap *Gap) {
 	for _, link := range p.linksFor(gap) {
 		from, _ := filepath.Rel(hostpath.Real(p.setup.Machine.Dir), link.Path) // both are absolute
 		from = filepath.ToSlash(from)
+		// Given a folder that exists, ln would make the link inside it.
+		if _, err := os.Lstat(link.Path); err == nil {
+			lines = append(lines, "# "+text.ShellWord(from)+" is taken; move that away first")
+		}
 		lines = append(lines, fmt.Sprintf("mkdir -p %s && ln -s %s %s",
 			text.ShellWord(path.Dir(from)), text.ShellWord(link.LinkTo), text.ShellWord(from)))
 	}

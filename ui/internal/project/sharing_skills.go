@@ -97,6 +97,10 @@ func (p *Sharing) addLoaded(member int) {
 		s.isLoaded, s.isAtRoot = true, s.isAtRoot || !next.inPackage
 		if best := s.copies[member]; best == nil || best.inPackage && !next.inPackage ||
 			best.Outcome().IsWorseThan(c.Outcome()) && best.inPackage == next.inPackage {
+			// A link must lead to the copy that the agent uses, and not to one that it drops or overrides.
+			if best != nil && s.file == best.RealPath() {
+				s.file = c.RealPath()
+			}
 			s.copies[member] = next
 		}
 	}
