@@ -42,6 +42,10 @@ func TestEachDifferenceHasItsCause(t *testing.T) {
 	}
 	plain, worded := python("/a/x"), python("/a/x")
 	worded.HasWording = true
+	library := plain.Library()
+	library.Backend = backend.NewMemory(map[string]string{"/a/x/SKILL.md": "No frontmatter."})
+	dropping := Preview{Snapshot: loader.Load(t.Context(), library)}
+	dropping.Text = prompt.Render(dropping.Snapshot, prompt.Wording{}).Text
 	catalogue := findSections("system", plain.Text, 1)[0]
 	otherProse := catalogue
 	otherProse.OtherProse = true
@@ -68,6 +72,9 @@ func TestEachDifferenceHasItsCause(t *testing.T) {
 		{"another agent", sentAs(plain), previewWith(t, "spec", "/a/x")},
 		{"another agent that lists nothing", sentAs(claude("/a/x")), previewWith(t, "spec", "")},
 		{"an agent that names no sources", sentAs(claude("/a/x")), claude("/a/x /b/y")},
+		{"its prose is never compared", sentAs(claude("/a/x")), Preview{Snapshot: claude("/a/x").Snapshot, Text: claude("/a/x").Text, HasWording: true}},
+		{"the preview drops the file", sentAs(python("/a/x")), dropping},
+		{"a description that looks like a source", edited(plain, "Does it.", "Does it.\n**B Skills**: `/b`"), plain},
 		{"a bundled skill", edited(claude("/a/x"), "- x:", "- "+claude("").Bundled[0].Name+": Its own.\n- x:"), claude("/a/x")},
 	} {
 		out.Case(c.name, "")
@@ -148,5 +155,18 @@ func TestSavedCapturesThatAreRefused(t *testing.T) {
 	} {
 		_, err := Parse([]byte(text))
 		fixture.Equal(t, text, fmt.Sprint(err), want)
+	}
+}
+
+func TestTheSectionOfASubagentIsItsOwnThoughAnotherIsNearer(t *testing.T) {
+	p := previewWith(t, "deepagents", "/a/x")
+	p.Profile = "legal"
+	file := &File{Sections: []Section{sentAs(previewWith(t, "deepagents", "/b/y"), "legal"), sentAs(p, "")}}
+	fixture.Equal(t, "agrees", file.Against(p, nil).Empty(), false)
+}
+
+func TestWhoSentAFormat(t *testing.T) {
+	for _, c := range [][3]string{{"claude", "codex", "claude"}, {"codex", "codex", "codex"}, {"xml", "claude", "claude"}} {
+		fixture.Equal(t, c[0], Format(c[0]).Agent(previewWith(t, c[1], "").Agent).Name, c[2])
 	}
 }

@@ -3,6 +3,8 @@ package diff
 import (
 	"encoding/json"
 	"errors"
+	"os/exec"
+	"strings"
 	"testing"
 
 	"github.com/skillscope/skillscope/loader/compare"
@@ -25,7 +27,10 @@ const (
 	template = "{skills_locations}{skills_load_warnings}{skills_list}"
 )
 
-var reworded = fixture.Skill("a", "Does more.")
+var (
+	reworded = fixture.Skill("a", "Does more.")
+	cache    = files{"XDG_CACHE_HOME": "$TOP/cache"}
+)
 
 func setupsOf(all []project.Loaded) (setups []*project.Setup) {
 	for _, one := range all {
@@ -95,6 +100,8 @@ func TestAgainstACommit(t *testing.T) {
 		{Name: "one profile goes, and one comes", Config: lib + "\nprofiles: {kept: {}, old: {}}", Skills: "lib/a", Then: configured(lib + "\nprofiles: {kept: {}, new: {}}")},
 		{Name: "and another is named", Config: lib + "\nprofiles: {kept: {}, old: {}}", Skills: "lib/a", Then: configured(lib + "\nprofiles: {kept: {}}"), Flags: flags{Profile: "kept"}},
 		{Name: "sources outside the repository", Config: "sources: [lib, ../other, ../empty]", Skills: "lib/a ../other/b", Files: files{"../empty/x": ""}},
+		{Name: "a source that is fetched", Config: "sources: ['git+file://$TOP/work#main:lib']", Skills: "lib/a", Variables: cache},
+		{Name: "a state as the root", Config: "root: state:s.json\nsources: [/lib]", Files: files{"s.json": `{"files": {}}`}},
 		{Name: "a part of a plugin, unchanged", Skills: "kit/skills/a", Files: files{"kit/.claude-plugin/plugin.json": manifest}, Flags: part},
 		{Name: "and with a change beside it", Skills: "kit/skills/a", Files: files{"kit/.claude-plugin/plugin.json": manifest}, Flags: part, Then: files{"kit/go.sh": "true"}},
 		{Name: "new skills come close to an old one", Config: lib, Skills: "lib/a", Files: files{"lib/old-forms/SKILL.md": forms("old-forms")}, Then: files{
@@ -127,11 +134,15 @@ func TestAgainstAFolder(t *testing.T) {
 		{Name: "its agent is no part of it", Args: old, Config: lib + "\nagent: gemini", Skills: "lib/a ../old/lib/a", Files: files{"../old/.skillscope.yaml": "version: 1\n" + lib}},
 		{Name: "its labels are, where it has a configuration", Args: old, Config: "root: .\nsources: [New=/lib]", Skills: "lib/a ../old/lib/a", Files: files{"../old/.skillscope.yaml": "version: 1\nroot: .\nsources: [Old=/lib]"}},
 		{Name: "and so is its template", Args: old, Config: lib, Skills: "lib/a ../old/lib/a", Files: files{"../old/.skillscope.yaml": "version: 1\ntemplate: t.txt\n" + lib, "../old/t.txt": template}},
+		{Name: "and so is the lack of one", Args: old, Config: lib + "\ntemplate: t.txt", Skills: "lib/a ../old/lib/a", Files: files{"../old/.skillscope.yaml": "version: 1\n" + lib, "t.txt": template}},
+		{Name: "a commit's folder", Args: []string{"git+file://$TOP/work#main:lib"}, Git: true, Skills: "lib/a lib/b", Then: files{"lib/b": ""}, Flags: typed("lib"), Variables: cache},
 		{Name: "a typed template serves both sides", Args: old, Skills: "lib/a ../old/lib/a", Files: files{"t.txt": template}, Flags: flags{Sources: []string{"lib"}, Template: "t.txt"}},
 		{Name: "a branch without git:", Args: []string{"main"}, Config: lib},
 		{Name: "a commit with a path", Args: []string{"git:HEAD:lib"}, Config: lib},
 		{Name: "another log", Args: []string{"log:first"}, Config: lib},
-	}, func(out *golden.File, s scene.Scene) { describeDiff(t, out, s, s.Args[0]) })
+	}, func(out *golden.File, s scene.Scene) {
+		describeDiff(t, out, s, strings.ReplaceAll(s.Args[0], "$TOP", s.Top))
+	})
 }
 
 func TestASavedListFindsItsSetup(t *testing.T) {
@@ -165,4 +176,22 @@ func TestASavedListFindsItsSetup(t *testing.T) {
 	for i, want := range []bool{false, false, true, false} {
 		fixture.Equal(t, "a capture of Claude Code is of "+all[i].Name.Agent+" "+all[i].ProfileName(), side.CapturedOf(all[i].Setup), want)
 	}
+}
+
+func TestASparseCheckoutIsNamed(t *testing.T) {
+	s := scene.Scene{Config: lib, Skills: "lib/a lib/b", Git: true}.LayOut(t)
+	fixture.Must(t, exec.Command("git", "-C", s.Path("."), "sparse-checkout", "set", "lib/a").Run())
+	var out golden.File
+	describeDiff(t, &out, s, "git:HEAD")
+	out.Check(t)
+}
+
+func TestAgainstACaptureOnlyTheListingIsCompared(t *testing.T) {
+	s := scene.Scene{Config: "agent: claude", Skills: ".claude/skills/a"}.LayOut(t)
+	one := s.Load(t)[0]
+	file := capture.File{Sections: []capture.Section{{Format: "claude", Text: one.Section(one.Snapshot).Text, Senders: []string{""}}}}
+	fixture.Write(t, s.Path("."), files{"sent.json": string(file.Encode()), ".claude/skills/b/SKILL.md": fixture.Skill("b", "Does b.")})
+	var out golden.File
+	describeDiff(t, &out, s, "sent.json")
+	out.Check(t)
 }

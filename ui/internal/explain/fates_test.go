@@ -37,6 +37,9 @@ func TestWhatEachAgentDoesWithASkill(t *testing.T) {
 		{Name: "the other reads only what it is given", Config: "agents: [claude, spec]", Skills: own},
 		{Name: "both are given it, and one drops it", Config: two + "\n" + lib, Files: files{"lib/a/SKILL.md": unnamed}},
 		{Name: "both are given it, and one does not look so deep", Config: "agents: [opencode, gemini]\n" + lib, Skills: "lib/group/a"},
+		{Name: "the other does not search a dependency", Config: "agents: [opencode, spec]\n" + lib, Skills: "lib/node_modules/x/a"},
+		{Name: "the other is given no folder that has it", Config: "agents: [gemini, spec]", Skills: ".gemini/skills/a"},
+		{Name: "it is listed, and a permission refuses it", Config: "agent: claude", Skills: own, Files: files{".claude/settings.json": `{"permissions": {"deny": ["Skill(a)"]}}`}},
 		{Name: "a setting hides it", Config: "agent: claude", Skills: own, Files: files{".claude/settings.json": `{"skillOverrides": {"a": "off"}}`}},
 		{Name: "sub-agents", Config: "agent: claude", Skills: own, Files: files{
 			".claude/agents/plain.md": subagent("plain", ""), ".claude/agents/reader.md": subagent("reader", "tools: Read"), ".claude/agents/eager.md": subagent("eager", "skills: [a]"),
@@ -169,4 +172,36 @@ func TestALongTextIsCountedFromItsOpening(t *testing.T) {
 	words := strings.Repeat(" one", 500)
 	spent := sampler{bytesCounted: 256 << 10}
 	fixture.Equal(t, "counts", []int{spent.count(""), spent.count(words + strings.Repeat("1 ", 1000))}, []int{0, 1000})
+}
+
+func TestSetupsThatAreLoadedAreNotReadAgain(t *testing.T) {
+	s := scene.Scene{Config: "agents: [claude, opencode]", Skills: ".claude/skills/a"}.LayOut(t)
+	all := s.Load(t)
+	fixture.Write(t, s.Path("."), files{".claude/skills/a/SKILL.md": ""})
+	fates, err := New(all[0].Setup, all[1]).Fates(t.Context(), all[0].Snapshot, &all[0].Snapshot.Copies[0])
+	fixture.Must(t, err)
+	fixture.Equal(t, "OpenCode's copy is the one that was loaded", fates[1].Copy == &all[1].Snapshot.Copies[0], true)
+}
+
+func TestASkillOfAnotherAgentGetsThatAgentsFateToo(t *testing.T) {
+	surveyor := New(scene.Scene{Config: "agent: claude", Skills: ".gemini/skills/a"}.LayOut(t).Load(t)[0].Setup)
+	snapshot := surveyor.Elsewhere(t.Context(), "a")
+	fates, err := surveyor.Fates(t.Context(), snapshot, &snapshot.Copies[0])
+	fixture.Must(t, err)
+	var got []string
+	for _, f := range fates {
+		got = append(got, fmt.Sprint(f.Agent.Name, " ", f.Outcome))
+	}
+	fixture.Equal(t, "fates", got, []string{"claude not-found", "gemini listed"})
+}
+
+func TestATrialOrderHoldsOnlyForAgentsWithTheSameSources(t *testing.T) {
+	setup := scene.Scene{Config: "agent: deepagents", Skills: ".agents/skills/a skills/a .gemini/skills/b"}.LayOut(t).Load(t)[0].Setup
+	survey, err := New(setup).Agents(t.Context(), new(tokens.Counter), []int{0}, "spec", "gemini")
+	fixture.Must(t, err)
+	var copies []int
+	for _, column := range survey.Columns {
+		copies = append(copies, len(column.Copies))
+	}
+	fixture.Equal(t, "copies under each agent", copies, []int{1, 1, 2})
 }

@@ -3,8 +3,11 @@ package project_test
 import (
 	"fmt"
 	"maps"
+	"net/http"
+	"net/http/httptest"
 	"slices"
 	"strings"
+	"sync/atomic"
 	"testing"
 
 	"github.com/skillscope/skillscope/loader"
@@ -196,6 +199,8 @@ func TestPluginsAndTheirFiles(t *testing.T) {
 		{Name: "code beside the skills", Skills: "lib/a docs/b plain/c", Files: files{"lib/shared/go.sh": "true", "docs/README.md": "x"}, Config: "sources: [lib, docs, plain, gone]"},
 		{Name: "code in a plugin's folder of skills", Skills: "kit/skills/a", Files: files{"kit/.claude-plugin/plugin.json": plugin, "kit/skills/go.sh": "true"}, Config: "sources: [kit/skills]"},
 		{Name: "and that folder is typed", Skills: "kit/skills/a", Files: files{"kit/.claude-plugin/plugin.json": plugin, "kit/skills/go.sh": "true"}, Flags: flags{Sources: []string{"kit/skills"}}},
+		{Name: "a folder with a misnamed file counts as a skill", Skills: "lib/a", Files: files{"lib/tools/skill.md": "x", "lib/tools/go.sh": "true"}, Config: "sources: [lib]"},
+		{Name: "two sources of one plugin", Skills: "kit/skills/a kit/more/b", Files: kit, Flags: flags{Sources: []string{"kit/skills", "./kit/../kit/more"}}},
 		{Name: "the source is the whole project", Skills: "a", Files: files{"go.sh": "true"}, Config: "sources: [.]"},
 		{Name: "links among a skill's files", Skills: "lib/a", Files: files{"other/x": "x"}, Links: files{"lib/a/gone": "nowhere", "lib/a/out": "../../other/x"}, Config: "sources: [lib]"},
 	}, func(out *golden.File, s scene.Scene) {
@@ -290,4 +295,33 @@ func TestTheCauseOfEachOutcome(t *testing.T) {
 			}
 		}
 	})
+}
+
+func TestABucketIsNotSearched(t *testing.T) {
+	var requests atomic.Int64
+	server := httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, _ *http.Request) {
+		requests.Add(1)
+		w.WriteHeader(http.StatusForbidden)
+	}))
+	defer server.Close()
+	s := scene.Scene{Skills: "docs/a", Flags: flags{Root: "s3://bucket/app"}, Variables: files{
+		"AWS_ENDPOINT_URL": server.URL, "AWS_ACCESS_KEY_ID": "made-up", "AWS_SECRET_ACCESS_KEY": "made-up", "AWS_REGION": "us-east-1",
+	}}.LayOut(t)
+	setup, err := s.Open(t).First(t.Context())
+	fixture.Must(t, err)
+	whole, around := setup.Plugins()
+	fixture.Equal(t, "sources", setup.Found.Specs, []string{"/"})
+	fixture.Equal(t, "plugins", len(whole)+len(around), 0)
+	fixture.Equal(t, "surely lacks a path", setup.Lacks(t.Context(), "/b"), false)
+	fixture.Equal(t, "a path for CI", setup.InRepository("/a/SKILL.md"), "a/SKILL.md")
+	fixture.Equal(t, "advice", setup.Misplaced(s.Path("docs/a/SKILL.md"), "a").Fix, "Upload its folder to the bucket, as:\n/a/")
+	fixture.Equal(t, "requests", requests.Load(), 0)
+}
+
+func TestPatternsOfInstructionsHoldHereAndAtTheRoot(t *testing.T) {
+	s := scene.Scene{Config: "agent: opencode", Dir: "web/app", Files: files{
+		".git/HEAD": "", "opencode.json": `{"instructions": ["docs/*.txt"]}`, "docs/a.txt": "x", "web/docs/b.txt": "x", "web/app/docs/c.txt": "x",
+	}}.LayOut(t)
+	texts, _ := s.Load(t)[0].Instructions(t.Context())
+	fixture.Equal(t, "texts", texts, files{s.Path("docs/a.txt"): "x", s.Path("web/app/docs/c.txt"): "x"})
 }

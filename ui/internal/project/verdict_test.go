@@ -88,6 +88,7 @@ func TestSkillsThatOneAgentLacks(t *testing.T) {
 		{Name: "the only agent that has it drops it", Config: "agents: [claude, gemini]", Files: files{".gemini/skills/a/SKILL.md": unnamed}},
 		{Name: "the better of an agent's two copies counts", Config: "agents: [claude, gemini]", Skills: a + " .claude/skills/b .gemini/skills/a .agents/skills/b", Files: files{".agents/skills/a/SKILL.md": unnamed, ".gemini/skills/b/SKILL.md": unnamed}},
 		{Name: "the link leads to the copy that wins", Config: "agents: [claude, gemini]", Skills: ".gemini/skills/a .agents/skills/a .agents/skills/b", Files: files{".gemini/skills/b/SKILL.md": unnamed}},
+		{Name: "a hidden folder inside an agent's own is no package", Config: "agents: [claude]", Skills: ".config/.gemini/skills/a"},
 		{Name: "every agent is given the same sources", Config: "agents: [claude, gemini]\nsources: [lib, ../other]", Skills: "lib/b", Files: files{"lib/a/SKILL.md": unnamed, "../other/c/SKILL.md": unnamed}},
 		{Name: "a package's skill is linked at the root", Config: both, Skills: "web/" + a, Files: files{repository: ""}},
 		{Name: "namesakes are linked within their packages", Config: both, Skills: "web/" + a + " api/" + a, Files: files{repository: ""}},
@@ -140,6 +141,7 @@ func TestSkillsThatNothingReads(t *testing.T) {
 		{Name: "any profile covers it", Config: profiles, Skills: "lib/a more/b rest/c"},
 		{Name: "also one that the flags leave out", Config: profiles, Flags: flags{Profile: "one", Agent: "spec,deepagents"}, Skills: "lib/a more/b"},
 		{Name: "the search starts at the configuration", Dir: "app", Skills: "app/lib/a app/more/b beside/c", Files: files{".git/HEAD": "", "app/.skillscope.yaml": "version: 1\nsources: [lib]"}},
+		{Name: "a source is not on disk", Config: "sources: [lib, /m/]\nmounts: {/m/: 'state:s.json'}", Skills: "lib/a more/b", Files: files{"s.json": `{"files": {}}`}},
 		{Name: "the home is not searched", Dir: "~", Skills: "~/lib/a ~/more/b", Files: files{"~/.skillscope.yaml": "version: 1\nsources: [lib]"}},
 		{Name: "five levels down, and six", Config: "sources: [lib]", Skills: "lib/a 1/2/3/4/5/b 1/2/3/4/5/6/c"},
 	}, describeSharing(t))
@@ -153,6 +155,7 @@ func TestEachFaultIsShownOnce(t *testing.T) {
 		{Name: "its rule is off", Config: "sources: [base, team]\ndisable: [broken-override]", Skills: "base/a", Files: files{"team/a/SKILL.md": unnamed}},
 		{Name: "missing files", Config: "sources: [lib]", Files: files{"lib/a/SKILL.md": linking}},
 		{Name: "a missing file above a broken link", Config: "sources: [lib]", Files: files{"lib/a/scripts/other.sh": "", "lib/a/SKILL.md": fixture.Skill("a", "Does a.") + "Run `scripts/go.sh` first.\n\n[Guide](guide.md)\n"}},
+		{Name: "the rule of its cause is off", Config: "sources: [base, team]\ndisable: [missing-field]", Skills: "base/a", Files: files{"team/a/SKILL.md": unnamed}},
 		{Name: "under one of two agents", Config: "sources: [lib]\nagents: [claude, gemini]", Files: files{"lib/a/SKILL.md": unnamed}},
 		{Name: "under one of two releases", Config: "sources: [lib]\nagents: [deepagents@0.4.12, deepagents@0.7.8]", Files: files{"lib/a/SKILL.md": unnamed}},
 		{Name: "under one of two profiles", Config: "profiles:\n  one: {sources: [lib]}\n  two: {sources: [more]}", Skills: "more/b", Files: files{"lib/a/SKILL.md": unnamed}},
@@ -252,4 +255,13 @@ func TestDeletionsThatBearOnTheSkills(t *testing.T) {
 		}.LayOut(t)
 		fixture.Equal(t, deleted, s.Load(t)[0].HasDeletions(t.Context()), want)
 	}
+}
+
+func TestFaultsOfAnEarlierCommitDoNotCount(t *testing.T) {
+	s := scene.Scene{Config: "sources: [lib]", Files: files{"lib/a/SKILL.md": unnamed}}.LayOut(t)
+	earlier := s.Load(t)
+	fixture.Write(t, s.Path("."), files{"lib/b/SKILL.md": unnamed})
+	problems := judge(t, s.Load(t), project.Filter{Earlier: earlier})
+	fixture.Equal(t, "new errors and old ones", [2]int{problems.Errors, problems.Old}, [2]int{1, 1})
+	fixture.Equal(t, "the new one", problems.Problems[0].Path, s.Path("lib/b/SKILL.md"))
 }

@@ -97,6 +97,10 @@ func TestWhichFilesMayBeWritten(t *testing.T) {
 		{Name: "in a commit", Flags: flags{Root: "git:HEAD"}, Git: true, Files: files{"lib/a/SKILL.md": marked}},
 		{Name: "in a dependency", Config: "sources: [node_modules/x, site-packages/y]", Files: files{"node_modules/x/a/SKILL.md": marked, "site-packages/y/a/SKILL.md": marked}},
 		{Name: "one that the agent brings", Flags: flags{Sources: []string{"../home/.codex/skills/.system"}}, Files: files{"~/.codex/skills/.system/a/SKILL.md": marked}},
+		{Name: "the project's own plugin", Config: "agent: codex", Files: files{".codex-plugin/plugin.json": `{"name": "kit"}`, "skills/a/SKILL.md": marked}},
+		{Name: "an installed plugin", Config: "agent: gemini", Args: []string{"SKILL.md"}, Files: files{
+			"~/.gemini/extensions/kit/gemini-extension.json": `{"name": "kit", "version": "1"}`, "~/.gemini/extensions/kit/skills/a/SKILL.md": marked,
+		}},
 		{Name: "a personal one, from home", Flags: codex, Dir: "~", Files: files{personal: marked}},
 		{Name: "a personal one, from its own folder", Flags: codex, Dir: "~/.codex", Files: files{personal: marked}},
 		{Name: "a visible folder at home, from home", Dir: "~", Files: files{"~/skills/a/SKILL.md": marked}},

@@ -82,6 +82,11 @@ func TestWhatAPlanMaySwitch(t *testing.T) {
 		{Name: "a plugin that the user has set", Config: claude + tiny, Skills: kitSkills + "a", Files: withKit(true, files{}), Args: []string{"on kit@shop"}},
 		{Name: "a plugin that stands in for a rival", Config: claude + tiny, Files: withKit(true, alike(own+"b "+kitSkills+"a"))},
 		{Name: "a plugin that is off names nothing, and saves nothing", Config: claude + tiny, Skills: own + "a", Files: withKit(false, files{kitSkills + "b/SKILL.md": mention("b", "Run /a.")})},
+		{Name: "an agent that switches a plugin's skills one by one", Config: "agent: gemini" + tiny, Skills: "~/.gemini/extensions/kit/skills/a", Files: files{
+			"~/.gemini/extensions/kit/gemini-extension.json": `{"name": "kit", "version": "1"}`,
+		}},
+		{Name: "a skill that does not load names nothing", Config: claude + tiny, Skills: own + "a", Files: files{own + "group/b/SKILL.md": mention("b", "Run /a.")}},
+		{Name: "the agent's own record has a use", Config: claude + tiny, Skills: own + "a", Files: files{"~/.claude.json": `{"skillUsage": {"a": {"usageCount": 1, "lastUsedAt": 1700000000000}}}`}},
 		{Name: "an exact copy goes, and the personal one stays", Config: codex + tiny, Files: alike(twins)},
 		{Name: "three exact copies", Config: codex + tiny, Files: alike(twins + " .codex/skills/a")},
 		{Name: "a supporting file differs", Config: codex + tiny, Files: plus(alike(twins), ".agents/skills/a/notes.txt", "x")},

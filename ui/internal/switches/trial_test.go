@@ -32,6 +32,13 @@ func withKit(isOn bool, more files) files {
 	return more
 }
 
+// withDependant is withKit, and a second plugin that needs the first.
+func withDependant() files {
+	all := withKit(true, files{"../shop/top/.claude-plugin/plugin.json": `{"name": "top", "dependencies": ["kit"]}`, shared: `{"enabledPlugins": {"top@shop": true}}`})
+	all["../shop/.claude-plugin/marketplace.json"] = `{"name": "shop", "owner": {"name": "Us"}, "plugins": [{"name": "kit", "source": "./kit"}, {"name": "top", "source": "./top"}]}`
+	return all
+}
+
 // readWishes takes "STATE NAME" for each wish, and "in SCOPE" for the scope.
 func readWishes(snapshot *loader.Snapshot, args []string) (wishes Wishes, scope string) {
 	for _, arg := range args {
@@ -77,6 +84,14 @@ func TestWhatATrialChanges(t *testing.T) {
 		{Name: "a plugin comes on, with a skill for the user", Config: claude, Skills: kitSkills + "b", Files: withKit(false, files{kitSkills + "a/SKILL.md": forUser}), Args: []string{"on kit@shop"}},
 		{Name: "a plugin is on already", Config: claude, Files: withKit(true, files{kitSkills + "a/SKILL.md": forUser}), Args: []string{"on kit@shop"}},
 		{Name: "Codex switches each copy by its path", Config: codex, Skills: ".agents/skills/a ~/.codex/skills/a", Args: off},
+		{Name: "a linked TOML file is left empty", Config: codex, Skills: ".agents/skills/a", Links: files{"~/.codex/config.toml": "$TOP/work/c.toml"}, Args: on, Files: files{
+			"c.toml": "[[skills.config]]\npath = \"$TOP/work/.agents/skills/a/SKILL.md\"\nenabled = false\n",
+		}},
+		{Name: "a bundled skill is switched by its name", Config: codex, Skills: "~/.codex/skills/.system/a", Args: off},
+		{Name: "a pattern in the same file wins", Config: "agent: opencode", Skills: ".agents/skills/a", Args: []string{"on a", "in project"}, Files: files{
+			"opencode.json": `{"permission": {"skill": {"a": "deny", "*": "deny"}}}`,
+		}},
+		{Name: "another plugin needs the one that goes off", Config: claude, Skills: kitSkills + "a ../shop/top/skills/b", Files: withDependant(), Args: []string{"off kit@shop"}},
 		{Name: "a scope that the agent lacks", Config: codex, Skills: ".agents/skills/a", Args: []string{"off a", "in local"}},
 		{Name: "a name that is a pattern to the agent", Config: "agent: opencode", Skills: ".agents/skills/ab", Files: files{".agents/skills/x/SKILL.md": fixture.Skill("a*", "Does it.")}, Args: []string{"off a*"}},
 		{Name: "an agent with no switch", Config: "sources: [lib]", Skills: "lib/a", Args: off},

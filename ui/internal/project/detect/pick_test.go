@@ -74,6 +74,7 @@ func TestWhichReleaseApplies(t *testing.T) {
 	}
 	scene.Check(t, []scene.Scene{
 		{Name: "the installed one", Files: gemini("0.61.0"), Args: []string{"gemini"}},
+		{Name: "an install whose version is no release", Files: gemini("next"), Args: []string{"gemini"}},
 		{Name: "a pinned one that is installed", Files: gemini("0.61.0"), Args: []string{"gemini@0.61.0"}},
 		{Name: "a pinned one that is not", Files: gemini("0.61.0"), Args: []string{"gemini@0.72.0"}},
 		{Name: "a pinned one, with no install", Args: []string{"gemini@0.61.0"}},
@@ -81,7 +82,8 @@ func TestWhichReleaseApplies(t *testing.T) {
 		{Name: "--install is wrong for the second", Args: []string{"claude", "deepagents@0.7.8"}, Flags: flags{Install: "nowhere"}},
 	}, func(out *golden.File, s scene.Scene) {
 		choice, err := detect.Agents{Names: s.Args}.Release(s.Args[len(s.Args)-1], s.Flags.Install, s.Machine())
-		out.Add(choice.Agent.Version, choice.Install, choice.Notices, err)
+		out.Add(choice.Install, choice.Notices, err)
+		out.Add("its rules are those of 0.61.0:", choice.Agent.Version == "0.61.0")
 		out.Add("its own files:", choice.Environment(loader.Environment{SitePackages: "stale"}).SitePackages)
 	})
 }
@@ -142,4 +144,10 @@ func TestHowFidelityIsWorded(t *testing.T) {
 		out.Add("notices:", c.Notices())
 	}
 	out.Check(t)
+}
+
+func TestAnInstallIsOnlyForTheProjectsAgents(t *testing.T) {
+	choice, err := detect.Agents{Names: []string{"claude"}}.Release("deepagents", "nowhere", scene.Scene{}.LayOut(t).Machine())
+	fixture.Must(t, err)
+	fixture.Equal(t, "notices", choice.Notices, nil)
 }

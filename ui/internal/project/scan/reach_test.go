@@ -114,3 +114,13 @@ func TestDelayedFoldersComeLastAndAVisitCanStop(t *testing.T) {
 	})
 	fixture.Equal(t, "order", order, []string{"/ false", "/src false", "/src/c false", "/dist true", "/logs true", "/dist/a true"})
 }
+
+func TestNoSampleIsTakenBelowTheDepth(t *testing.T) {
+	files := map[string]string{}
+	for i := range sampleSize + 1 {
+		files[fmt.Sprint("lib/s", i, "/SKILL.md")] = ""
+	}
+	for depth, want := range map[int]string{1: "", 2: "/lib[]"} {
+		fixture.Equal(t, fmt.Sprint("at depth ", depth), skillsFound(t, Search{Files: withSkills("", files), Samples: true, Depth: depth}), want)
+	}
+}

@@ -122,6 +122,7 @@ func TestHowLocationsAreMounted(t *testing.T) {
 		{Name: "credentials are left out", Flags: typed("https://me:made-up@127.0.0.1/kit.git")},
 		{Name: "a file that was only found is not trusted", Config: "sources: ['" + url + "']"},
 		{Name: "a repository on disk", Flags: typed("git+../other#main")},
+		{Name: "git's own protocol", Flags: typed("git://127.0.0.1/k*t", url+"#*")},
 		{Name: "a remote root", Flags: flags{Root: url}},
 		{Name: "a bucket with a password", Flags: typed("s3://me:x@bucket/a")},
 		{Name: "a bucket with a query", Flags: typed("s3://bucket/a?x")},
@@ -143,4 +144,12 @@ func TestHowLocationsAreMounted(t *testing.T) {
 			out.Add("trusted:", config.Redact(trusted[0]))
 		}
 	})
+}
+
+func TestAFailedFetchSaysWhenItHadNoCredentials(t *testing.T) {
+	for named, want := range map[string]bool{"": true, config.FileName: false} {
+		s := scene.Scene{Config: "sources: ['git+file://$TOP/gone']", Flags: flags{Config: named}, Variables: files{"XDG_CACHE_HOME": "$TOP/cache"}}.LayOut(t)
+		const hint = "name the file with --config to use yours)"
+		fixture.Equal(t, "the hint, with --config "+named, strings.HasSuffix(s.Load(t)[0].Snapshot.Sources[0].Error, hint), want)
+	}
 }
