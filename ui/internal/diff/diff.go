@@ -67,7 +67,8 @@ func (b *Baseline) ignoredByGit(name string) (reason string) {
 	return ""
 }
 
-// untouched accepts a skill at a path that is the same folder on both sides, in which git sees no change.
+// untouched returns a test for the skills whose files need not be read: the path leads to the same folder on both
+// sides, and git sees no change in it. It returns nil unless the other side is a commit.
 func (b *Baseline) untouched(now, then *loader.Snapshot) func(*compare.Skill) bool {
 	if b.changes == nil {
 		return nil

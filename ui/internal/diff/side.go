@@ -92,8 +92,9 @@ func (s *Side) Of(ctx context.Context, now *project.Setup) (b *Baseline, err err
 	return b, nil
 }
 
-// counterpart has the same agent and profile, and the repository's plugins as installed only if this side has. Where a
-// commit's configuration names another agent in place of today's only one, that is a change to show.
+// counterpart opens the other side's set-up for the same agent and profile. It takes the repository's plugins as
+// installed only if this side does. If the project has one agent and the commit had another, it opens the commit's
+// agent, so that the diff shows the change.
 func (s *Side) counterpart(ctx context.Context, now *project.Setup) (*project.Setup, error) {
 	name := project.Name{Profile: now.Name.Profile, Variant: cmp.Or(now.Found.Variant, config.Main)}
 	if s.commit != nil && slices.Equal(now.Choice.Project.Names, []string{now.Name.Agent}) {
@@ -171,8 +172,8 @@ func (s *Side) open(request project.Request) (err error) {
 	return nil
 }
 
-// openRelease takes the other folder for the root, for the working folder or for the one source: whichever the user
-// has named on this side.
+// openRelease opens the project again with the other location in place of what the user named on this side: the root,
+// or the only source, or else the working folder.
 func (s *Side) openRelease(all []*project.Setup, other config.Location) error {
 	request := earlier(all)
 	options := &request.Options

@@ -80,7 +80,8 @@ func (b *Baseline) changedChildren(now *loader.Snapshot) (changes []loader.Chang
 	return changes
 }
 
-// promptOf renders the other side. The wording is no part of a release, unless it is a template of its own.
+// promptOf renders the other side's prompt. A folder or an archive has no say in the agent's wording, so this side's is
+// used, unless one of the two has a template.
 func (b *Baseline) promptOf(then *loader.Snapshot) string {
 	if b.commit == nil && b.then.Settings.Template == "" && b.now.Settings.Template == "" {
 		return b.now.Section(then).Text

@@ -76,7 +76,8 @@ func NewExplanation(snapshot *loader.Snapshot, chosen *loader.Copy) *Explanation
 	return e
 }
 
-// IsAboutSettings takes a finding that is about no copy.
+// IsAboutSettings reports whether a finding is about the agent's settings or plugins. The finding must not belong to a
+// copy.
 func IsAboutSettings(f *loader.Finding) bool {
 	return f.Rule == rules.InvalidSettings || f.Rule == rules.PluginManifest ||
 		f.Rule == rules.CrashesAgent && f.Line > 0

@@ -46,8 +46,9 @@ func (s *Surveyor) Fates(ctx context.Context, snapshot *loader.Snapshot, c *load
 	return fates, ctx.Err()
 }
 
-// around has a column for each of the project's agents, with the given snapshot for its own agent. Of a large or
-// remote library that all are given, the others have only the copies of one name, and it is not whole.
+// around returns a survey with a column for each of the project's agents, in which the given snapshot is its own
+// agent's column. If all agents are given the same sources and those are large or remote, the other columns have only
+// the copies of c's name, and isWhole is false.
 func (s *Surveyor) around(
 	ctx context.Context, snapshot *loader.Snapshot, c *loader.Copy,
 ) (survey *Survey, isWhole bool, err error) {
@@ -109,8 +110,8 @@ func (s *Surveyor) Cause(ctx context.Context, survey *Survey, row *matrix.Row, c
 	return cause
 }
 
-// explain takes an agent's copy of a file, or nil, and another agent's. Where the agent did not open the file, it
-// reads that one folder again to learn why.
+// explain returns one agent's copy of a file, and the cause of its outcome. Own is that copy, or nil if the agent did
+// not open the file. In that case other is another agent's copy, and explain reads its folder again to learn why.
 func (s *Surveyor) explain(
 	ctx context.Context, survey *Survey, column int, own, other *loader.Copy,
 ) (*loader.Copy, project.Cause) {

@@ -91,7 +91,8 @@ func (s *Setup) howToLink(dir, target string) string {
 		text.ShellWord(filepath.ToSlash(to)) + " " + text.ShellWord(target)
 }
 
-// howToReach is for an agent that is given its sources. The holder is the folder on disk that has the skill's.
+// howToReach says how to get a skill to an agent that is given its sources. The holder is the folder on disk that
+// contains the skill's folder.
 func (s *Setup) howToReach(holder, name string) string {
 	root, source := s.locate("."), "/skills/"
 	if count := len(s.Library.Sources); count > 0 {

@@ -37,7 +37,8 @@ func (p *Project) configured(ctx context.Context) []*Setup {
 	return all
 }
 
-// beside opens the same folder in another way, and without a connection. It is nil if that fails.
+// beside opens the same folder as a second project, with other options and without making a connection. It returns nil
+// if that fails.
 func (p *Project) beside(request Request) *Project {
 	request.Machine, request.Offline = p.Machine, true
 	other, err := Open(request)

@@ -15,9 +15,10 @@ import (
 	"github.com/skillscope/skillscope/ui/internal/project/host"
 )
 
-// concerns accepts the findings that a change to some files may have brought on: those in a skill that holds one of
-// them, or shares its name with such a skill. A change to the configuration or the agent's settings concerns all.
-// Unreached are the skills' own files among them that no source reaches.
+// concerns returns a test for the findings that a change to some files may have caused. Those are the findings of a
+// skill that holds one of the files, and of any skill with the same name. A change to the configuration or to the
+// agent's settings may have caused any finding. Unreached lists the given files that are a SKILL.md, or the folder of
+// one, which no source reaches.
 func (s *Setup) concerns(
 	snapshot *loader.Snapshot, files []string,
 ) (accepts func(loader.Diagnostic) bool, unreached []string) {
@@ -28,7 +29,7 @@ func (s *Setup) concerns(
 			holdsOne[onDisk] = true
 		}
 	}
-	// A folder stands for all that is in it.
+	// A path counts as named if it was given, or if a folder above it was.
 	isNamed := func(onDisk string) bool {
 		for !named[onDisk] && onDisk != path.Dir(onDisk) {
 			onDisk = path.Dir(onDisk)

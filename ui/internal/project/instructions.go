@@ -64,7 +64,7 @@ func (r *instructionReader) readIn(dirs, patterns []string) {
 	}
 }
 
-// readAll takes "**" for all that lies below.
+// readAll reads each match of a pattern. At a "**" it cuts the pattern off, and reads all that lies below that point.
 func (r *instructionReader) readAll(pattern string) {
 	pattern, _, _ = strings.Cut(pattern, "**")
 	matches, _ := filepath.Glob(pattern) // a malformed pattern is tried as a path

@@ -11,8 +11,8 @@ import (
 	"github.com/skillscope/skillscope/loader/inventory"
 )
 
-// findPlugins gives those that the skills come with. Around has the plugins of which the user named only a part, so
-// that the rest is not reviewed.
+// findPlugins finds the plugins that the skills belong to. Whole has those that are reviewed in full. Around has those
+// of which the user named only a folder of skills, so that their hooks, servers and code are not reviewed.
 func (s *Setup) findPlugins() (whole, around []inventory.Plugin) {
 	// The result is kept, so it must not be cut short. It reads only manifests.
 	ctx, files := context.Background(), s.Library.Backend
@@ -76,7 +76,7 @@ func (s *Setup) Holders(ctx context.Context, snapshot *loader.Snapshot) []invent
 	}))
 }
 
-// hasOthers is false of the usual source, each of whose children is a skill's folder.
+// hasOthers reports whether a source has any child that is not a skill's folder. Most sources have none.
 func (s *Setup) hasOthers(ctx context.Context, snapshot *loader.Snapshot, source int) bool {
 	listed, _ := s.Library.Backend.List(ctx, snapshot.Sources[source].Path)
 	others := len(listed.Entries)
@@ -97,7 +97,8 @@ func (s *Setup) top() string {
 	return "/"
 }
 
-// reviewedApart accepts the paths within a plugin that are not its own to report: skills, and other plugins.
+// reviewedApart returns a test for the paths that a plugin's report leaves out, because they have reports of their own:
+// skills, and other plugins.
 func (s *Setup) reviewedApart(snapshot *loader.Snapshot, plugins []inventory.Plugin) func(path string) bool {
 	apart := map[string]bool{}
 	for _, plugin := range plugins {

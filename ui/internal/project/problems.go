@@ -108,7 +108,7 @@ func withProjectFindings(ctx context.Context, all []Loaded) (with []Loaded, shar
 
 // Folded gives the problems as people are shown them, with each fault once.
 func (p *Problems) Folded() (folded []check.Problem) {
-	// With a filter, a finding may count while the one that would stand for it does not.
+	// A finding is folded into another only if that other one is in the verdict. A filter may have left it out.
 	standsForAnother := map[*loader.Copy]bool{}
 	for _, problem := range p.Problems {
 		if problem.Rule == rules.BrokenOverride || problem.Rule == rules.BrokenLink {

@@ -34,8 +34,9 @@ func (s Reporting) Findings(c *loader.Copy) []loader.Finding {
 	return slices.DeleteFunc(c.Findings(), func(f loader.Finding) bool { return !s.Reports(f.Rule) })
 }
 
-// Fold gives a finding in the form for a screen, on which one fault is shown once. It is nil for one that another
-// stands for: the cause of a broken override is shown with that, and a missing file with its broken link.
+// Fold merges the findings that describe one fault, so that a screen shows it once. A broken override takes on the
+// message and the fix of its cause, and Fold returns nil for the cause itself. It also returns nil for a missing file
+// that a broken link on the same line reports.
 func (s Reporting) Fold(f *loader.Finding, about *loader.Copy) *loader.Finding {
 	if about == nil || f.Rule != rules.MissingFile && about.Status != loader.Dropped && about.Status != loader.Ignored {
 		return f

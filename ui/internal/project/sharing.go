@@ -113,7 +113,7 @@ func compareTeam(ctx context.Context, members []Loaded, all []*Setup) *Sharing {
 // hasOwnFolders is false where all agents are given the same sources, which leaves nothing to link.
 func (p *Sharing) hasOwnFolders() bool { return p.setup.Found.FollowsAgent() }
 
-// leaveOutIgnored takes a skill that git ignores for a personal one.
+// leaveOutIgnored drops the gaps of skills that git ignores. Such a skill is personal, so it need not be shared.
 func (p *Sharing) leaveOutIgnored(ctx context.Context) {
 	var files []string
 	for _, gap := range p.Gaps {
@@ -203,12 +203,14 @@ func (p *Sharing) suppose(ctx context.Context, member int, s *skill) *supposed {
 	return found
 }
 
-// try gives a skill as an agent would have it, or nil.
+// try returns the copy that an agent would load if it were given the skill's folder, or nil if it would not open the
+// file.
 func (p *Sharing) try(ctx context.Context, member int, s *skill) *loader.Copy {
 	return p.suppose(ctx, member, s).byFile[s.file]
 }
 
-// isLoadedElsewhere is true of a skill that no agent has in the project's folders, and that this one has all the same.
+// isLoadedElsewhere reports whether an agent loads a skill from somewhere other than the project's usual folders, such
+// as a plugin. It is false if any agent loads the skill from those folders.
 func (p *Sharing) isLoadedElsewhere(member int, s *skill) bool {
 	if s.isLoaded {
 		return false
@@ -222,7 +224,8 @@ func (p *Sharing) isLoadedElsewhere(member int, s *skill) bool {
 	return p.loadedFiles[member][s.file]
 }
 
-// isHiddenByProject leaves out what only this user or this machine does, since a colleague or CI would not see that.
+// isHiddenByProject reports whether the skill's own file, or a setting that is committed, keeps it from the model.
+// Personal and local settings and the budget do not count, since a colleague or CI would not have them.
 func (p *Sharing) isHiddenByProject(c *loader.Copy) bool {
 	r := c.Restriction()
 	isShared := r.Path == c.Path || p.holds(r.Path) && !strings.Contains(path.Base(r.Path), ".local.")

@@ -22,7 +22,8 @@ import (
 	"github.com/skillscope/skillscope/ui/internal/edit"
 )
 
-// Guess says what only a guess could settle before a gap is closed. It is nil where the agents call for the change.
+// Guess returns the reason why closing a gap would rest on a guess. It returns nil if the project's agents are recorded
+// and one of them offers the skill, since the change is then certain.
 func (p *Sharing) Guess(gap *Gap) error {
 	switch {
 	case gap.Rule != rules.NotShared:
@@ -106,7 +107,8 @@ func (p *Sharing) Changes(ctx context.Context, gap *Gap) (changes []edit.Change,
 	return append(changes, files...), nil
 }
 
-// ignoresFolder asks git once for each folder, about a name that no rule is likely to single out.
+// ignoresFolder reports whether git would ignore a new link in a folder. It asks once for each folder, with a made-up
+// name that no rule is likely to single out.
 func (p *Sharing) ignoresFolder(ctx context.Context, dir string) bool {
 	p.tried.Lock()
 	defer p.tried.Unlock()
@@ -116,7 +118,8 @@ func (p *Sharing) ignoresFolder(ctx context.Context, dir string) bool {
 	return p.tried.ignored[dir]
 }
 
-// linksFor makes one library: a package's skill is linked at the root, unless another skill has its name.
+// linksFor returns the links that close a gap. A package's skill is linked at the root for every agent, so that all
+// have one library. If another skill has the same name, it is linked within its package instead.
 func (p *Sharing) linksFor(gap *Gap) (links []edit.Change) {
 	s, home, members := gap.skill, p.root, gap.lacking
 	if s.home != p.root && !s.isAtRoot {
@@ -137,7 +140,8 @@ func (p *Sharing) linksFor(gap *Gap) (links []edit.Change) {
 	return links
 }
 
-// keepForUser gives each agent's own file in the skill's folder, where it has one.
+// keepForUser returns the changes that keep a skill from the models of some agents, through each agent's own file in
+// the skill's folder. The error is about an agent that has no such file, or whose file cannot be changed.
 func (p *Sharing) keepForUser(s *skill, members []int) (changes []edit.Change, doubt error) {
 	for _, member := range members {
 		agent, dir := p.members[member].Snapshot.Agent, path.Dir(s.file)

@@ -106,7 +106,8 @@ func (p *Sharing) addLoaded(member int) {
 	}
 }
 
-// isInsideSkill is true of a file that only some agents take for a skill, and that is a part of another.
+// isInsideSkill reports whether a SKILL.md lies inside another skill's folder. Only some agents load such a file as a
+// skill.
 func (p *Sharing) isInsideSkill(c *loader.Copy) bool {
 	dir := c.Dir()
 	for range strings.Count(c.Relative, "/") - 1 {

@@ -66,7 +66,7 @@ type straySearch struct {
 	found  []Stray
 }
 
-// isNamed takes a name that ends in * for the start of one.
+// isNamed reports whether a name is the one that is looked for, in any letter case. A final * matches any ending.
 func (s *straySearch) isNamed(name string) bool {
 	if start, isOpen := strings.CutSuffix(s.name, "*"); isOpen {
 		return strings.HasPrefix(strings.ToLower(name), strings.ToLower(start))
@@ -74,7 +74,8 @@ func (s *straySearch) isNamed(name string) bool {
 	return strings.EqualFold(name, s.name)
 }
 
-// visit goes into dependencies and builds only for a name that was found nowhere else.
+// visit collects the strays in one folder. The search comes to dependencies and builds last, and visit enters them only
+// when a name is looked for and has been found nowhere else.
 func (s *straySearch) visit(folder *scan.Folder) scan.Next {
 	if folder.IsLate && (s.name == "" || s.found != nil) {
 		return scan.Stop

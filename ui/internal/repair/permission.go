@@ -23,7 +23,8 @@ import (
 // ErrNotTheProjects marks a file that is left alone because it is not the project's, and the user did not name it.
 var ErrNotTheProjects = errors.New("it is not this project's")
 
-// asking is a set-up as package fix takes it. It asks for the repairs of the selected files, or with nil of all.
+// asking converts a set-up for package fix. The result asks for the repairs of the selected files; a nil selection
+// means all files.
 func asking(ctx context.Context, one project.Loaded, only *Selection) fix.Setup {
 	setup, snapshot := one.Setup, one.Snapshot
 	bundled := sync.OnceValue(func() []string { return bundledFolders(setup.Machine) })
@@ -52,7 +53,8 @@ func title(setup *project.Setup) string {
 	return agent
 }
 
-// judges loads the set-ups that ask for nothing, and must not fare worse either.
+// judges loads the other set-ups that read the project's files. They ask for no repair, but a repair must not make
+// anything worse for them.
 func judges(ctx context.Context, asking []project.Loaded) (all []fix.Setup) {
 	seen := map[string]bool{}
 	for _, one := range asking {

@@ -92,7 +92,8 @@ func (s referenceSearch) note(target, from string) {
 	}
 }
 
-// read takes a path for a reference if it leads to the file from here, or if it ends as the file's path does.
+// read records the references in one file's content. A written path refers to a file if it leads there from this file's
+// folder, or if its last two parts are those of the file's path.
 func (s referenceSearch) read(file, content string, finder loader.NameFinder) {
 	const longestPath = 300
 	for at, name := range finder.In(content) {

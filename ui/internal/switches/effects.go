@@ -107,7 +107,8 @@ type offer struct {
 	state                loader.State
 }
 
-// offers leaves out the names that a wish is about, since another copy of one may take its place.
+// offers lists the copies that the agent and its sub-agents are given. It leaves out every copy of a name that is being
+// switched, since one of those may rightly take another's place.
 func (t *Trial) offers(snapshot *loader.Snapshot) map[offer]bool {
 	isNamed := func(c *loader.Copy) bool {
 		wish, isWished := t.changes.For(snapshot, c)

@@ -77,7 +77,8 @@ func Fit(ctx context.Context, setup *project.Setup, request Request) (*Plan, err
 	return &p.Plan, nil
 }
 
-// takeUntilItFits goes by estimates, and then asks the agent's own rules what is left to save.
+// takeUntilItFits adds wishes in order until the listing fits. It takes as many as the estimated savings call for,
+// measures the result by the agent's own rules, and repeats if that was not enough.
 func (p *planner) takeUntilItFits(ctx context.Context, wishes []Wish) error {
 	for len(wishes) > 0 && p.After.shortfall() > 0 {
 		taken := enoughOf(wishes, p.After.shortfall())
@@ -119,7 +120,8 @@ func (p *planner) unused() []Wish {
 	return slices.DeleteFunc(p.withNoUse(loader.StateOff), func(wish Wish) bool { return wish.Reason != NeverUsed })
 }
 
-// withNoUse has a wish for each skill that nothing speaks for. The surest come first, and of those the costliest.
+// withNoUse returns a wish for each skill that has no sign of use, is not new, and is named by nothing. Skills that
+// were surely never used come first, and within each reason the largest saving does.
 func (p *planner) withNoUse(state loader.State) (wishes []Wish) {
 	for i := range p.Groups {
 		c := p.Groups[i].Lead()
@@ -142,7 +144,8 @@ func (p *planner) withNoUse(state loader.State) (wishes []Wish) {
 	return slices.Concat(Grouped(wishes)...)
 }
 
-// maySwitch is false of what the user, the agent's makers or an administrator has decided.
+// maySwitch reports whether a plan may set a skill to a state. It leaves alone the skills that the user has set, those
+// that come with the agent or from an administrator, and those that stay in place of another.
 func (p *planner) maySwitch(c *loader.Copy, state loader.State) bool {
 	_, isTheUsers := p.request.Wishes.For(p.Snapshot, c)
 	isOthers := slices.Contains([]string{"bundled", "managed", "admin", "account"}, p.Sources[c.Source].Scope())
@@ -166,7 +169,8 @@ func (p *planner) wishFor(c *loader.Copy, state loader.State) Wish {
 	return wish
 }
 
-// reachesOtherProjects is true of a setting of the user's, unless it names only files of this project.
+// reachesOtherProjects reports whether a wish would affect other projects too. One in the user's scope does, unless the
+// agent switches by path and every path is this project's.
 func (p *planner) reachesOtherProjects(c *loader.Copy, wish Wish) bool {
 	isMeantAndShared := func(namesake *loader.Copy) bool {
 		return slices.Contains(wish.Files, namesake.RealPath()) && usage.IsShared(p.Snapshot, namesake)

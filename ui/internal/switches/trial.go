@@ -79,7 +79,8 @@ func Try(
 	if err := t.apply(ctx, setup, switches, isAffected); err != nil {
 		return nil, err
 	}
-	// Where taking a setting out is not enough, another file has it too, and is overruled.
+	// Switching a skill on normally takes its setting out. If it is still off after that, another file switches it off
+	// too, so an explicit "on" is written to overrule that file.
 	unmet, insists := t.unmet(), false
 	for i := range t.Changed {
 		wish := &t.Changed[i]
@@ -141,7 +142,8 @@ func changing(base *loader.Snapshot, wishes Wishes, all bool) (changed []Wish) {
 	return changed
 }
 
-// decides is false where a plugin is switched on and the skill's own file, or a setting for its name, keeps it back.
+// decides reports whether a wish determines a copy's state. Switching a plugin on does not, if the skill's own file or
+// a setting for its name keeps it from the model.
 func (w Wish) decides(c *loader.Copy) bool {
 	return !w.IsPlugin || w.State == loader.StateOff || c.Restriction().OfPlugin
 }

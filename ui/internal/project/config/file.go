@@ -79,7 +79,8 @@ func (r *configReader) profile(name, keys *yaml.Node) Profile {
 	return p
 }
 
-// check refuses a value that its flag would refuse, also where a flag or another profile takes its place.
+// check records an error at a value's line. Each value is checked as its flag would be, even if a flag or another
+// profile overrides it.
 func (r *configReader) check(node *yaml.Node, err error) {
 	if err != nil {
 		r.fail(node, err.Error())
@@ -163,7 +164,8 @@ func (r *configReader) unknown(key *yaml.Node, known string) {
 	r.fail(key, fmt.Sprintf("unknown key %.60q; the keys are %s", key.Value, known))
 }
 
-// is allows a key with no value, and follows an alias.
+// is returns the node, or the one that it is an alias of, if that has the given kind. Otherwise it returns an empty
+// node, and records an error unless the key simply has no value.
 func (r *configReader) is(node *yaml.Node, kind yaml.Kind, what string) *yaml.Node {
 	node = cmp.Or(node.Alias, node)
 	switch {

@@ -53,7 +53,8 @@ func (s Settings) withProfile(at int) Settings {
 	if chosen.ListsAgents && chosen.Sources == nil && s.Sources == nil {
 		s.Root, s.Mounts, s.Paths = Location{}, nil, ""
 	}
-	// Between files these add up. A profile inherits only the keys that it omits.
+	// Mounts and disabled rules add up across files. Within one file, a profile's own list replaces that of the top
+	// level.
 	if chosen.Mounts != nil {
 		s.Mounts = nil
 	}

@@ -91,7 +91,8 @@ func likeliest(agent loader.Agent, installs []loader.Install) Installed {
 	return Installed{agent, first}
 }
 
-// pinned takes an install of the release that the user named, which settles any doubt about the release.
+// pinned chooses the install for a release that the user named: one of that release, or else the first. Since the user
+// has named the release, there is no doubt about it.
 func pinned(agent loader.Agent, installs []loader.Install) Installed {
 	at := slices.IndexFunc(installs, func(i loader.Install) bool { return Installed{agent, i}.isItsRelease() })
 	if len(installs) == 0 || at < 0 && installs[0].Version == "" {

@@ -101,8 +101,8 @@ func weigh(ctx context.Context, s config.Settings, machine host.Machine) []Clue 
 	return first(usersOwn(machine, holders))
 }
 
-// usersOwn has the user's agents that would find all the project's skills. Skills that lie where none of them looks
-// are there to be given to the default agent.
+// usersOwn returns the agents that the user has set up at home, leaving out any that would miss some of the project's
+// skills. If that leaves none, the caller gives those skills to the default agent.
 func usersOwn(machine host.Machine, holders func() []scan.Holder) []Clue {
 	personal := personalClues(machine)
 	if personal == nil || machine.Has(filepath.Join(machine.Dir, "skills")) {
@@ -132,7 +132,8 @@ func packageClues(machine host.Machine, holders []scan.Holder) (clues []Clue) {
 	return clues
 }
 
-// isAmongSkills is true in a skill's folder or in one that holds skills, where to be is as good as to name it.
+// isAmongSkills reports whether a folder is a skill, or has one as a child. Starting skillscope there counts as naming
+// that folder as the source.
 func isAmongSkills(dir string) bool {
 	children, _ := os.ReadDir(dir) // one that cannot be read has none
 	return slices.ContainsFunc(children, func(child os.DirEntry) bool {
@@ -157,8 +158,8 @@ func preferInUse(machine host.Machine, clues, dependencies []Clue) {
 	slices.SortStableFunc(clues, func(a, b Clue) int { return weight[b.Agent.Name] - weight[a.Agent.Name] })
 }
 
-// sharedClues has the agents whose only signs are paths that others read too. Those count where none of the known
-// agents reads the folder of skills among them.
+// sharedClues finds the agents whose only signs are paths that other agents read too, such as .agents/skills with
+// AGENTS.md. Such an agent counts only if none of the known agents reads that folder of skills.
 func sharedClues(machine host.Machine, known []Clue) (clues []Clue) {
 	dirs := machine.ProjectFolders()
 	for _, agent := range loader.Agents() {

@@ -59,7 +59,8 @@ type Search struct {
 	Skips, Delays func(dir string) bool
 	// ProjectFile, if set, leaves out each folder below the top that has such a file, or is a repository of its own.
 	ProjectFile string
-	// Samples takes a large folder for one of skills if some of its children are, and does not list the others.
+	// Samples lets a large folder count as a folder of skills once a sample of its children are skills. The other
+	// children are then not read.
 	Samples bool
 }
 

@@ -113,7 +113,8 @@ func (f *finder) hasFolder(ctx context.Context, path string) bool {
 	return err == nil || errors.Is(err, fs.ErrPermission)
 }
 
-// usualFolders are those that exist of the agent that lends its own, then ./skills or the working folder.
+// usualFolders guesses the sources for an agent that has no folders of its own. It takes those folders of
+// deepagents-code that exist, and then ./skills or the working folder. Looked lists every folder that it tried.
 func (f *finder) usualFolders(ctx context.Context) (found []loader.Source, looked []string) {
 	agents, machine := loader.Agents(), f.machine
 	lender := agents[slices.IndexFunc(agents, func(agent loader.Agent) bool { return agent.Signs.LendsFolders })]
@@ -132,7 +133,8 @@ func (f *finder) usualFolders(ctx context.Context) (found []loader.Source, looke
 	return f.withCollections(ctx, found), looked
 }
 
-// withCollections opens ./skills whole. Where the project has none of the usual folders, it searches all of it.
+// withCollections replaces ./skills with every folder of skills at or below it. If the project has none of the usual
+// folders, it searches the whole working folder instead.
 func (f *finder) withCollections(ctx context.Context, usual []loader.Source) []loader.Source {
 	search := scan.Search{Files: f.store.Backend, Depth: scan.UsualDepth, Samples: true}
 	isPersonal := func(source loader.Source) bool {

@@ -89,8 +89,9 @@ func mountPoint(spec config.Source, taken []config.Mount) string {
 	return prefix
 }
 
-// releaseSources finds the skills of an archive, and for a review those of a plugin's folder. No agent scans either
-// as it is, so what counts is where the skills are. It is nil for any other folder.
+// releaseSources finds the folders of skills inside an archive, or inside a plugin that is being reviewed whole. No
+// agent is given either of those as a source, so each folder of skills in it becomes one. It returns nil for any other
+// folder.
 func (f *finder) releaseSources(ctx context.Context, dir string, isArchive bool) []loader.Source {
 	if !isArchive && (!f.WholePlugins || f.locate(dir).Flat) {
 		return nil
