@@ -44,7 +44,7 @@ func Upward(dir string, stops ...string) (dirs []string) {
 
 // Real is a path with its links resolved, and forward slashes. One that leads nowhere stands for itself.
 func Real(path string) string {
-	if resolved, err := filepath.EvalSymlinks(path); err == nil && path != "" {
+	if resolved, err := Resolve(path); err == nil && path != "" {
 		path = resolved
 	}
 	return filepath.ToSlash(path)

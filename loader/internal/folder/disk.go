@@ -8,6 +8,7 @@ import (
 	"path/filepath"
 	"syscall"
 
+	"github.com/skillscope/skillscope/loader/hostpath"
 	"github.com/skillscope/skillscope/loader/internal/storage"
 )
 
@@ -17,7 +18,7 @@ type Disk struct{}
 // Resolved makes a host path absolute and slash-separated, with its links followed where it exists.
 func Resolved(name string) (string, error) {
 	absolute, err := filepath.Abs(name)
-	if resolved, missing := filepath.EvalSymlinks(absolute); missing == nil {
+	if resolved, missing := hostpath.Resolve(absolute); missing == nil {
 		absolute = resolved
 	}
 	return filepath.ToSlash(absolute), err
@@ -31,13 +32,22 @@ func fact(err error) error {
 	return err
 }
 
+// rooted gives a drive back the slash that path.Clean takes from it. To Windows, "C:" is the working folder.
+func rooted(name string) string {
+	if name != "" && name == filepath.VolumeName(name) {
+		return name + "/"
+	}
+	return name
+}
+
 // Stat implements Tree.
 func (Disk) Stat(_ context.Context, name string) (fs.FileMode, error) {
+	name = rooted(name)
 	info, err := os.Lstat(name)
 	if err != nil {
 		return 0, fact(err)
 	}
-	return info.Mode().Type(), nil
+	return hostpath.Type(name, info.Mode()), nil
 }
 
 // Readlink implements Tree.
@@ -48,10 +58,11 @@ func (Disk) Readlink(_ context.Context, name string) (string, error) {
 
 // ReadDir implements Tree.
 func (Disk) ReadDir(_ context.Context, name string) ([]storage.Entry, error) {
+	name = rooted(name)
 	children, err := os.ReadDir(name)
 	entries := make([]storage.Entry, len(children))
 	for i, child := range children {
-		entries[i] = Entry(child.Name(), child.Type())
+		entries[i] = Entry(child.Name(), hostpath.EntryType(name, child))
 	}
 	return entries, fact(err)
 }

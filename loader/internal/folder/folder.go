@@ -58,6 +58,9 @@ func isAbsolute(name string) bool { return path.IsAbs(name) || filepath.IsAbs(na
 
 // absolute is the tree's path for a name. It keeps "..", which links give a meaning of their own.
 func (b *Backend) absolute(name string) string {
+	if b.OnDisk {
+		name = filepath.ToSlash(name)
+	}
 	if b.Virtual || !isAbsolute(name) {
 		name = strings.TrimSuffix(b.Root, "/") + "/" + strings.TrimPrefix(name, "/")
 	}

@@ -45,7 +45,7 @@ func (c Change) Apply() error {
 	if c.IsNew || c.LinkTo != "" {
 		return c.create()
 	}
-	if resolved, err := filepath.EvalSymlinks(c.Path); err != nil || resolved != filepath.Clean(c.Path) {
+	if resolved, err := hostpath.Resolve(c.Path); err != nil || resolved != filepath.Clean(c.Path) {
 		return errors.New("it has been moved or linked since it was read")
 	}
 	info, err := os.Lstat(c.Path)
@@ -94,7 +94,7 @@ func (c Change) create() error {
 		return err
 	}
 	if c.LinkTo != "" {
-		return os.Symlink(filepath.FromSlash(c.LinkTo), c.Path)
+		return explainLinkError(os.Symlink(filepath.FromSlash(c.LinkTo), c.Path))
 	}
 	if _, err := os.Lstat(c.Path); err == nil {
 		return errChanged

@@ -18,3 +18,6 @@ func copyOwner(file *os.File, from os.FileInfo) error {
 	stat := from.Sys().(*syscall.Stat_t)
 	return file.Chown(int(stat.Uid), int(stat.Gid))
 }
+
+// explainLinkError has nothing to add, since any user may make a link.
+func explainLinkError(err error) error { return err }

@@ -85,7 +85,7 @@ func (r *instructionReader) readBelow(top string) {
 	for _, entry := range entries {
 		isProse := strings.HasPrefix(strings.ToLower(filepath.Ext(entry.Name())), ".md")
 		isPassedOver := entry.Name() == "node_modules" || entry.Name() == ".git"
-		if !isPassedOver && (isProse || entry.Type()&(fs.ModeDir|fs.ModeSymlink) != 0) {
+		if !isPassedOver && (isProse || hostpath.EntryType(top, entry)&(fs.ModeDir|fs.ModeSymlink) != 0) {
 			r.readBelow(filepath.Join(top, entry.Name()))
 		}
 	}

@@ -4,7 +4,6 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"io/fs"
 	"os"
 	"path/filepath"
 	"slices"
@@ -161,7 +160,7 @@ func refuseToRename(file string) error {
 	siblings, err := os.ReadDir(filepath.Dir(file))
 	for _, sibling := range siblings {
 		link := filepath.Join(filepath.Dir(file), sibling.Name())
-		if sibling.Type()&fs.ModeSymlink != 0 && hostpath.Real(link) == hostpath.Real(file) {
+		if hostpath.IsLink(filepath.Dir(file), sibling) && hostpath.Real(link) == hostpath.Real(file) {
 			return fmt.Errorf("%s is a link, which a new name could break; rename the file yourself", sibling.Name())
 		}
 	}

@@ -69,7 +69,7 @@ func findReferences(ctx context.Context, setup *project.Setup, snapshot *loader.
 			case entry == nil:
 			case entry.IsDir() && (entry.Name() == ".git" || entry.Name() == "node_modules"):
 				return filepath.SkipDir
-			case entry.Type()&fs.ModeSymlink != 0:
+			case hostpath.IsLink(filepath.Dir(name), entry):
 				s.note(hostpath.Real(file), file)
 			case entry.Type().IsRegular() && mayRefer.MatchString(entry.Name()):
 				data, _ := setup.Machine.ReadFile(file, largestText)

@@ -9,6 +9,7 @@ import (
 	"time"
 
 	"github.com/skillscope/skillscope/loader"
+	"github.com/skillscope/skillscope/loader/hostpath"
 )
 
 const (
@@ -122,7 +123,7 @@ func (p *pass) enter(f *folder, name string) *folder {
 		return f.below[name]
 	}
 	path := filepath.Join(f.path, name)
-	if info, err := os.Lstat(path); err != nil || !info.IsDir() {
+	if info, err := os.Lstat(path); err != nil || !hostpath.Type(path, info.Mode()).IsDir() {
 		return nil
 	}
 	return p.folderAt(f, path)

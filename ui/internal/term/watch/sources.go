@@ -2,13 +2,13 @@ package watch
 
 import (
 	"context"
-	"io/fs"
 	"os"
 	"path/filepath"
 	"strings"
 	"time"
 
 	"github.com/skillscope/skillscope/loader"
+	"github.com/skillscope/skillscope/loader/hostpath"
 )
 
 const (
@@ -102,7 +102,7 @@ func (w *sourceWalk) source(index int) {
 		change := loader.Change{Source: index, Child: entry.Name()}
 		if entry.IsDir() && entry.Name() != ".git" {
 			w.child(w.folderAt(dir, path), change)
-		} else if entry.Type()&fs.ModeSymlink != 0 {
+		} else if hostpath.IsLink(dir.path, entry) {
 			w.child(w.follow(path, change), change)
 		}
 	}
