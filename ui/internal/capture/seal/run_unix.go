@@ -4,8 +4,8 @@ package seal
 
 import (
 	"context"
-	"os"
 	"runtime"
+	"slices"
 	"sync"
 	"syscall"
 	"time"
@@ -25,10 +25,11 @@ func Available() []Kind {
 func (j *job) run(ctx context.Context, kind Kind) error {
 	args := j.args
 	if kind != Open {
-		if _, err := os.Stat(sandboxProgram); err != nil {
-			return unavailableError{err}
+		sandbox := []string{sandboxProgram, "-p", sandboxProfile(j.port, j.Allowed)}
+		if err := trySandbox(ctx, slices.Concat(sandbox, []string{"/usr/bin/true"})); err != nil {
+			return err
 		}
-		args = append([]string{sandboxProgram, "-p", sandboxProfile(j.port, j.Allowed)}, args...)
+		args = slices.Concat(sandbox, args)
 	}
 	cmd := j.command(ctx, args...)
 	cmd.SysProcAttr = &syscall.SysProcAttr{Setsid: true}
