@@ -32,6 +32,21 @@ func Within(path, dir string) bool {
 	return isWithin
 }
 
+// Comparable is the form in which two spellings of a path are equal on a system, as runtime.GOOS names it. Windows and
+// macOS disregard letter case, also that of a drive, and Windows takes either slash. The result is not for opening.
+func Comparable(system, path string) string {
+	if system == "windows" {
+		if share, ok := strings.CutPrefix(path, `\\?\UNC\`); ok {
+			path = `\\` + share
+		}
+		path = strings.ReplaceAll(strings.TrimPrefix(path, `\\?\`), `\`, "/")
+	}
+	if system == "windows" || system == "darwin" {
+		return strings.ToLower(path)
+	}
+	return path
+}
+
 // Upward lists a folder and those above it, as far as the first of the stops, or else the top.
 func Upward(dir string, stops ...string) (dirs []string) {
 	for ; ; dir = filepath.Dir(dir) {

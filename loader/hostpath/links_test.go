@@ -72,3 +72,14 @@ func TestJunctionsAreFollowedAsSymbolicLinksAre(t *testing.T) {
 		}
 	}
 }
+
+func TestComparable(t *testing.T) {
+	for _, c := range [][3]string{
+		{"linux", `/Work/a\b`, `/Work/a\b`}, {"darwin", `/Work/a\b`, `/work/a\b`},
+		{"windows", `\\?\C:\Work`, "c:/work"}, {"windows", `\\?\UNC\Host\share`, "//host/share"},
+	} {
+		if got := Comparable(c[0], c[1]); got != c[2] {
+			t.Errorf("on %s, %s is compared as %s, want %s", c[0], c[1], got, c[2])
+		}
+	}
+}

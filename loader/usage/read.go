@@ -34,6 +34,8 @@ type Scope struct {
 	// Folders are the project's root and those of its other worktrees. With none, every project counts.
 	Folders    []string
 	Since, Now time.Time
+	// System is the one that the paths are of, as runtime.GOOS names it. If empty, it is the environment's or this one.
+	System string
 	// Elsewhere also counts the uses in other projects.
 	Elsewhere bool
 	// Library, if set, is the one that is asked about. Only then are the calls that name its folders noted, and older
@@ -52,16 +54,13 @@ type Scope struct {
 
 func (s Scope) holds(dir string) bool {
 	return s.Folders == nil || slices.ContainsFunc(s.Folders,
-		func(root string) bool { return hostpath.Within(asCompared(dir), asCompared(root)) })
+		func(root string) bool { return hostpath.Within(s.asCompared(dir), s.asCompared(root)) })
 }
 
-// asCompared is a folder in the form that tells whether two are the same. Windows and macOS disregard letter case, and
-// the agents log a folder there as it was typed, or in lower case.
-func asCompared(dir string) string {
-	if runtime.GOOS == "windows" || runtime.GOOS == "darwin" {
-		return strings.ToLower(dir)
-	}
-	return dir
+// asCompared is a path in the form that tells whether two are the same. On Windows and macOS, the agents log a path as
+// it was typed, or in lower case.
+func (s Scope) asCompared(path string) string {
+	return hostpath.Comparable(cmp.Or(s.System, runtime.GOOS), path)
 }
 
 func (s Scope) wants(dir string) bool { return s.Elsewhere || s.holds(dir) }
@@ -96,6 +95,7 @@ func HasLogs(agent loader.Agent) bool { return agent.Log.Find != nil || agent.Lo
 
 // Read reads an agent's logs. What cannot be read costs only itself, and is counted in History.Unread.
 func Read(ctx context.Context, agent loader.Agent, env loader.Environment, scope Scope) *History {
+	scope.System = cmp.Or(scope.System, env.System)
 	g := newGatherer(agent, env.Home, scope)
 	switch {
 	case env.Home == "":

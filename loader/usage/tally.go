@@ -209,19 +209,19 @@ func (s Skill) with(use placedUse, scope Scope) Skill {
 // finder finds the copy that a use is of.
 type finder struct {
 	snapshot *loader.Snapshot
-	folders  []string
-	// byPath has each copy by its path, and byOtherName by the other names that it answers to.
+	scope    Scope
+	// byPath has each copy by its path as it is compared, and byOtherName by the other names that it answers to.
 	byPath, byOtherName map[string]*loader.Copy
 }
 
 func newFinder(snapshot *loader.Snapshot, h *History) finder {
-	f := finder{snapshot, h.Scope.Folders, map[string]*loader.Copy{}, map[string]*loader.Copy{}}
+	f := finder{snapshot, h.Scope, map[string]*loader.Copy{}, map[string]*loader.Copy{}}
 	if len(h.uses)+len(snapshot.Library().Plan.Recorded.Skills) == 0 {
 		return f
 	}
 	for i := range snapshot.Copies {
 		c := &snapshot.Copies[i]
-		f.byPath[c.Path], f.byPath[c.RealPath()] = c, c
+		f.byPath[f.scope.asCompared(c.Path)], f.byPath[f.scope.asCompared(c.RealPath())] = c, c
 		if _, short, isPlugins := strings.Cut(c.Name, ":"); isPlugins {
 			f.byOtherName[short] = c
 		}
@@ -246,15 +246,17 @@ func (f finder) find(use placedUse) *loader.Copy {
 
 // at also finds a file that was read in another worktree, or in an earlier release of a plugin.
 func (f finder) at(file string) *loader.Copy {
-	if c := cmp.Or(f.byPath[file], f.byPath[hostpath.Real(file)]); c != nil {
+	compared := f.scope.asCompared(file)
+	if c := cmp.Or(f.byPath[compared], f.byPath[f.scope.asCompared(hostpath.Real(file))]); c != nil {
 		return c
 	}
-	for _, worktree := range f.folders {
-		if rest, ok := hostpath.Relative(file, worktree); ok && f.byPath[path.Join(f.folders[0], rest)] != nil {
-			return f.byPath[path.Join(f.folders[0], rest)]
+	for _, worktree := range f.scope.Folders {
+		rest, ok := hostpath.Relative(compared, f.scope.asCompared(worktree))
+		if c := f.byPath[path.Join(f.scope.asCompared(f.scope.Folders[0]), rest)]; ok && c != nil {
+			return c
 		}
 	}
-	if strings.Contains(file, "/plugins/cache/") {
+	if strings.Contains(compared, "/plugins/cache/") {
 		return f.byOtherName[path.Base(path.Dir(file))]
 	}
 	return nil

@@ -47,15 +47,7 @@ func (h *Host) SkipManagedProfile(program string) {
 }
 
 // Comparable is the form in which an agent compares a path with a trusted one: in lower case on macOS and Windows.
-func (h *Host) Comparable(path string) string {
-	if h.System == "windows" {
-		path = strings.ReplaceAll(strings.TrimPrefix(path, `\\?\`), `\`, "/")
-	}
-	if h.System == "windows" || h.System == "darwin" {
-		return strings.ToLower(path)
-	}
-	return path
-}
+func (h *Host) Comparable(path string) string { return hostpath.Comparable(h.System, path) }
 
 // RepositoryRoot is the nearest folder with .git, or else Root.
 func (h *Host) RepositoryRoot() string {

@@ -1,0 +1,28 @@
+package usage_test
+
+import (
+	"testing"
+
+	"github.com/skillscope/skillscope/loader/internal/agents/agenttest"
+	"github.com/skillscope/skillscope/loader/usage"
+)
+
+func TestAPathInALogCountsInEverySpellingThatTheSystemTakes(t *testing.T) {
+	snapshot := agenttest.Machine{"/work/.claude/skills/Forms/SKILL.md": agenttest.Skill("Forms", "Fills forms.")}.Load(t, "claude")
+	for words, want := range map[string]map[string]int{
+		"reads:/work/.claude/skills/Forms/SKILL.md":                       {"linux": 1, "darwin": 1, "windows": 1},
+		"reads:/Work/.claude/skills/forms/SKILL.md":                       {"darwin": 1, "windows": 1},
+		"dir:/tree reads:/tree/.claude/skills/Forms/SKILL.md":             {"darwin": 1, "windows": 1},
+		`dir:c:\copy\src reads:c:\copy\.claude\skills\Forms\SKILL.md`:     {"windows": 1},
+		`dir:\\?\C:\Copy reads:\\?\C:\Copy\.claude\skills\Forms\SKILL.md`: {"windows": 1},
+		"dir:/Workshop reads:/Workshop/.claude/skills/Forms/SKILL.md":     {},
+	} {
+		for _, system := range []string{"linux", "darwin", "windows"} {
+			scope := usage.Scope{Folders: []string{"/work", "/Tree", "C:/Copy"}, System: system, Since: day(10), Now: day(30)}
+			tally := usage.Of(snapshot.Agent, scope, []*usage.Log{newLog("a", words)}).Tally(snapshot)
+			if got := tally.Of("Forms").Uses(); got != want[system] {
+				t.Errorf("on %s, %s is %d uses, want %d", system, words, got, want[system])
+			}
+		}
+	}
+}
