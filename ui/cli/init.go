@@ -24,7 +24,7 @@ func (a *app) initCommand() *cobra.Command {
 		Use:   "init [SOURCE...]",
 		Short: "Write .skillscope.yaml, from the folders here or from a capture",
 		Example: "  skillscope init\n" +
-			"  skillscope capture --out sent.json -- python app.py && skillscope init --from sent.json",
+			"  skillscope capture --out sent.json -- python app.py\n  skillscope init --from sent.json",
 		ValidArgsFunction: completeFolders,
 		RunE: func(cmd *cobra.Command, sources []string) error {
 			return a.initialise(cmd.Context(), sources, from)

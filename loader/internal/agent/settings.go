@@ -15,6 +15,7 @@ import (
 	"github.com/skillscope/skillscope/loader/internal/jsonfile"
 	"github.com/skillscope/skillscope/loader/internal/storage"
 	"github.com/skillscope/skillscope/loader/rules"
+	"github.com/skillscope/skillscope/loader/shell"
 )
 
 // Place is where a setting stands. It is the zero value for a default, and has no Path for a variable.
@@ -199,8 +200,10 @@ func (h *Host) NamedFolder(at Place, dir string) bool {
 // Run is the fix that is a command. Its last word comes from a file, so it is quoted unless it is plain.
 func Run(command, word string) string {
 	const plain = "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789_-.:@"
-	if strings.Trim(word, plain) != "" || strings.HasPrefix(word, "-") {
-		word = "-- " + chars.ShellQuoted(chars.Brief(word))
+	if strings.Trim(word, plain) != "" || strings.HasPrefix(word, "-") || shell.Local().Word(word) != word {
+		// PowerShell would keep a bare "--" from a program that npm has installed, which is a script there.
+		local := shell.Local()
+		word = local.Word("--") + " " + local.Quoted(strings.ReplaceAll(chars.Brief(word), "\n", " "))
 	}
 	return "Run:\n" + command + " " + word
 }

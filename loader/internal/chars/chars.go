@@ -69,23 +69,6 @@ func Brief(text string) string {
 // Quoted is Brief in quotes. It keeps non-ASCII text readable, as %q does not for every script.
 func Quoted(text string) string { return `"` + strings.ReplaceAll(Brief(text), "\n", `\n`) + `"` }
 
-// ShellWord quotes a word for a POSIX shell, unless it is plain. It keeps the word on one line, and no option.
-func ShellWord(word string) string {
-	const plain = "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789_-./:@"
-	if strings.HasPrefix(word, "-") {
-		word = "./" + word
-	}
-	if strings.Trim(word, plain) == "" {
-		return word
-	}
-	return ShellQuoted(word)
-}
-
-// ShellQuoted puts any word in a POSIX shell's quotes, on one line.
-func ShellQuoted(word string) string {
-	return "'" + strings.NewReplacer("'", `'\''`, "\n", " ").Replace(word) + "'"
-}
-
 // Counted writes a number with its noun, which gets an "s" unless the number is 1.
 func Counted(n int, noun string) string {
 	if n == 1 {

@@ -13,6 +13,7 @@ import (
 	"github.com/skillscope/skillscope/loader/internal/header"
 	"github.com/skillscope/skillscope/loader/internal/storage"
 	"github.com/skillscope/skillscope/loader/rules"
+	"github.com/skillscope/skillscope/loader/shell"
 )
 
 // explanations are the checks that put the judge's faults into words.
@@ -76,7 +77,7 @@ func unreadable(f *File, c fault.Unreadable) {
 	default:
 		f.report(note{
 			message: "there is no permission to read the file",
-			fix:     "Let the agent's user read it and its folder: chmod -R a+rX",
+			fix:     "Let the agent's user read it and its folder" + shell.Local().IfPOSIX(": chmod -R a+rX"),
 		})
 	}
 }

@@ -9,6 +9,7 @@ import (
 	"github.com/skillscope/skillscope/loader/internal/fault"
 	"github.com/skillscope/skillscope/loader/internal/walk"
 	"github.com/skillscope/skillscope/loader/rules"
+	"github.com/skillscope/skillscope/loader/shell"
 )
 
 // Gap explains what a checkout has in the place of a skill, or of one of its files.
@@ -32,7 +33,7 @@ func Gap(gap walk.Gap) Diagnostic {
 			if c.IsBare {
 				into = filepath.Join(into, c.Folder)
 			}
-			d.Fix = "Unpack it:\nunzip " + chars.ShellWord(c.Host) + " -d " + chars.ShellWord(into)
+			d.Fix = "Unpack it:\n" + shell.Local().Unzip(filepath.ToSlash(c.Host), filepath.ToSlash(into))
 		}
 	case fault.EmptyFolder:
 		d = New(rules.EmptySkill, gap.Path, 0, "the folder is empty, as is a submodule in a clone made without it",

@@ -12,6 +12,7 @@ import (
 	"github.com/skillscope/skillscope/loader/internal/spelling"
 	"github.com/skillscope/skillscope/loader/internal/storage"
 	"github.com/skillscope/skillscope/loader/rules"
+	"github.com/skillscope/skillscope/loader/shell"
 )
 
 // Setting is what decides which advice can work: whether the user chooses the sources, and where this one lies.
@@ -33,10 +34,9 @@ type Move struct {
 func (m *Move) command() string {
 	if m.IsLink {
 		target, _ := filepath.Rel(filepath.Dir(m.To), m.From) // both are absolute
-		return "ln -s " + chars.ShellWord(filepath.ToSlash(target)) + " " + chars.ShellWord(m.To)
+		return shell.Local().Link(m.To, filepath.ToSlash(target), m.From)
 	}
-	return "mkdir -p " + chars.ShellWord(path.Dir(m.To)) + " && mv " + chars.ShellWord(m.From) + " " +
-		chars.ShellWord(m.To)
+	return shell.Local().Move(m.From, m.To)
 }
 
 // move advises on a change of place within the source. Where that is on disk, it gives the command.
@@ -80,7 +80,7 @@ func (f *File) whyIgnored() Diagnostic {
 		switch isRoot := c.Parent == path.Clean(f.Source) && !f.RealPaths; {
 		case isRoot && f.Host != "" && f.Inner == "":
 			d.Fix = "Raise the backend's root by one folder, for the agent and here:\n--root " +
-				chars.ShellWord(filepath.Dir(f.Host))
+				shell.Local().Path(filepath.Dir(f.Host))
 		case isRoot, f.HasFixedFolders, f.Inner == "/":
 			d = f.move(d, "Give it, and its supporting files, a folder of its own:", relative, f.folderName()+
 				"/SKILL.md", false)

@@ -10,6 +10,7 @@ import (
 	"github.com/skillscope/skillscope/loader/internal/storage"
 	"github.com/skillscope/skillscope/loader/internal/walk"
 	"github.com/skillscope/skillscope/loader/rules"
+	"github.com/skillscope/skillscope/loader/shell"
 )
 
 // Source explains a fault of the source at a path.
@@ -50,7 +51,8 @@ func unlisted(err error, crashes bool) (message, fix string) {
 	case errors.Is(err, storage.ErrLinkLoop):
 		return "the source is " + storage.ErrLinkLoop.Error(), rules.Symlink.Remedy()
 	case errors.Is(err, fs.ErrPermission):
-		return "there is no permission to list the source", "Let the agent's user read it: chmod a+rx"
+		return "there is no permission to list the source",
+			"Let the agent's user read it" + shell.Local().IfPOSIX(": chmod a+rx")
 	case errors.Is(err, storage.ErrSubmodule):
 		return "the source is, or lies in, " + submodule, "Name the submodule's own repository as a source."
 	case errors.Is(err, storage.ErrNotFolder):

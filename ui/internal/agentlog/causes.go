@@ -22,9 +22,11 @@ func (c *comparison) cause(group *loader.Group, sent, shown loader.ListedEntry) 
 	switch {
 	case group != nil && slices.ContainsFunc(group.Copies, c.isEditedSince):
 		return "its file was added or edited since"
-	case hostpath.Real(c.Dir) != hostpath.Real(c.setup.Machine.Dir) &&
+	case !c.isSamePath(hostpath.Real(c.Dir), hostpath.Real(c.setup.Machine.Dir)) &&
 		(group == nil || sent.Path != shown.Path || sent.Name == "" || shown.Name == ""):
 		return "the agent ran in another folder, " + c.setup.Machine.Abbreviate(c.Dir)
+	case sent.Path != shown.Path && c.isSamePath(sent.Path, shown.Path):
+		return "the agent spelled the same path in another way"
 	case !c.setup.Found.FollowsAgent():
 		return "the preview is of sources that you named, and the agent reads its own folders"
 	case group == nil && filepath.IsAbs(sent.Path) && !hostpath.IsFile(sent.Path):
@@ -45,6 +47,12 @@ func (c *comparison) cause(group *loader.Group, sent, shown loader.ListedEntry) 
 		return "a copy may have been moved, since " + c.laterSource + " has changed"
 	}
 	return ""
+}
+
+// isSamePath disregards letter case where the system does, since an agent logs a path as it was typed.
+func (c *comparison) isSamePath(a, b string) bool {
+	system := c.setup.Machine.OS()
+	return hostpath.Comparable(system, a) == hostpath.Comparable(system, b)
 }
 
 // isReworded is true of one file's entry with other words in it. A setting can cut an entry, but not do that.
@@ -121,7 +129,8 @@ func (c *comparison) checkAssumptions(ctx context.Context) {
 		env.ContextWindow, logged = c.Window, "a context window of "+text.Number(c.Window)+" tokens"
 		adopt = fmt.Sprintf("pass --context-window %d, or write context-window: %[1]d in %s", c.Window, config.FileName)
 	case c.Model != "" && variable != "":
-		logged, adopt = "the model "+c.Model, "set "+variable+"="+text.ShellWord(c.Model)+`, or "model" in its settings`
+		logged = "the model " + c.Model
+		adopt = "set " + c.setup.Machine.Shell().SetVariable(variable, c.Model) + `, or "model" in its settings`
 		env.Getenv = func(name string) string {
 			if name == variable {
 				return c.Model

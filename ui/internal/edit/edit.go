@@ -12,6 +12,7 @@ import (
 	"path/filepath"
 
 	"github.com/skillscope/skillscope/loader/hostpath"
+	"github.com/skillscope/skillscope/loader/shell"
 )
 
 // Change is new content for a file on this machine.
@@ -54,7 +55,7 @@ func (c Change) Apply() error {
 	}
 	// The system would let root write all the same.
 	if info.Mode().Perm()&0o200 == 0 {
-		return errors.New("it is read-only; chmod u+w lets it be changed")
+		return errors.New("it is read-only" + shell.Local().IfPOSIX("; chmod u+w lets it be changed"))
 	}
 	target := c.target()
 	// Where letter case does not count, the new name is already this file's.

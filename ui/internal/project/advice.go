@@ -11,7 +11,6 @@ import (
 	"github.com/skillscope/skillscope/loader/hostpath"
 	"github.com/skillscope/skillscope/loader/inventory"
 	"github.com/skillscope/skillscope/ui/internal/project/config"
-	"github.com/skillscope/skillscope/ui/internal/term/text"
 )
 
 // Misplaced says why the agent does not come across a skill's file on this machine, and what would make it. That
@@ -32,15 +31,13 @@ func (s *Setup) Misplaced(file, ownName string) Stray {
 	switch plugin, target := s.downloadedPlugin(dir), path.Join(s.folderFor(dir), stray.Name); {
 	case plugin != "":
 		stray.Cause = "it belongs to the plugin " + plugin + ", which is downloaded but not installed and enabled"
-		stray.Fix = "Install the plugin:\n" + s.Library.Agent.Sharing.Install + " " + text.ShellWord(plugin)
+		stray.Fix = "Install the plugin:\n" + s.Library.Agent.Sharing.Install + " " + s.Machine.Shell().Word(plugin)
 	case isLoose && s.folderFor(dir) != "":
-		stray.Fix = "Move it into a folder of its own, where the agent looks:\nmkdir -p " + text.ShellWord(target) +
-			" && mv " +
-			text.ShellWord(file) + " " + text.ShellWord(target+"/SKILL.md")
+		stray.Fix = "Move it into a folder of its own, where the agent looks:\n" +
+			s.Machine.Shell().Move(file, target+"/SKILL.md")
 	case isLoose: // no source is on disk, and no backend could serve it as a skill until it has a folder
-		target = path.Join(dir, stray.Name)
-		stray.Fix = "First move it into a folder of its own:\nmkdir -p " + text.ShellWord(target) + " && mv " +
-			text.ShellWord(file) + " " + text.ShellWord(target+"/SKILL.md")
+		stray.Fix = "First move it into a folder of its own:\n" +
+			s.Machine.Shell().Move(file, path.Join(dir, stray.Name, "SKILL.md"))
 	case s.FixedOrder:
 		stray.Fix = s.howToLink(dir, target)
 	default:
@@ -57,8 +54,7 @@ func (s *Setup) packed(file string) Stray {
 	return Stray{
 		Name: strings.TrimSuffix(path.Base(file), path.Ext(file)), Path: file,
 		Cause: "it is an archive, which no agent opens",
-		Fix: "Unpack it:\nunzip " + text.ShellWord(file) + " -d " +
-			text.ShellWord(cmp.Or(s.folderFor(file), path.Dir(file))),
+		Fix:   "Unpack it:\n" + s.Machine.Shell().Unzip(file, cmp.Or(s.folderFor(file), path.Dir(file))),
 	}
 }
 
@@ -69,7 +65,7 @@ func (s *Setup) folderFor(dir string) string {
 	isPersonal := !hostpath.Within(dir, s.Root()) || s.Root() == hostpath.Real(s.Machine.Home)
 	for _, source := range slices.Backward(s.Library.Sources) {
 		if !s.FixedOrder || isPersonal && source.Scope() == "user" {
-			return s.HostPath(source.Path)
+			return filepath.ToSlash(s.HostPath(source.Path))
 		}
 	}
 	if own == "" {
@@ -86,9 +82,9 @@ func (s *Setup) howToLink(dir, target string) string {
 	if hostpath.Within(dir, s.Root()) {
 		to, _ = filepath.Rel(hostpath.RealOnceMade(path.Dir(target)), dir) // both are absolute
 	}
-	return "Move it to where the agent looks, or link to it:\nmkdir -p " + text.ShellWord(path.Dir(target)) +
-		" && ln -s " +
-		text.ShellWord(filepath.ToSlash(to)) + " " + text.ShellWord(target)
+	shell := s.Machine.Shell()
+	return "Move it to where the agent looks, or link to it:\n" +
+		shell.InFolder(path.Dir(target), shell.Link(target, filepath.ToSlash(to), dir))
 }
 
 // howToReach says how to get a skill to an agent that is given its sources. The holder is the folder on disk that
@@ -108,11 +104,10 @@ func (s *Setup) howToReach(holder, name string) string {
 	case root.Host == "":
 		return "The backend holds only the files that it is given. Upload the skill to " + path.Join(source, name) +
 			"/ when you invoke the agent, or mount its folder, with a CompositeBackend and here:\n--mount " +
-			text.ShellWord(strings.TrimSuffix(source, "/")+"/="+holder)
+			s.Machine.Shell().Word(strings.TrimSuffix(source, "/")+"/="+holder)
 	}
-	return "It lies outside the backend's root. Copy it into a source:\ncp -R " + text.ShellWord(holder+"/"+name) +
-		" " +
-		text.ShellWord(cmp.Or(s.HostPath(source), root.Host)+"/")
+	return "It lies outside the backend's root. Copy it into a source:\n" +
+		s.Machine.Shell().Copy(holder+"/"+name, filepath.ToSlash(cmp.Or(s.HostPath(source), root.Host))+"/")
 }
 
 // canReach reports whether a folder on disk could be a source.

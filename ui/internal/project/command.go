@@ -7,7 +7,6 @@ import (
 	"strings"
 
 	"github.com/skillscope/skillscope/ui/internal/project/config"
-	"github.com/skillscope/skillscope/ui/internal/term/text"
 )
 
 // CommandLine is the command that opens these sources in the given order.
@@ -15,7 +14,7 @@ func (s *Setup) CommandLine(order []int) string {
 	words, typed := []string{"skillscope"}, s.Settings.Typed
 	flag := func(name, value string) {
 		if value != "" {
-			words = append(words, name, text.ShellWord(config.Redact(value)))
+			words = append(words, name, s.Machine.Shell().Word(config.Redact(value)))
 		}
 	}
 	if typed.Demo {
@@ -44,10 +43,10 @@ func (s *Setup) CommandLine(order []int) string {
 		flag("--mount", mount)
 	}
 	if slices.ContainsFunc(s.Found.Specs, func(spec string) bool { return strings.HasPrefix(spec, "-") }) {
-		words = append(words, "--")
+		words = append(words, s.Machine.Shell().Word("--"))
 	}
 	for _, i := range order {
-		words = append(words, text.ShellWord(s.Found.Specs[i]))
+		words = append(words, s.Machine.Shell().Word(s.Found.Specs[i]))
 	}
 	return strings.Join(words, " ")
 }

@@ -274,12 +274,12 @@ func (p *Sharing) wordLacking(gap *Gap) {
 	for _, link := range p.linksFor(gap) {
 		from, _ := filepath.Rel(hostpath.Real(p.setup.Machine.Dir), link.Path) // both are absolute
 		from = filepath.ToSlash(from)
+		shell, dir := p.setup.Machine.Shell(), path.Join(path.Dir(link.Path), link.LinkTo)
 		// Given a folder that exists, ln would make the link inside it.
 		if _, err := os.Lstat(link.Path); err == nil {
-			lines = append(lines, "# "+text.ShellWord(from)+" is taken; move that away first")
+			lines = append(lines, "# "+shell.Word(from)+" is taken; move that away first")
 		}
-		lines = append(lines, fmt.Sprintf("mkdir -p %s && ln -s %s %s",
-			text.ShellWord(path.Dir(from)), text.ShellWord(link.LinkTo), text.ShellWord(from)))
+		lines = append(lines, shell.InFolder(path.Dir(from), shell.Link(from, link.LinkTo, dir)))
 	}
 	gap.Fix = strings.Join(lines, "\n")
 }

@@ -3,7 +3,7 @@
 package report
 
 import (
-	"slices"
+	"path/filepath"
 	"strings"
 
 	"charm.land/lipgloss/v2"
@@ -11,6 +11,7 @@ import (
 	"github.com/skillscope/skillscope/loader"
 	"github.com/skillscope/skillscope/loader/hostpath"
 	"github.com/skillscope/skillscope/loader/rules"
+	"github.com/skillscope/skillscope/loader/shell"
 	"github.com/skillscope/skillscope/themes"
 	"github.com/skillscope/skillscope/ui/internal/project"
 	"github.com/skillscope/skillscope/ui/internal/term/text"
@@ -94,13 +95,7 @@ func (w Writer) Path(path string) string {
 
 // fromHere shortens the paths of a shell command that moves or links files.
 func (w Writer) fromHere(command string) string {
-	program, _, _ := strings.Cut(command, " ")
-	if dir := w.Reporting.Dir; len(dir) > 1 && slices.Contains([]string{"mkdir", "ln", "cp", "unzip"}, program) &&
-		!strings.Contains(command, dir+"/-") && !strings.Contains(command, "ln -s "+dir) &&
-		!strings.Contains(command, "ln -s '"+dir) {
-		return strings.NewReplacer(" "+dir+"/", " ", " '"+dir+"/", " '").Replace(command)
-	}
-	return command
+	return shell.Local().Shorten(command, filepath.ToSlash(w.Reporting.Dir))
 }
 
 // Field is one labelled line.

@@ -6,10 +6,12 @@ import (
 	"cmp"
 	"os"
 	"path/filepath"
+	"runtime"
 
 	"github.com/skillscope/skillscope/loader"
 	"github.com/skillscope/skillscope/loader/backend/git"
 	"github.com/skillscope/skillscope/loader/hostpath"
+	"github.com/skillscope/skillscope/loader/shell"
 )
 
 // Machine is a value: to look from another folder or commit, change a copy.
@@ -38,6 +40,12 @@ func Environment() loader.Environment {
 	// An agent asks the system where it is, and so never sees a link that the shell went through.
 	return loader.Environment{Dir: filepath.FromSlash(hostpath.Real(dir)), Home: home, Getenv: os.Getenv}
 }
+
+// OS is the operating system, as runtime.GOOS names it.
+func (m Machine) OS() string { return cmp.Or(m.System, runtime.GOOS) }
+
+// Shell writes the commands that the user is to run.
+func (m Machine) Shell() shell.Shell { return shell.For(m.OS()) }
 
 // Absolute places a path that the user typed.
 func (m Machine) Absolute(name string) string { return hostpath.From(m.Dir, name) }

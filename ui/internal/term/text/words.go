@@ -1,15 +1,13 @@
 package text
 
-import "strings"
+import (
+	"strings"
 
-// ShellWord quotes a word for a POSIX shell, unless it is plain.
-func ShellWord(word string) string {
-	const plain = "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789_-./=:@+,"
-	if word != "" && strings.Trim(word, plain) == "" {
-		return word
-	}
-	return "'" + strings.ReplaceAll(word, "'", `'\''`) + "'"
-}
+	"github.com/skillscope/skillscope/loader/shell"
+)
+
+// ShellWord quotes a word for this machine's shell, unless it is plain.
+func ShellWord(word string) string { return shell.Local().Word(word) }
 
 // List joins words as a sentence does.
 func List(words []string) string {
