@@ -36,10 +36,11 @@ func Within(path, dir string) bool {
 // macOS disregard letter case, also that of a drive, and Windows takes either slash. The result is not for opening.
 func Comparable(system, path string) string {
 	if system == "windows" {
-		if share, ok := strings.CutPrefix(path, `\\?\UNC\`); ok {
-			path = `\\` + share
+		path = strings.ReplaceAll(path, `\`, "/")
+		if share, ok := strings.CutPrefix(path, "//?/UNC/"); ok {
+			path = "//" + share
 		}
-		path = strings.ReplaceAll(strings.TrimPrefix(path, `\\?\`), `\`, "/")
+		path = strings.TrimPrefix(path, "//?/")
 	}
 	if system == "windows" || system == "darwin" {
 		return strings.ToLower(path)

@@ -32,17 +32,8 @@ func fact(err error) error {
 	return err
 }
 
-// rooted gives a drive back the slash that path.Clean takes from it. To Windows, "C:" is the working folder.
-func rooted(name string) string {
-	if name != "" && name == filepath.VolumeName(name) {
-		return name + "/"
-	}
-	return name
-}
-
 // Stat implements Tree.
 func (Disk) Stat(_ context.Context, name string) (fs.FileMode, error) {
-	name = rooted(name)
 	info, err := os.Lstat(name)
 	if err != nil {
 		return 0, fact(err)
@@ -58,7 +49,6 @@ func (Disk) Readlink(_ context.Context, name string) (string, error) {
 
 // ReadDir implements Tree.
 func (Disk) ReadDir(_ context.Context, name string) ([]storage.Entry, error) {
-	name = rooted(name)
 	children, err := os.ReadDir(name)
 	entries := make([]storage.Entry, len(children))
 	for i, child := range children {

@@ -56,6 +56,24 @@ func (b *Backend) Locate(name string) storage.Location {
 
 func isAbsolute(name string) bool { return path.IsAbs(name) || filepath.IsAbs(name) }
 
+// clean is path.Clean in the manner of join.
+func clean(name string) string {
+	if filepath.VolumeName(name) == "" {
+		return path.Clean(name)
+	}
+	return join(name, "")
+}
+
+// join is path.Join, except that it leaves a Windows volume alone. That keeps both slashes of "//host/share", and the
+// one of "C:/", without which it would mean the working folder.
+func join(dir, name string) string {
+	volume := dir[:len(filepath.VolumeName(dir))]
+	if volume == "" {
+		return path.Join(dir, name)
+	}
+	return volume + path.Join("/", dir[len(volume):], name)
+}
+
 // absolute is the tree's path for a name. It keeps "..", which links give a meaning of their own.
 func (b *Backend) absolute(name string) string {
 	if b.OnDisk {
@@ -65,15 +83,16 @@ func (b *Backend) absolute(name string) string {
 		name = strings.TrimSuffix(b.Root, "/") + "/" + strings.TrimPrefix(name, "/")
 	}
 	if !strings.Contains(name, "..") {
-		return path.Clean(name)
+		return clean(name)
 	}
 	var kept []string
-	for i, part := range strings.Split(name, "/") {
+	volume := filepath.VolumeName(name)
+	for i, part := range strings.Split(name[len(volume):], "/") {
 		if i == 0 || part != "" && part != "." {
 			kept = append(kept, part)
 		}
 	}
-	return strings.Join(kept, "/")
+	return name[:len(volume)] + strings.Join(kept, "/")
 }
 
 // shown is the backend's path for a resolved one of the tree.
@@ -129,7 +148,7 @@ func (b *Backend) List(ctx context.Context, dir string) (storage.Dir, error) {
 	}
 	for i, entry := range entries {
 		if entry.Link != nil {
-			target, mode, err := b.follow(ctx, path.Join(resolved, entry.Name))
+			target, mode, err := b.follow(ctx, join(resolved, entry.Name))
 			entries[i].IsDir, *entry.Link = mode.IsDir(), storage.Link{Target: target, Err: err}
 		}
 	}
@@ -168,7 +187,7 @@ func (b *Backend) Open(ctx context.Context, name string) (storage.File, error) {
 	if err != nil {
 		return storage.File{}, err
 	}
-	resolved, target := path.Join(dir, base), ""
+	resolved, target := join(dir, base), ""
 	mode, err := b.Tree.Stat(ctx, resolved)
 	if err == nil && mode&fs.ModeSymlink != 0 {
 		target, mode, err = b.follow(ctx, resolved)
@@ -196,7 +215,7 @@ func (b *Backend) resolve(ctx context.Context, name string) (string, fs.FileMode
 	const maxLinks = 40
 	start := func(name string) (top string, rest []string) {
 		volume := filepath.VolumeName(name)
-		return volume + "/", strings.Split(name[len(volume):], "/")
+		return name[:len(volume)] + "/", strings.Split(name[len(volume):], "/")
 	}
 	at, rest := start(name)
 	if below, ok := strings.CutPrefix(name, b.Root+"/"); ok {
@@ -207,12 +226,12 @@ func (b *Backend) resolve(ctx context.Context, name string) (string, fs.FileMode
 		if !mode.IsDir() {
 			return at, 0, fs.ErrNotExist
 		}
-		next := path.Join(at, rest[0])
+		next := join(at, rest[0])
 		rest = rest[1:]
 		var err error
 		mode, err = b.Tree.Stat(ctx, next)
 		if err != nil {
-			return path.Join(next, path.Join(rest...)), 0, err
+			return join(next, path.Join(rest...)), 0, err
 		}
 		if mode&fs.ModeSymlink == 0 {
 			at = next
