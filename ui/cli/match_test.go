@@ -6,6 +6,7 @@ import (
 	"io"
 	"net/http"
 	"net/http/httptest"
+	"path/filepath"
 	"regexp"
 	"strconv"
 	"strings"
@@ -78,7 +79,7 @@ func TestTriggerTests(t *testing.T) {
 			w.WriteHeader(http.StatusUnauthorized)
 		default:
 			fmt.Fprintf(w, `{"choices":[{"message":{"tool_calls":[{"function":{"name":"read_file","arguments":{"file_path":%q}}}]}}]}`,
-				s.dir+"/lib/tuning/SKILL.md")
+				filepath.ToSlash(s.dir)+"/lib/tuning/SKILL.md")
 		}
 	}))
 	defer model.Close()

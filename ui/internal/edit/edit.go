@@ -10,6 +10,7 @@ import (
 	"io"
 	"os"
 	"path/filepath"
+	"runtime"
 
 	"github.com/skillscope/skillscope/loader/hostpath"
 	"github.com/skillscope/skillscope/loader/shell"
@@ -46,7 +47,7 @@ func (c Change) Apply() error {
 	if c.IsNew || c.LinkTo != "" {
 		return c.create()
 	}
-	if resolved, err := hostpath.Resolve(c.Path); err != nil || resolved != filepath.Clean(c.Path) {
+	if resolved, err := hostpath.Resolve(c.Path); err != nil || !isSame(resolved, filepath.Clean(c.Path)) {
 		return errors.New("it has been moved or linked since it was read")
 	}
 	info, err := os.Lstat(c.Path)
@@ -81,6 +82,12 @@ func (c Change) Apply() error {
 	return os.Rename(c.Path, target)
 }
 
+// isSame compares a resolved path with the one that was asked for. Windows resolves a name to the letter case that it
+// has on disk, so a "SKILL.md" may come back as "skill.md".
+func isSame(resolved, asked string) bool {
+	return hostpath.Comparable(runtime.GOOS, resolved) == hostpath.Comparable(runtime.GOOS, asked)
+}
+
 // target is where the file is afterwards.
 func (c Change) target() string {
 	return filepath.Join(filepath.Dir(c.Path), cmp.Or(c.NewName, filepath.Base(c.Path)))
@@ -88,7 +95,7 @@ func (c Change) target() string {
 
 func (c Change) create() error {
 	dir := filepath.Dir(c.Path)
-	if hostpath.RealOnceMade(dir) != filepath.ToSlash(dir) {
+	if !isSame(hostpath.RealOnceMade(dir), dir) {
 		return errors.New("its folder has been moved or linked since it was read")
 	}
 	if err := os.MkdirAll(dir, 0o777); err != nil {
@@ -120,7 +127,7 @@ func (c Change) swapIn(old os.FileInfo) error {
 	}
 	err = errors.Join(err, file.Sync(), file.Close())
 	if err == nil {
-		err = os.Rename(beside, c.Path)
+		err = replace(beside, c.Path)
 	}
 	if err != nil {
 		return errors.Join(err, os.Remove(beside))

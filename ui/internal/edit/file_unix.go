@@ -21,3 +21,6 @@ func copyOwner(file *os.File, from os.FileInfo) error {
 
 // explainLinkError has nothing to add, since any user may make a link.
 func explainLinkError(err error) error { return err }
+
+// replace puts a file in the place of another.
+func replace(from, to string) error { return os.Rename(from, to) }

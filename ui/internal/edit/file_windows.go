@@ -4,6 +4,9 @@ import (
 	"errors"
 	"os"
 	"syscall"
+	"time"
+
+	"golang.org/x/sys/windows"
 )
 
 // countNames is the number of hard links to a file.
@@ -11,6 +14,20 @@ func countNames(file *os.File) (int, error) {
 	var info syscall.ByHandleFileInformation
 	err := syscall.GetFileInformationByHandle(syscall.Handle(file.Fd()), &info)
 	return int(info.NumberOfLinks), err
+}
+
+// replace puts a file in the place of another. Windows refuses that while any program has either of them open, as a
+// virus scanner or an agent does for a moment, so it is tried for a second.
+func replace(from, to string) error {
+	err := os.Rename(from, to)
+	for range 20 {
+		if !errors.Is(err, windows.ERROR_ACCESS_DENIED) && !errors.Is(err, windows.ERROR_SHARING_VIOLATION) {
+			break
+		}
+		time.Sleep(50 * time.Millisecond)
+		err = os.Rename(from, to)
+	}
+	return err
 }
 
 // explainLinkError says how to get the right to make a symbolic link. A junction would need no such right, but it
