@@ -24,6 +24,7 @@ func merge(library *Library, layers []*layer) *Snapshot {
 	for i, l := range layers {
 		s.addLayer(i, l)
 	}
+	giveTitles(s.Sources)
 	s.dropFalseStrays()
 	catalog := s.group()
 	resolver := library.behaviour()

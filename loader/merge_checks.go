@@ -20,6 +20,7 @@ func (s *Snapshot) checkAcrossCopies(catalog *agent.Catalog, resolution agent.Re
 	s.checkLookalikes()
 	s.checkDescriptions()
 	s.checkBuiltIn(resolution.BuiltIn)
+	s.checkNeeds(resolution.BuiltIn)
 	s.foldCollections()
 	s.leaveToOwners()
 	if overBudget := lint.OverBudget(catalog, resolution.Budget); overBudget != nil {

@@ -15,6 +15,12 @@ type Environment = install.Environment
 // LoggedListing is a listing that an agent has sent, as its log has it.
 type LoggedListing = install.LoggedListing
 
+// Plugin is a plugin or an extension that an agent knows of, and Offer is what its marketplace on disk has of it.
+type (
+	Plugin = agent.Plugin
+	Offer  = agent.Offer
+)
+
 // Plan is what an agent makes of the user's folders, settings and plugins, before it reads any skill.
 // Load it with Library{Sources: plan.Sources, Plan: plan}.
 type Plan struct {
@@ -24,8 +30,8 @@ type Plan struct {
 	Consulted []string
 	// Assumed has a sentence for each thing that the plan takes for granted.
 	Assumed []string
-	// Plugins has the folder of each plugin or extension that the agent knows of, also one that has no skills.
-	Plugins []string
+	// Plugins has each one that the agent knows of, also one that has no skills.
+	Plugins []Plugin
 	// OffersPlugins is true if the repository has plugins of its own, which Environment.AsInstalled adds.
 	OffersPlugins bool
 	// Subagents are those that files define.
@@ -44,6 +50,7 @@ type Plan struct {
 	subagent    *Subagent
 	diagnostics []lint.Diagnostic
 	unexamined  []string
+	lostLinks   []string
 	// contextWindow is the user's, or 0.
 	contextWindow int
 	failure       error
@@ -74,7 +81,8 @@ func (a Agent) discover(ctx context.Context, files Backend, env Environment, ext
 		OffersPlugins: host.OffersPlugins, Subagents: host.Subagents, Switches: host.Switches,
 		Recorded: host.Recorded, Instructions: host.Instructions, KeepsLogsDays: host.KeepsLogsDays,
 		agent: a.String(), configured: found.Configured,
-		unexamined: host.Unexamined, contextWindow: env.ContextWindow, failure: host.Failure,
+		unexamined: host.Unexamined, lostLinks: host.LostLinks,
+		contextWindow: env.ContextWindow, failure: host.Failure,
 	}
 	for _, p := range host.Problems {
 		diagnostic := lint.New(p.Rule, p.Path, p.Line, p.Message, p.Fix)
@@ -110,4 +118,22 @@ func (a Agent) HasFolders() bool {
 func Packages(ctx context.Context, files Backend, env Environment, names ...string) (found, unread []string) {
 	host := agent.NewHost(ctx, backendStore{files}, env, agent.Everything)
 	return host.Packages(names...), host.Unexamined
+}
+
+func (p *Plan) pluginOf(source Source) *Plugin {
+	for i := range p.Plugins {
+		if plugin := &p.Plugins[i]; plugin.Root == source.PluginRoot && plugin.ID == source.Plugin &&
+			plugin.Name == source.PluginName {
+			return plugin
+		}
+	}
+	return nil
+}
+
+// PluginOf returns the plugin that one of the sources belongs to, or nil.
+func (s *Snapshot) PluginOf(source int) *Plugin {
+	if s.Sources[source].PluginRoot == "" {
+		return nil
+	}
+	return s.library.Plan.pluginOf(s.Sources[source].Source)
 }

@@ -136,8 +136,9 @@ func (r *reader) start(s *scan, memory *walk.Memory) {
 	behaviour, source := s.library.behaviour(), s.layer.source
 	rules := func(reading *judge.Reading) { behaviour.Judge(source, reading) }
 	r.scan = s
+	placed := s.library.place(source)
 	r.visitor = s.walk.Visitor(s.ctx, memory, func(found *walk.File) string {
-		skill := newSkill(found, rules, s.library, source)
+		skill := newSkill(found, rules, s.library, placed)
 		r.skills = append(r.skills, skill)
 		return skill.Name
 	})

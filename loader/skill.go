@@ -6,7 +6,9 @@ package loader
 import (
 	"crypto/sha256"
 	"hash/maphash"
+	"path"
 
+	"github.com/skillscope/skillscope/loader/hostpath"
 	"github.com/skillscope/skillscope/loader/internal/agent"
 	"github.com/skillscope/skillscope/loader/internal/chars"
 	"github.com/skillscope/skillscope/loader/internal/fault"
@@ -65,6 +67,7 @@ type Skill struct {
 	nested, tooDeep, unjudged bool
 	isAlone, isParked         bool
 	diagnostics               []lint.Diagnostic
+	needs                     []lint.Need
 }
 
 // Folder is the name of the folder that holds the file.
@@ -102,14 +105,41 @@ func (s *Skill) Move() *Move {
 // Dir is the path of the folder that holds the file.
 func (s *Skill) Dir() string { return storage.Parent(s.Path) }
 
+// placedSource is a source, with what holds for all its files.
+type placedSource struct {
+	Source
+	isPacked bool
+	// lostLinks are those of the plan, where the source is a plugin's.
+	lostLinks []string
+}
+
+func (l *Library) place(source Source) *placedSource {
+	placed := &placedSource{Source: source, isPacked: Locate(l.Backend, source.Path).Packed}
+	if source.PluginRoot != "" {
+		placed.lostLinks = l.Plan.lostLinks
+	}
+	return placed
+}
+
+// lostLinkTo returns the link on the way to a file which the plugin's installer would lose, or "".
+func (s *placedSource) lostLinkTo(relative string) string {
+	for _, link := range s.lostLinks {
+		if hostpath.Within(path.Join(s.Path, relative), link) {
+			return link
+		}
+	}
+	return ""
+}
+
 var contentSeed = maphash.MakeSeed()
 
 // newSkill takes a file one way: to its document, to the agent's verdict, and through the checks.
-func newSkill(found *walk.File, rules func(*judge.Reading), library *Library, source Source) *Skill {
+func newSkill(found *walk.File, rules func(*judge.Reading), library *Library, source *placedSource) *Skill {
 	advice := !library.VerdictsOnly
 	v := judge.Judge(found, found.Content, rules)
 	checked := lint.File{Found: found, Content: found.Content, Verdict: v, NoNotes: library.NoNotes}
 	checked.HasFixedFolders = library.Agent.HasFolders()
+	checked.IsPacked = source.isPacked
 	if found.Ignored != nil {
 		checked.Source, checked.Location = source.Path, Locate(library.Backend, source.Path)
 	}
@@ -120,7 +150,10 @@ func newSkill(found *walk.File, rules func(*judge.Reading), library *Library, so
 		refusal: v.Refusal, verdict: Active, folded: chars.Fold(v.Name), diagnostics: checked.Run(advice),
 		isAlone: found.Beside != nil && found.Beside.IsEmpty(),
 	}
-	lint.LeaveToOwner(skill.diagnostics, source)
+	lint.LeaveToOwner(skill.diagnostics, source.Source)
+	if advice && !library.NoNotes && found.Ignored == nil && !v.Dropped() {
+		skill.needs = checked.Needs()
+	}
 	if advice && found.Err == nil {
 		skill.content, skill.gist = maphash.Bytes(contentSeed, found.Content.Raw), lint.Gist(v.Description)
 	}
@@ -135,7 +168,9 @@ func newSkill(found *walk.File, rules func(*judge.Reading), library *Library, so
 	if v.Fields != nil {
 		skill.kept.NameLine = v.LineOf("name")
 	}
-	switch {
+	switch link := source.lostLinkTo(found.Relative); {
+	case link != "" && found.Ignored == nil:
+		skill.verdict, skill.diagnostics = Ignored, []lint.Diagnostic{lint.LostSkill(found.Path, link)}
 	case found.Ignored != nil:
 		skill.verdict = Ignored
 		_, skill.tooDeep = found.Ignored.(fault.TooDeep)

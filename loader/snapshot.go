@@ -50,7 +50,7 @@ type Snapshot struct {
 
 // SourceState is a source and what became of it.
 type SourceState struct {
-	// Source has its Label filled in.
+	// Source has its Label and its Title filled in.
 	Source
 	// PromptLabel is the label that the agent prints; some ignore the one that was given.
 	PromptLabel string
@@ -119,9 +119,9 @@ func (c *Copy) Race() bool { return c.race }
 // SameFile reports whether two copies are one file, reached by two paths.
 func (c *Copy) SameFile(other *Copy) bool { return c.RealPath() == other.RealPath() }
 
-// Place names a copy briefly, by its source's label and its folder.
+// Place names a copy briefly, by its source's title and its folder.
 func (s *Snapshot) Place(c *Copy) string {
-	return s.Sources[c.Source].Label + "/" + strings.TrimSuffix(c.Relative, "/"+walk.SkillFile)
+	return s.Sources[c.Source].Title + "/" + strings.TrimSuffix(c.Relative, "/"+walk.SkillFile)
 }
 
 // Group is every copy of one name.

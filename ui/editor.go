@@ -14,8 +14,12 @@ import (
 
 	tea "charm.land/bubbletea/v2"
 
+	"github.com/skillscope/skillscope/loader"
+	"github.com/skillscope/skillscope/loader/inventory"
 	"github.com/skillscope/skillscope/ui/internal/project"
+	"github.com/skillscope/skillscope/ui/internal/report"
 	"github.com/skillscope/skillscope/ui/internal/term/lane"
+	"github.com/skillscope/skillscope/ui/internal/term/text"
 )
 
 // fileLine is a file that a screen is about, and the line that matters in it. Either may be unset.
@@ -39,7 +43,27 @@ func usersEditor(getenv func(string) string) string {
 	return cmp.Or(strings.TrimSpace(getenv("VISUAL")), strings.TrimSpace(getenv("EDITOR")))
 }
 
+// edit asks first where an update would undo the edit.
 func (s *session) edit(file fileLine) {
+	shown := s.lib.shown
+	at := slices.IndexFunc(shown.Copies, func(c loader.Copy) bool {
+		return c.Path == file.path || inventory.HasFolder(c.Path) && strings.HasPrefix(file.path, c.Dir()+"/")
+	})
+	if at >= 0 {
+		if caveat := s.lib.setup.EditCaveat(shown.Snapshot, &shown.Copies[at]); caveat != "" {
+			s.overlay = &fixQuestion{session: s, title: "Edit " + report.Name(shown.Copies[at].Name) + " all the same?",
+				file: file, lines: []string{s.caveat(caveat)}}
+			return
+		}
+	}
+	s.openEditor(file)
+}
+
+func (s *session) caveat(line string) string {
+	return s.Warning.Render("! ") + text.Hang + s.Warning.Render(text.Brief(line, 600))
+}
+
+func (s *session) openEditor(file fileLine) {
 	editor := usersEditor(s.lib.setup.Machine.Getenv)
 	host := cmp.Or(file.setup, s.lib.setup).HostPath(file.path)
 	switch {

@@ -128,6 +128,9 @@ func (q *fixQuestion) addMove(move *repair.Move) {
 
 func (q *fixQuestion) addRepair(file *repair.File) {
 	q.addParagraph(q.Repair(file.Repair, file.Name()), "")
+	if file.Caveat != "" {
+		q.lines = append(q.lines, q.caveat(file.Caveat))
+	}
 	if file.NewName != "" {
 		q.lines = append(q.lines, "The file is renamed to "+q.Good.Render(file.NewName)+".")
 	}
@@ -155,7 +158,7 @@ func (q *fixQuestion) place(body widget.Rect) widget.Rect { return placeLines(bo
 
 func (q *fixQuestion) pane() widget.Pane {
 	title := cmp.Or(q.title, "Write this fix?")
-	if q.write == nil {
+	if q.write == nil && q.title == "" {
 		title = "Only you can decide this fix"
 	}
 	return q.pager.Pane(q.Title.Render(title), func(int) widget.Content { return widget.Lines(q.lines...) })
@@ -174,5 +177,5 @@ func (s *session) writeFixes(changes []edit.Change) {
 
 func (q *fixQuestion) editByHand() {
 	q.closeOverlay()
-	q.edit(q.file)
+	q.openEditor(q.file)
 }

@@ -139,7 +139,7 @@ func (m *model) sourceChain() string {
 	}
 	var labels []string
 	for _, source := range firstSources(m.lib.shown.Snapshot) {
-		label := text.Brief(source.Label, 100)
+		label := text.Brief(source.Title, 100)
 		switch {
 		case source.Error != "":
 			label = m.Bad.Render("✗ " + label)
@@ -156,8 +156,8 @@ func (m *model) manySources(sources []loader.SourceState) string {
 	if failed := m.lib.shown.failedSources; failed > 0 {
 		line += m.Bad.Render(" ✗ " + text.Number(failed) + " failed")
 	}
-	return line + m.Muted.Render("  "+text.Brief(sources[0].Label, 100)+" › … › "+
-		text.Brief(sources[len(sources)-1].Label, 100))
+	return line + m.Muted.Render("  "+text.Brief(sources[0].Title, 100)+" › … › "+
+		text.Brief(sources[len(sources)-1].Title, 100))
 }
 
 // totals are the counts and the cost. The brief ones leave out shadowed and ignored copies.
@@ -202,7 +202,7 @@ func (m *model) loadProgress() string {
 // longestLabel sizes a column of the sources' labels, in bytes.
 func longestLabel(snapshot *loader.Snapshot) (longest int) {
 	for _, source := range firstSources(snapshot) {
-		longest = max(longest, len(source.Label))
+		longest = max(longest, len(source.Title))
 	}
 	return longest
 }

@@ -199,7 +199,7 @@ func (s *layersScreen) sourceRow(source, width int) string {
 	case state.Loading:
 		where = s.Note.Render("loading, " + text.Number(state.Read) + " of " + text.Number(state.Children))
 	}
-	label := s.Strong.Render(text.Fit(text.Brief(state.Label, 100), min(longestLabel(s.lib.base), 20)))
+	label := s.Strong.Render(text.Fit(text.Brief(state.Title, 100), min(longestLabel(s.lib.base), 20)))
 	return text.Spread(s.Muted.Render(text.Right(number, len(strconv.Itoa(s.sourceCount()))))+" "+label+"  "+where,
 		" "+right, width)
 }
@@ -238,7 +238,7 @@ func (s *layersScreen) drawGrid(in widget.Size) (rows []string, note string) {
 	for i, source := range sources {
 		label := strconv.Itoa(i + 1)
 		if columnWidth > 5 {
-			label += " " + text.Brief(source.Label, 100)
+			label += " " + text.Brief(source.Title, 100)
 		}
 		head += text.Fit(label, columnWidth-1) + " "
 	}
@@ -256,7 +256,7 @@ func (s *layersScreen) copiesInLine(row *search.Row) (line string) {
 	const most = 12
 	for _, c := range slices.Backward(row.Copies[max(len(row.Copies)-most, 0):]) {
 		mark, style := s.Status(c.Status)
-		line += style.Render(mark+" "+text.Brief(s.lib.shown.Sources[c.Source].Label, 100)) + "  "
+		line += style.Render(mark+" "+text.Brief(s.lib.shown.Sources[c.Source].Title, 100)) + "  "
 	}
 	return line
 }

@@ -59,6 +59,7 @@ type library struct {
 	// compared is nil without --against, and until the other side has been read.
 	compared *comparison
 	counter  tokens.Counter
+	updates  knownUpdates
 	// history is nil until the logs have been read.
 	history  *usage.History
 	follower *logFollower
@@ -77,7 +78,7 @@ type library struct {
 
 	watching watching
 
-	opening, preparing, counting, comparing, finding, fixing, reading, pairing, judging lane.Lane
+	opening, preparing, counting, comparing, finding, fixing, reading, pairing, judging, updating lane.Lane
 }
 
 // choices are what the user has picked in the explorer, over the flags.
@@ -141,7 +142,7 @@ func (l *library) prepare(patience time.Duration) {
 	loading, base := l.loading, l.base
 	input := prepareInput{
 		setup: l.setup, order: l.order.custom(), compared: l.compared, previous: l.previous, asked: l.asked,
-		history: l.history, wishes: l.wishes, rivals: l.rivals, hasVerdict: l.verdict != nil,
+		history: l.history, wishes: l.wishes, rivals: l.rivals, hasVerdict: l.verdict != nil, updates: l.updates.all,
 	}
 	if l.shown != nil {
 		input.earlier = l.shown.trial
@@ -206,6 +207,7 @@ func (l *library) show(next *prepared) {
 	l.countTokens(next)
 	l.compareAgain(next)
 	l.readLogs(next)
+	l.findUpdates()
 	if next.trialError != nil {
 		l.listener.fail(next.trialError)
 		l.wishes = switches.Wishes{}

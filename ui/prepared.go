@@ -13,6 +13,7 @@ import (
 	"github.com/skillscope/skillscope/loader/usage"
 	"github.com/skillscope/skillscope/prompt"
 	"github.com/skillscope/skillscope/ui/internal/agentlog"
+	"github.com/skillscope/skillscope/ui/internal/explain"
 	"github.com/skillscope/skillscope/ui/internal/project"
 	"github.com/skillscope/skillscope/ui/internal/report"
 	"github.com/skillscope/skillscope/ui/internal/switches"
@@ -43,6 +44,9 @@ type prepared struct {
 	// own is nil once the project has a verdict.
 	own     *verdict
 	plugins []inventory.Plugin
+	// namespaces have the skills by their origin. Updates are nil until the plugins have been compared.
+	namespaces *explain.Namespaces
+	updates    project.Updates
 	// compared may trail the snapshot for a moment.
 	compared *comparison
 	// patterns are the sources that would reach the skills that lie too deep.
@@ -78,6 +82,7 @@ type prepareInput struct {
 	wishes     switches.Wishes
 	earlier    *switches.Trial
 	rivals     *switches.Rivals
+	updates    project.Updates
 	previous   *loader.Snapshot
 	asked      bool
 	hasVerdict bool
@@ -142,6 +147,7 @@ func newPrepared(ctx context.Context, base *loader.Snapshot, in prepareInput, co
 	if complete && in.rivals != nil {
 		p.addRivals(in.rivals)
 	}
+	p.namespaces, p.updates = explain.NewNamespaces(in.setup, p.Snapshot, p.tally), in.updates
 	p.adopt(awaitIndex())
 	return p
 }

@@ -121,6 +121,8 @@ func (s *promptScreen) costPane() widget.Pane {
 		}
 		return widget.Lines(slices.Concat(s.Total(cost, s.from.Snapshot), s.Unused(s.lib.unused),
 			[]string{s.Field("", s.Muted.Render("? shows what this assumes"))},
-			s.Shares(cost, s.advice, s.from.Snapshot, len(cost.Largest), width))...)
+			s.Shares(cost, s.advice, s.from.Snapshot, report.PluginRemarks(s.from.namespaces, s.from.updates,
+				s.from.tally),
+				len(cost.Largest), width))...)
 	})
 }

@@ -208,7 +208,7 @@ func (l *skillList) drawHit(hit search.Hit, sign string, selected bool, width in
 		name = text.Under(l.Strong, name)
 	}
 	description := text.Under(l.Muted, l.highlight(text.Brief(lead.Description, 300), words))
-	label := l.Muted.Render(text.Brief(l.from.Sources[lead.Source].Label, 100))
+	label := l.Muted.Render(text.Brief(l.from.Sources[lead.Source].Title, 100))
 	row := l.row(l.columns(width, sign+name, description, label, l.marks(hit.Row), l.useOf(lead, width),
 		l.Muted.Render(l.tokensOf(lead))),
 		selected, width)

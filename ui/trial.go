@@ -109,15 +109,16 @@ func (s *session) review() {
 			if err := trial.CheckSideEffects(ctx); err != nil {
 				return func() { s.fail(err) }
 			}
-			return func() { s.askToWrite(trial, unit) }
+			dependencies := trial.Dependencies(ctx, setup)
+			return func() { s.askToWrite(trial, dependencies, unit) }
 		})
 	}
 }
 
-func (s *session) askToWrite(trial *switches.Trial, unit string) {
+func (s *session) askToWrite(trial *switches.Trial, dependencies []switches.Dependency, unit string) {
 	q := &fixQuestion{session: s, title: "Write " + report.Tried(trial) + " to the settings of " +
 		trial.Agent.Title + "?"}
-	q.lines = append(s.Obstacles(trial), s.Trial(trial, unit)...)
+	q.lines = slices.Concat(s.Obstacles(trial), s.Dependencies(dependencies), s.Trial(trial, unit))
 	if q.lines[0] == "" {
 		q.lines = q.lines[1:]
 	}

@@ -43,6 +43,8 @@ type detail struct {
 	// had and has are the facts of the files that differ. unsure is true where the earlier ones are not all known.
 	had, has []inventory.Fact
 	unsure   bool
+	// newCode has the lines of each script of a new skill, whose files are no changes by themselves.
+	newCode map[string]string
 }
 
 // read gives nil for a side that has no such file, or whose content is not at hand.
@@ -158,8 +160,15 @@ func (d *detail) compareFile(then, now *File) {
 	var change Change
 	switch {
 	case d.then == nil:
-		_, has := d.read(d.after, d.now, now)
-		d.has = append(d.has, has...)
+		if inventory.PartOf(now.Name, d.now.owner()) != inventory.Code {
+			_, has := d.read(d.after, d.now, now)
+			d.has = append(d.has, has...)
+			return
+		}
+		if d.newCode == nil {
+			d.newCode = map[string]string{}
+		}
+		d.newCode[now.Name], _ = d.lines(nil, now)
 		return
 	case then == nil:
 		change = Change{Kind: FileAdded, File: now.Name, After: now.SHA256}
@@ -205,6 +214,9 @@ func (d *detail) capabilities() {
 		change := Change{Kind: Capability, Fact: fact.Kind, After: fact.Value, File: fact.File, Line: fact.Line}
 		fromKeys := d.before.HasFiles && !d.now.isPlugin && (fact.Kind == inventory.Tool || fact.Kind == inventory.Hook)
 		change.Cause = fact.Detail
+		if fact.Kind == inventory.Script || fact.Kind == inventory.Startup {
+			change.Lines = d.newCode[fact.File]
+		}
 		if d.unsure && !fromKeys && fact.Line > 0 {
 			change.Cause = "in a changed file, and perhaps not new"
 		}

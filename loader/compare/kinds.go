@@ -19,11 +19,13 @@ const (
 	Setup Kind = "setup-changed"
 	// PluginRelease is a plugin that is new, gone, or of another version.
 	PluginRelease Kind = "plugin-changed"
-	Added         Kind = "added"
-	Removed       Kind = "removed"
-	NewlyDropped  Kind = "newly-dropped"
-	Winner        Kind = "winner-changed"
-	Description   Kind = "description-changed"
+	// VersionUnchanged is a plugin whose shipped files changed while its declared version did not.
+	VersionUnchanged Kind = "version-unchanged"
+	Added            Kind = "added"
+	Removed          Kind = "removed"
+	NewlyDropped     Kind = "newly-dropped"
+	Winner           Kind = "winner-changed"
+	Description      Kind = "description-changed"
 	// Fields are the licence, compatibility and tools, which the prompt shows too.
 	Fields Kind = "fields-changed"
 	// Instructions changed in the file, while its entry in the prompt did not.
@@ -44,7 +46,8 @@ const (
 )
 
 var kindOrder = []Kind{
-	Capability, Setup, PluginRelease, Added, Removed, NewlyDropped, Winner, Rival, Description, Fields, Key,
+	Capability, Setup, VersionUnchanged, PluginRelease, Added, Removed, NewlyDropped, Winner, Rival, Description,
+	Fields, Key,
 	Instructions,
 	FileAdded, FileRemoved, FileEdited, Mode, Visibility, Inactive,
 }
@@ -72,6 +75,16 @@ type Change struct {
 	// gives its name now. To is empty if none does.
 	From string `json:"-"`
 	To   string `json:"-"`
+	// Within is the plugin that the change lies in, or the zero value.
+	Within Release `json:"-"`
+}
+
+// Release is a plugin on the two sides of a comparison.
+type Release struct {
+	Name, Path string
+	// Before and After are its declared versions.
+	Before, After string
+	IsNew, IsGone bool
 }
 
 // Sort puts what runs unasked first, and orders the rest by kind, then by name.

@@ -64,12 +64,14 @@ type Skill struct {
 	Description string `json:"description"`
 	Path        string `json:"path"`
 	// Source is the source's label. SourceIndex tells apart sources with the same one.
-	Source       string        `json:"source"`
-	SourceIndex  *int          `json:"source_index"`
-	RelativePath string        `json:"relative_path"`
-	Status       loader.Status `json:"status"`
-	ShadowedBy   string        `json:"shadowed_by"`
-	Hidden       bool          `json:"hidden"`
+	Source       string `json:"source"`
+	SourceIndex  *int   `json:"source_index"`
+	RelativePath string `json:"relative_path"`
+	// Origin is the plugin, the pack or the account that it came from, or "".
+	Origin     string        `json:"origin,omitempty"`
+	Status     loader.Status `json:"status"`
+	ShadowedBy string        `json:"shadowed_by"`
+	Hidden     bool          `json:"hidden"`
 	// Exposure is the outcome of an active skill, with "whole" for listed, and otherwise "".
 	Exposure      string            `json:"exposure"`
 	License       string            `json:"license"`

@@ -32,7 +32,7 @@ func (c *comparison) comparePlugins() {
 		}
 		return
 	}
-	unpaired := slices.Clone(c.before.Plugins)
+	unpaired, releases := slices.Clone(c.before.Plugins), map[string]Release{}
 	for i := range c.after.Plugins {
 		now := &c.after.Plugins[i]
 		at := slices.IndexFunc(unpaired, func(then Plugin) bool { return then.Path == now.Path })
@@ -45,11 +45,16 @@ func (c *comparison) comparePlugins() {
 		switch {
 		case at >= 0:
 			c.comparePlugin(&unpaired[at], now)
+			if then := unpaired[at]; !now.IsSource {
+				release := Release{Name: now.Name, Path: now.Path, Before: then.Version, After: now.Version}
+				releases[path.Clean(then.Path)], releases[path.Clean(now.Path)] = release, release
+			}
 			unpaired = slices.Delete(unpaired, at, at+1)
 		case now.IsSource:
 			c.comparePlugin(&Plugin{Plugin: now.Plugin}, now)
 		default:
 			c.comparePlugin(nil, now)
+			releases[path.Clean(now.Path)] = Release{Name: now.Name, Path: now.Path, After: now.Version, IsNew: true}
 		}
 	}
 	for _, then := range unpaired {
@@ -58,7 +63,51 @@ func (c *comparison) comparePlugins() {
 			continue
 		}
 		c.add(then.asSkill(), Change{Kind: PluginRelease, Before: cmp.Or(then.Version, "there"), After: "gone"})
+		releases[path.Clean(then.Path)] = Release{Name: then.Name, Path: then.Path, Before: then.Version, IsGone: true}
 	}
+	c.placeInPlugins(releases)
+}
+
+// placeInPlugins gives each change its plugin, and reports the plugins whose change would reach nobody. Releases has
+// each plugin by its folder on either side.
+func (c *comparison) placeInPlugins(releases map[string]Release) {
+	shipped := map[Release]string{}
+	for i, change := range c.changes {
+		for dir := path.Dir(change.Path); change.Path != ""; dir = path.Dir(dir) {
+			if release, isPlugin := releases[dir]; isPlugin {
+				c.changes[i].Within = release
+				if name := strings.TrimPrefix(change.FilePath(), dir+"/"); change.isShipped(name) {
+					shipped[release] = cmp.Or(shipped[release], name)
+				}
+				break
+			}
+			if dir == path.Dir(dir) {
+				break
+			}
+		}
+	}
+	for release, name := range shipped {
+		if release.After != "" && release.Before == release.After {
+			c.changes = append(c.changes, Change{
+				Kind: VersionUnchanged, Name: release.Name, Path: release.Path + "/", OfPlugin: true, Within: release,
+				Before: release.Before, After: release.After, Cause: name + " has changed",
+			})
+		}
+	}
+}
+
+// isShipped reports whether a change is to a file that those who install the plugin use. The name is from its folder.
+// A plugin that is a whole repository also holds that repository's own settings, and its catalogue.
+func (c Change) isShipped(name string) bool {
+	switch {
+	case c.Part == inventory.RunsUnasked:
+		return true
+	case c.Part == inventory.Tests, c.Part == inventory.Documentation, c.Kind == Visibility, c.Kind == Winner,
+		c.Kind == PluginRelease,
+		c.OfPlugin && inventory.IsForReading(name) && !strings.Contains(name, "/") && name != "GEMINI.md":
+		return false
+	}
+	return !strings.HasPrefix(name, ".") || path.Base(name) == "plugin.json"
 }
 
 func (c *comparison) comparePlugin(then, now *Plugin) {

@@ -104,7 +104,8 @@ func (s *scanner) quotedHosts(line, earlier string, number int) {
 		}
 		before := earlier[max(len(earlier)-lookBack, 0):] + line[max(at-lookBack, 0):at]
 		isModule := strings.HasSuffix(before, "require(") || strings.HasSuffix(before, "from ")
-		if hasUsualEnding(host) && !isModule || !isFileName(host) && beforeHost.MatchString(before) {
+		if hasUsualEnding(host) && !isModule || !isFileName(host) && !isIdentifier(host) &&
+			beforeHost.MatchString(before) {
 			s.addHost(host, number)
 		}
 	}
@@ -126,6 +127,13 @@ func parseAddress(word string) (host string, isSure bool) {
 func hasUsualEnding(host string) bool {
 	return slices.Contains([]string{".com", ".net", ".org", ".io", ".cn", ".xyz", ".edu", ".gov", ".ai", ".dev"},
 		path.Ext(host))
+}
+
+var camelCase = regexp.MustCompile(`[a-z][A-Z]|^[A-Z][a-z]`)
+
+// isIdentifier is true of a name such as config.serverName. Nobody writes the ending of a host in that way.
+func isIdentifier(word string) bool {
+	return camelCase.MatchString(strings.TrimPrefix(path.Ext(word), ".")) && !hasUsualEnding(strings.ToLower(word))
 }
 
 func isFileName(word string) bool {
@@ -168,14 +176,19 @@ var clientNames = []string{
 // in a string or a list of a program.
 func (s *scanner) commandHosts(line string, number int) {
 	var running *client
-	previous := ""
+	previous, quotes := "", 0
 	for word := range strings.FieldsSeq(line) {
+		// Outside a shell, a command is text. What stands beside the quotes is code, as in ("ping failed",
+		// http.StatusOK).
+		quotesHere := strings.Count(word, `"`) + strings.Count(word, "'") + strings.Count(word, "`")
+		isCode := s.isScript && !s.expands && quotes > 0 && quotes%2 == 0 && quotesHere == 0
+		quotes += quotesHere
 		bare := strings.Trim(word[strings.LastIndexAny(word, "([")+1:], "\"'`,;)]\\")
 		if found, isClient := clients[path.Base(bare)]; isClient {
 			running = &found
 		} else if strings.IndexAny(word, "|&<>#") == 0 {
 			running = nil
-		} else if host := running.hostIn(bare, previous); host != "" {
+		} else if host := running.hostIn(bare, previous); host != "" && !isCode {
 			s.addHost(host, number)
 			if running.firstOnly {
 				running = nil
@@ -202,7 +215,7 @@ func (c *client) hostIn(word, previous string) string {
 		c.needsColon && !strings.Contains(word, ":"), c.needsPath && !strings.Contains(word, "/"),
 		isShortFlag && strings.Contains(c.fileFlags, previous[len(previous)-1:]),
 		slices.Contains([]string{"--output", "--user", "--data", "--upload-file", "--output-document"}, previous),
-		!isSure && isFileName(host):
+		!isSure && (isFileName(host) || isIdentifier(host)):
 		return ""
 	}
 	return host

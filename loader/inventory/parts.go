@@ -15,22 +15,25 @@ const (
 	// RunsUnasked is a hook, a server, code that the agent loads at its start, or a script that one of those names.
 	RunsUnasked Part = "runs-unasked"
 	Code        Part = "code"
-	// Tests are the code among a plugin's tests and examples.
+	// Instructions are prose that a model may be given.
+	Instructions Part = "instructions"
+	// Tests are tests, evaluations and their fixtures, and a plugin's examples.
 	Tests Part = "tests"
-	// Instructions are prose that a model may be given, and Documentation a plugin's prose for people.
-	Instructions  Part = "instructions"
+	// Documentation is a plugin's prose for people.
 	Documentation Part = "documentation"
 )
 
 // Parts lists them in that order.
-func Parts() []Part { return []Part{RunsUnasked, Code, Tests, Instructions, Documentation} }
+func Parts() []Part { return []Part{RunsUnasked, Code, Instructions, Tests, Documentation} }
 
 var (
 	agentFile   = regexp.MustCompile(`(?i)^(\.[\w-]+/)?agents?/.*\.md$`)
 	commandFile = regexp.MustCompile(`(?i)^(\.[\w-]+/)?commands?/.*\.(md|toml)$`)
-	amongTests  = regexp.MustCompile(`(?i)^(tests?|__tests__|examples?)/`)
+	amongTests  = regexp.MustCompile(`(?i)(^|/)(tests?|__tests__|evals?(-\w+)?|fixtures?|testdata)/|` +
+		`(^|/)(test_[^/]*|conftest)\.py$|[._](test|spec)\.\w+$|\.bats$`)
+	amongExamples = regexp.MustCompile(`(?i)^examples?/`)
 	// forPeople has the prose that no agent loads: that in folders of documents and tests, and the usual top files.
-	forPeople = regexp.MustCompile(`(?i)^(docs?|tests?|examples?|\.github)/|` +
+	forPeople = regexp.MustCompile(`(?i)^(docs?|tests?|evals?|examples?|\.github)/|` +
 		`(^|/)(readme|change|release|licen[cs]e|contributing|code.of.conduct|security|install)[^/]*$`)
 )
 
@@ -38,7 +41,7 @@ var (
 func PartOf(name string, owner Owner) Part {
 	isProse := slices.Contains([]string{".md", ".mdx", ".markdown", ".txt", ".rst"}, strings.ToLower(path.Ext(name)))
 	switch {
-	case !isProse && owner == OfPlugin && amongTests.MatchString(name):
+	case !isProse && (amongTests.MatchString(name) || owner == OfPlugin && amongExamples.MatchString(name)):
 		return Tests
 	case !isProse:
 		return Code

@@ -15,7 +15,9 @@ import (
 type Plugin struct {
 	Name    string `json:"name"`
 	Version string `json:"version"`
-	Path    string `json:"path"`
+	// Available is the version in the marketplace's copy on disk, where that copy differs.
+	Available string `json:"available,omitempty"`
+	Path      string `json:"path"`
 	// IsSource marks a plain folder of skills, which is reviewed as a plugin is because it holds code beside them.
 	IsSource bool `json:"source,omitempty"`
 }
@@ -100,6 +102,7 @@ func PluginsIn(ctx context.Context, files loader.Backend, dir string) (found []P
 				if !isDeclared {
 					plugin.Name = cmp.Or(entry.Get("name").Text(), plugin.Name)
 				}
+				plugin.Version = cmp.Or(plugin.Version, entry.Get("version").Scalar())
 				found = append(found, plugin)
 			}
 		}

@@ -23,13 +23,19 @@ var importEndings = []string{
 }
 
 // Unasked has the names of the files that run without the user or the model asking: those that declare a hook or a
-// server, code that is loaded at the start, and the code that any of those names, and so on. It goes by the names
+// server, code that is loaded at the start, and the code that any of those names by its file or
+// its folder, and so on. It goes by the names
 // that stand in the text, so it misses one that a script builds as it runs.
 func (p Plugin) Unasked(ctx context.Context, files loader.Backend) map[string]bool {
 	listed, _ := p.Files(ctx, files, func(name string) bool { return path.Base(name) == "node_modules" })
-	trace := tracer{isCode: map[string]bool{}, unasked: map[string]bool{}}
+	trace := tracer{isCode: map[string]bool{}, unasked: map[string]bool{}, inFolder: map[string][]string{}}
 	for _, file := range listed {
-		trace.isCode[file.Name] = PartOf(file.Name, OfSkill) == Code && !isJSON(file.Name)
+		part := PartOf(file.Name, OfSkill)
+		trace.isCode[file.Name] = (part == Code || part == Tests) && !isJSON(file.Name)
+		// A hook that names skills/ lists them, and each has a review of its own.
+		for dir := path.Dir(file.Name); dir != "." && dir != "skills" && part == Code; dir = path.Dir(dir) {
+			trace.inFolder[dir] = append(trace.inFolder[dir], file.Name)
+		}
 	}
 	read := func(name string) []byte {
 		data, _ := loader.ReadFile(ctx, files, path.Join(p.Path, name), maxScanned) // its own scan says why not
@@ -67,7 +73,9 @@ func (p Plugin) Unasked(ctx context.Context, files loader.Backend) map[string]bo
 
 type tracer struct {
 	isCode, unasked map[string]bool
-	queue           []string
+	// inFolder has the code below each folder that has not been named yet.
+	inFolder map[string][]string
+	queue    []string
 }
 
 func (t *tracer) reach(name string) {
@@ -77,7 +85,14 @@ func (t *tracer) reach(name string) {
 	}
 }
 
-// follow reaches each file that a text names, from the plugin's folder or from the text's own.
+func (t *tracer) reachFolder(dir string) {
+	for _, name := range t.inFolder[dir] {
+		t.reach(name)
+	}
+	delete(t.inFolder, dir)
+}
+
+// follow reaches each file or folder that a text names, from the plugin's folder or from the text's own.
 func (t *tracer) follow(text, dir string) {
 	tried := map[string]bool{}
 	for _, word := range pathLike.FindAllString(text, -1) {
@@ -89,6 +104,10 @@ func (t *tracer) follow(text, dir string) {
 		for rest, more := word, true; more; _, rest, more = strings.Cut(rest, "/") {
 			for _, from := range []string{".", dir} {
 				name := path.Join(from, rest)
+				// A folder may go on PATH, or be run file by file. A bare word is too often prose to be taken for one.
+				if strings.Contains(word, "/") && strings.Trim(rest, "./") != "" {
+					t.reachFolder(name)
+				}
 				for _, ending := range importEndings {
 					t.reach(name + ending)
 				}

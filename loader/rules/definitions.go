@@ -213,6 +213,11 @@ var definitions = []definition{
 		"Correct the manifest, or add what it names.",
 	},
 	{
+		LostOnInstall, Warning,
+		"The agent's installer will not copy something that a plugin needs, such as a link out of its folder.",
+		"Put the files themselves into the plugin.",
+	},
+	{
 		OverBudget, Warning,
 		"The agent's budget for the listing cuts or removes descriptions.",
 		"Run `skillscope set --fit`, or shorten descriptions.",
@@ -232,6 +237,21 @@ var definitions = []definition{
 		ReplacesBuiltIn, Note,
 		"A skill takes the place of the agent's own skill or command.",
 		"Give it another name if you want both.",
+	},
+	{
+		OutdatedPlugin, Note,
+		"The marketplace's copy on disk is not the one that is installed.",
+		"Run the agent's own command, which the finding gives. diff --updates shows what that brings.",
+	},
+	{
+		NeedsSkill, Note,
+		"Instructions or a lock file name a skill that is absent, or that is kept from the model.",
+		"Install that skill or switch it on, or stop naming it.",
+	},
+	{
+		UploadRefused, Note,
+		"A skill in a zip has something that the upload to claude.ai or the Claude API is documented to refuse.",
+		"Change it, if the zip is meant for that upload.",
 	},
 	{
 		IdenticalOverride, Note,

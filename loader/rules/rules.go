@@ -86,6 +86,11 @@ const (
 	PlaceholderDescription Rule = "placeholder-description"
 
 	ReplacesBuiltIn Rule = "replaces-built-in"
+
+	OutdatedPlugin Rule = "outdated-plugin"
+	LostOnInstall  Rule = "lost-on-install"
+	NeedsSkill     Rule = "needs-skill"
+	UploadRefused  Rule = "upload-refused"
 )
 
 var positions = func() map[Rule]int {

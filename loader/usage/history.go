@@ -49,7 +49,7 @@ type History struct {
 	joined map[string]time.Time
 	// named and matched have the folders of Log.Named and Log.Matched.
 	named, matched map[placedName]bool
-	pluginParts    map[string]bool
+	pluginParts    map[string]PluginUse
 }
 
 // placedName is a name in this project, or in another.
@@ -128,7 +128,7 @@ func newGatherer(agent loader.Agent, home string, scope Scope) *gatherer {
 		alone: map[soleListing]int{},
 		history: &History{
 			Agent: agent, Scope: scope, listed: map[string]*Listings{},
-			named: map[placedName]bool{}, matched: map[placedName]bool{}, pluginParts: map[string]bool{},
+			named: map[placedName]bool{}, matched: map[placedName]bool{}, pluginParts: map[string]PluginUse{},
 		},
 	}
 }
@@ -188,10 +188,13 @@ func (h *History) addTraces(log *Log, isHere bool) {
 	for _, folder := range log.Matched {
 		h.matched[placedName{folder, isHere}] = true
 	}
-	for _, part := range log.PluginParts {
-		h.pluginParts[part] = true
+	for _, part := range log.PluginSubagents {
+		h.pluginParts[part] = SubagentCalled
 	}
-	log.Named, log.Matched, log.PluginParts = nil, nil, nil
+	for _, part := range log.PluginServers {
+		h.pluginParts[part] = ServerCalled
+	}
+	log.Named, log.Matched, log.PluginServers, log.PluginSubagents = nil, nil, nil, nil
 	if !isHere && log.Dir != "" && !slices.Contains(h.OtherFolders, log.Dir) {
 		h.OtherFolders = append(h.OtherFolders, log.Dir)
 	}

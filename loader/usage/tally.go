@@ -88,21 +88,31 @@ func (t *Tally) IsNew(c *loader.Copy) bool {
 	return !wasListed || t.Scope.Now.Sub(joined) < NewFor
 }
 
-// IsPluginUsed reports whether the plugin that a copy belongs to shows a use beside those of its skills and commands:
-// a call of its server or sub-agent, or an entry in the agent's own record.
-func (t *Tally) IsPluginUsed(snapshot *loader.Snapshot, c *loader.Copy) bool {
-	if t == nil {
-		return false
+// PluginUse is a sign of use that a plugin has beside those of its skills and commands. It is "" for none.
+type PluginUse string
+
+// The signs. OnRecord is an entry in the agent's own record of use.
+const (
+	ServerCalled   PluginUse = "server"
+	SubagentCalled PluginUse = "agent"
+	OnRecord       PluginUse = "used"
+)
+
+// OfPlugin returns the plainest such sign.
+func (t *Tally) OfPlugin(snapshot *loader.Snapshot, plugin *loader.Plugin) (use PluginUse) {
+	if t == nil || plugin == nil {
+		return ""
 	}
-	name, _, _ := strings.Cut(c.Name, ":")
-	start := logs.PluginPart(name + ":")
-	for part := range t.pluginParts {
-		if strings.HasPrefix(part, start) {
-			return true
+	if _, isRecorded := snapshot.Library().Plan.Recorded.Plugins[plugin.ID]; isRecorded {
+		use = OnRecord
+	}
+	start := logs.PluginPart(plugin.Name + ":")
+	for part, sign := range t.pluginParts {
+		if strings.HasPrefix(part, start) && use != ServerCalled {
+			use = sign
 		}
 	}
-	_, isRecorded := snapshot.Library().Plan.Recorded.Plugins[snapshot.Sources[c.Source].Plugin]
-	return isRecorded
+	return use
 }
 
 // IsShared reports whether other projects have a skill too, as they do a personal one or a plugin's.

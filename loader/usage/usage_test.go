@@ -46,7 +46,7 @@ func newLog(id, words string) *usage.Log {
 		case "matches":
 			log.Matched = append(log.Matched, value)
 		case "part":
-			log.PluginParts = append(log.PluginParts, value)
+			log.PluginServers = append(log.PluginServers, value)
 		case "silent":
 			log.IsAnswered = false
 		case "empty":
@@ -82,7 +82,7 @@ func TestTalliesInFull(t *testing.T) {
 			one := &snapshot.Copies[i]
 			for verdict, holds := range map[string]bool{
 				"never": tally.IsNeverUsed(snapshot, one), "new": tally.IsNew(one), "used": tally.IsKnown() && !tally.IsUnused(one.Name),
-				"plugin": tally.IsPluginUsed(snapshot, one), "elsewhere": tally.IsNameUsedElsewhere(one.Name),
+				"plugin": tally.OfPlugin(snapshot, &loader.Plugin{Name: strings.Split(one.Name, ":")[0], ID: snapshot.Sources[one.Source].Plugin}) != "", "elsewhere": tally.IsNameUsedElsewhere(one.Name),
 			} {
 				if holds {
 					verdicts[verdict] = append(verdicts[verdict], one.Name)
@@ -190,7 +190,7 @@ func TestLogsInADatabase(t *testing.T) {
 func TestNoHistoryClaimsNothing(t *testing.T) {
 	snapshot := agenttest.Machine{"/work/.claude/skills/pdf/SKILL.md": agenttest.Skill("pdf", "Fills forms.")}.Load(t, "claude")
 	tally, c := (*usage.History)(nil).Tally(snapshot), &snapshot.Copies[0]
-	if tally.IsKnown() || tally.IsUnused("pdf") || tally.IsNew(c) || tally.IsNeverUsed(snapshot, c) || tally.IsPluginUsed(snapshot, c) {
+	if tally.IsKnown() || tally.IsUnused("pdf") || tally.IsNew(c) || tally.IsNeverUsed(snapshot, c) || tally.OfPlugin(snapshot, &loader.Plugin{}) != "" {
 		t.Error("a nil tally gives a verdict")
 	}
 }

@@ -13,12 +13,15 @@ import (
 type Share struct {
 	Name   string
 	Tokens int
+	// Plugin is set for the share of a plugin, which covers all its sources.
+	Plugin *loader.Plugin
 }
 
 // Breakdown is the cost of a section, by source and by skill.
 type Breakdown struct {
 	Total int
-	// Sources has a share for each source, one for any bundled skills, and one for the text that no skill wrote.
+	// Sources has a share for each source or whole plugin, one for any bundled skills, and one for the text that no
+	// skill wrote.
 	Sources []Share
 	// Largest has the 40 skills that need most, the biggest first.
 	Largest []Share
@@ -52,15 +55,20 @@ func (c *Counter) Breakdown(
 		return nil, err
 	}
 	b := &Breakdown{Total: cost.Total, BySkill: make(map[*loader.Skill]int, len(section.Entries))}
-	for _, source := range snapshot.Sources {
-		b.Sources = append(b.Sources, Share{Name: source.Label})
+	shareOf, ofPlugin := make([]int, len(snapshot.Sources)), map[*loader.Plugin]int{}
+	for i, source := range snapshot.Sources {
+		plugin := snapshot.PluginOf(i)
+		if _, isKnown := ofPlugin[plugin]; !isKnown || plugin == nil {
+			ofPlugin[plugin], b.Sources = len(b.Sources), append(b.Sources, Share{Name: source.Title, Plugin: plugin})
+		}
+		shareOf[i] = ofPlugin[plugin]
 	}
 	fixed := cost.Total
 	for i, entry := range section.Entries {
 		n := cost.Entries[i]
 		fixed -= n
 		b.BySkill[entry.Skill.Skill] = n
-		b.Sources[entry.Skill.Source].Tokens += n
+		b.Sources[shareOf[entry.Skill.Source]].Tokens += n
 	}
 	if bundled := Bundled(snapshot); bundled > 0 {
 		b.Total += bundled

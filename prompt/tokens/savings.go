@@ -47,8 +47,8 @@ func (c *Counter) Advise(
 			noun = "skill"
 		}
 		advice.Savings = append(advice.Savings, Share{
-			fmt.Sprintf("switch off %s, with %d %s", snapshot.Sources[source].Label, lost, noun),
-			cost.Total - without.Total - Bundled(rest),
+			Name:   fmt.Sprintf("switch off %s, with %d %s", snapshot.Sources[source].Title, lost, noun),
+			Tokens: cost.Total - without.Total - Bundled(rest),
 		})
 	}
 	advice.Savings = slices.DeleteFunc(advice.Savings, func(s Share) bool { return s.Tokens <= 0 })
@@ -97,8 +97,11 @@ func (c *Counter) ofEntries(snapshot *loader.Snapshot, cost *Breakdown, section 
 		}
 	}
 	advice := &Advice{Parts: []Share{
-		{"descriptions", descriptions}, {"paths", paths}, {"names and layout", max(all-descriptions-paths, 0)},
-		{"bundled skills", Bundled(snapshot)}, {"fixed text", cost.Total - all - Bundled(snapshot)},
+		{Name: "descriptions", Tokens: descriptions},
+		{Name: "paths", Tokens: paths},
+		{Name: "names and layout", Tokens: max(all-descriptions-paths, 0)},
+		{Name: "bundled skills", Tokens: Bundled(snapshot)},
+		{Name: "fixed text", Tokens: cost.Total - all - Bundled(snapshot)},
 	}}
 	advice.Parts = slices.DeleteFunc(advice.Parts, func(s Share) bool { return s.Tokens <= 0 })
 	// Over its budget, an agent fills the room that is saved with what it had cut.

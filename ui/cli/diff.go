@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"context"
 	"errors"
+	"path/filepath"
 	"slices"
 	"strings"
 	"time"
@@ -12,6 +13,7 @@ import (
 
 	"github.com/skillscope/skillscope/loader"
 	"github.com/skillscope/skillscope/loader/compare"
+	"github.com/skillscope/skillscope/loader/hostpath"
 	"github.com/skillscope/skillscope/ui/internal/agentlog"
 	"github.com/skillscope/skillscope/ui/internal/diff"
 	"github.com/skillscope/skillscope/ui/internal/project"
@@ -28,6 +30,10 @@ type deploy struct {
 	sent []*agentlog.AsSent
 	// files has the path of each changed file from the repository's root.
 	files map[string]string
+	// updates are set for --updates.
+	updates project.Updates
+	// local takes this machine's own folders out of a text.
+	local *strings.Replacer
 }
 
 type profileDiff struct {
@@ -36,37 +42,63 @@ type profileDiff struct {
 	name, profile, agent string
 }
 
+func newDeploy(against string, setup *project.Setup) *deploy {
+	_, root := setup.Places()
+	var local []string
+	if other := setup.Machine.Absolute(against); hostpath.IsFolder(other) || hostpath.IsFile(other) {
+		local = []string{hostpath.Real(other) + "/", "", filepath.ToSlash(other), filepath.Base(other)}
+	}
+	for _, folder := range [][2]string{{root, ""}, {hostpath.Real(setup.Machine.Home), "~/"}} {
+		if len(folder[0]) > 1 {
+			local = append(local, folder[0]+"/", folder[1])
+		}
+	}
+	return &deploy{
+		against: against, changes: []compare.Change{}, files: map[string]string{}, local: strings.NewReplacer(local...),
+	}
+}
+
+func (a *app) printDeploy(d *deploy, format string) {
+	d.merge()
+	map[string]func(*deploy){"text": a.diffText, "json": a.diffJSON, "markdown": a.diffMarkdown}[format](d)
+}
+
 func (d *deploy) isEmpty() bool {
 	return !slices.ContainsFunc(d.profiles, func(p profileDiff) bool { return !p.Empty() })
 }
 
 func (a *app) diffCommand() *cobra.Command {
 	var format format
-	var exitCode bool
+	var exitCode, updates bool
 	cmd := &cobra.Command{
-		Use:   "diff --against git:REF|log:last|FOLDER|ZIP|FILE.json [SOURCE...]",
-		Short: "Show what a deploy changes",
+		Use:   "diff --against git:REF|log:last|FOLDER|ZIP|FILE.json [SOURCE...] | diff --updates",
+		Short: "Show what a deploy, or an update of the installed plugins, changes",
 		Example: "  skillscope diff --against git:main ./skills\n" +
+			"  skillscope diff --updates\n" +
 			"  skillscope diff --against log:last\n" +
 			"  skillscope diff --against pack-1.0.zip pack-1.1.zip\n" +
 			"  skillscope diff --against deployed.json --exit-code ./skills\n" +
 			"  skillscope diff --against git:origin/main --format markdown > comment.md",
 		ValidArgsFunction: completeFolders,
 		RunE: func(cmd *cobra.Command, sources []string) error {
+			if updates {
+				return a.diffUpdates(cmd.Context(), sources, format.name, exitCode)
+			}
 			return a.diff(cmd.Context(), sources, format.name, exitCode)
 		},
 	}
 	a.againstFlag(cmd)
 	format.addTo(cmd, "print the changes as JSON", "markdown")
+	cmd.Flags().BoolVar(&updates, "updates", false,
+		"compare the installed plugins with the newer copies that are already on disk")
 	cmd.Flags().BoolVar(&exitCode, "exit-code", false, "exit with status 1 if anything changed")
 	return cmd
 }
 
 func (a *app) diff(ctx context.Context, sources []string, format string, exitCode bool) error {
-	formats := map[string]func(*deploy){"text": a.diffText, "json": a.diffJSON, "markdown": a.diffMarkdown}
-	print := formats[format]
 	if a.options.Against == "" {
-		return errors.New("diff needs --against: git:REF, log:last, a folder, a zip, a capture or a saved list")
+		return errors.New("diff needs --against: git:REF, log:last, a folder, a zip, a capture or a saved list; " +
+			"or --updates")
 	}
 	a.manner.WholePlugins = true
 	all, err := a.openAll(ctx, sources) // there may be no source, if the last one is what was deleted
@@ -81,7 +113,7 @@ func (a *app) diff(ctx context.Context, sources []string, format string, exitCod
 		a.agents = []string{agent}
 		return a.diff(ctx, sources, format, exitCode)
 	}
-	d := &deploy{against: config.Redact(a.options.Against), changes: []compare.Change{}, files: map[string]string{}}
+	d := newDeploy(config.Redact(a.options.Against), all[0])
 	var unlogged error
 	for _, setup := range all {
 		err := a.addProfile(ctx, d, side, setup, all)
@@ -97,8 +129,7 @@ func (a *app) diff(ctx context.Context, sources []string, format string, exitCod
 	if d.profiles == nil && unlogged != nil {
 		return unlogged
 	}
-	d.merge()
-	print(d)
+	a.printDeploy(d, format)
 	for _, sent := range d.sent {
 		if w := a.writer(project.Reporting{}); format == "text" {
 			a.print(append(w.Sent(sent, time.Now(), ""), w.Unexplained(sent)...)...)

@@ -5,6 +5,7 @@ import (
 
 	"github.com/skillscope/skillscope/loader/compare"
 	"github.com/skillscope/skillscope/prompt/tokens"
+	"github.com/skillscope/skillscope/ui/internal/diff"
 	"github.com/skillscope/skillscope/ui/internal/project"
 	"github.com/skillscope/skillscope/ui/internal/report"
 	"github.com/skillscope/skillscope/ui/internal/term/text"
@@ -76,6 +77,13 @@ func (a *app) diffText(d *deploy) {
 		return
 	}
 	a.print(w.Strong.Render(headline) + w.Muted.Render(" · ") + d.cost() + caveat)
+	a.print(w.Review(diff.NewReview(d.changes))...)
+	if d.updates != nil {
+		a.print(w.Heading("To take them")...)
+	}
+	for _, update := range d.updates {
+		a.print(strings.Split(text.Safe(update.Offer.Command), "\n")...)
+	}
 	a.print(w.Changes(d.changes)...)
 	for _, p := range d.profiles {
 		if p.Unified != "" {

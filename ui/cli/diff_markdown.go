@@ -4,11 +4,13 @@ import (
 	"cmp"
 	"fmt"
 	"html"
+	"path"
 	"slices"
 	"strings"
 
 	"github.com/skillscope/skillscope/loader/compare"
 	"github.com/skillscope/skillscope/loader/inventory"
+	"github.com/skillscope/skillscope/ui/internal/diff"
 	"github.com/skillscope/skillscope/ui/internal/report"
 	"github.com/skillscope/skillscope/ui/internal/term/text"
 )
@@ -17,7 +19,6 @@ import (
 const (
 	commentRoom = 64_000
 	listRoom    = 22_000
-	tableRows   = 15
 )
 
 // fold is the changes of one skill or plugin.
@@ -38,17 +39,17 @@ type patch struct {
 
 // diffMarkdown writes a comment for a pull request. All skill text is in code spans, fences or escaped HTML.
 func (a *app) diffMarkdown(d *deploy) {
-	head := fmt.Sprintf("### %sSkills: %s against %s\n\n", d.mark(), d.verdict(), codeSpan(d.against))
+	head := fmt.Sprintf("### %sSkills: %s against %s\n\n", d.mark(), d.verdict(), d.span(d.against))
 	head += strings.Join(append(d.tally(), d.markdownCost()), " · ") + "\n"
 	if len(d.uncompared) > 0 {
-		head += "\n**Not compared:** " + codeSpan(strings.Join(d.uncompared, "; ")) + "\n"
+		head += "\n**Not compared:** " + d.span(strings.Join(d.uncompared, "; ")) + "\n"
 	}
-	head += d.capabilityTable()
+	head += d.review()
 	folds, unlisted := d.folds()
 	var prompts strings.Builder
 	for _, p := range d.profiles {
 		if p.Unified != "" {
-			prompts.WriteString(d.label(p, "\n") + p.Unified)
+			prompts.WriteString(d.label(p, "\n") + d.local.Replace(p.Unified))
 		}
 	}
 	if prompts.Len() > 0 {
@@ -62,11 +63,12 @@ func (a *app) diffMarkdown(d *deploy) {
 	cut := allot(folds, room)
 	fmt.Fprint(a.out, head)
 	for _, f := range folds {
-		fmt.Fprint(a.out, f)
+		if !f.isEmpty() {
+			fmt.Fprint(a.out, f)
+		}
 	}
 	if unlisted+cut > 0 {
-		fmt.Fprintf(a.out, "\nCut short to fit a comment: %s not shown in full. `skillscope diff` has it all.\n",
-			text.Count(unlisted+cut, "change"))
+		fmt.Fprint(a.out, "\nCut short to fit a comment. `skillscope diff` has it all.\n")
 	}
 }
 
@@ -91,37 +93,44 @@ func (d *deploy) markdownCost() string {
 	return d.cost()
 }
 
-// capabilityTable has what is new to run and to reach, and any edit to what runs unasked. It leaves a
-// plugin's tests to the list below.
-func (d *deploy) capabilityTable() string {
-	cell := func(s string) string { return strings.ReplaceAll(codeSpan(text.Brief(s, 200)), "|", `\|`) }
-	var rows []string
-	for _, change := range d.changes {
-		what, value := report.FactLabel(change.Fact), change.After
-		if change.Fact == inventory.Hook || change.Fact == inventory.Server {
-			value = change.Cause + ": " + value
-		}
-		switch {
-		case change.Kind == compare.FileEdited && change.Part == inventory.RunsUnasked:
-			what, value = "edited", change.File
-		case change.Kind != compare.Capability, change.Part == inventory.Tests:
-			continue
-		}
-		if change.Part == inventory.RunsUnasked {
-			what = "**" + what + ", runs unasked**"
-		}
-		rows = append(rows, "| "+what+" | "+cell(value)+" | "+cell(d.place(change))+" |\n")
+// review is the summary, as two tables.
+func (d *deploy) review() string {
+	var out strings.Builder
+	cell := func(s string) string { return strings.ReplaceAll(d.span(s), "|", `\|`) }
+	rows := report.NewReviewRows(diff.NewReview(d.changes), d.place)
+	if rows.Plugins != nil {
+		out.WriteString("\n| Plugin | Version | Changes |\n|---|---|---|\n")
 	}
-	if rows == nil {
-		return ""
+	for _, row := range rows.Plugins {
+		version := cell(row.Versions)
+		if row.KeepsVersion {
+			version = "⚠️ " + version
+		}
+		fmt.Fprintf(&out, "| %s | %s | %s |\n", cell(row.Name), version, row.Counts)
 	}
-	table := "\n| New to run and reach | What | Where |\n|---|---|---|\n" +
-		strings.Join(rows[:min(len(rows), tableRows)], "")
-	if len(rows) > tableRows {
-		table += fmt.Sprintf("\nAnd %d more, below.\n", len(rows)-tableRows)
+	if rows.OtherPlugins != nil {
+		fmt.Fprintf(&out, "\nAnd %d more: %s\n", len(rows.OtherPlugins), d.span(rows.OthersInBrief()))
 	}
-	return table
+	if len(rows.Plugins) > 0 && rows.Plugins[0].KeepsVersion {
+		out.WriteString("\n⚠️ " + report.KeptVersion + "\n")
+	}
+	if rows.Risks != nil {
+		out.WriteString("\n| New, in order of risk | What | Where |\n|---|---|---|\n")
+	}
+	for _, row := range rows.Risks {
+		if row.Hazard <= diff.HiddenCharacters {
+			row.Kind = "**" + row.Kind + "**"
+		}
+		fmt.Fprintf(&out, "| %s | %s | %s |\n", row.Kind, cell(row.What), cell(row.Where))
+	}
+	if rows.Rest != "" {
+		out.WriteString("\n" + rows.Rest + "\n")
+	}
+	return out.String()
 }
+
+// span is a code span with no folder of this machine in it, since a comment is public.
+func (d *deploy) span(s string) string { return codeSpan(d.local.Replace(s)) }
 
 // place is a change's file from the repository's root, with any line.
 func (d *deploy) place(change compare.Change) string {
@@ -135,7 +144,7 @@ func (d *deploy) place(change compare.Change) string {
 func (d *deploy) folds() (folds []*fold, unlisted int) {
 	byTitle, used := map[string]*fold{}, 0
 	byWeight := slices.SortedStableFunc(slices.Values(d.changes), func(a, b compare.Change) int {
-		return cmp.Compare(weight(a.Part), weight(b.Part))
+		return cmp.Compare(weight(partOf(a)), weight(partOf(b)))
 	})
 	for _, change := range byWeight {
 		title := "<code>" + html.EscapeString(inert(text.Brief(change.Name, 100))) + "</code>"
@@ -158,11 +167,25 @@ func (d *deploy) folds() (folds []*fold, unlisted int) {
 			unlisted++
 		}
 		if change.Lines != "" {
-			f.patches = append(f.patches, &patch{part: change.Part, text: "+++ " + text.Line(d.place(change)) + "\n" +
+			f.patches = append(f.patches, &patch{part: partOf(change), text: "+++ " +
+				text.Line(d.local.Replace(d.place(change))) + "\n" +
 				change.Lines})
 		}
 	}
 	return folds, unlisted
+}
+
+// partOf puts some files behind the code, though they are no prose: a manifest, whose version and servers the summary
+// has, and what a program has written.
+func partOf(change compare.Change) inventory.Part {
+	switch name := path.Base(change.File); {
+	case change.Part != inventory.Code:
+	case name == "plugin.json":
+		return inventory.Instructions
+	case slices.Contains([]string{".lock", ".sum", ".svg"}, path.Ext(name)), strings.Contains(name, "-lock."):
+		return inventory.Tests
+	}
+	return change.Part
 }
 
 // weight puts a change that is in no file, such as a new skill, beside the instructions.
@@ -184,7 +207,12 @@ func (d *deploy) item(change compare.Change) string {
 	case compare.FileAdded, compare.FileRemoved, compare.FileEdited, compare.Mode:
 		shown.File = d.place(change)
 	}
-	return strings.TrimSpace("- "+title+" "+codeSpan(text.Brief(report.ChangeDetail(shown), 600))) + "\n"
+	return strings.TrimSpace("- "+title+" "+d.span(text.Brief(report.ChangeDetail(shown), 600))) + "\n"
+}
+
+// isEmpty is true of a fold whose patch got no room, and that lists nothing.
+func (f *fold) isEmpty() bool {
+	return f.items == nil && !slices.ContainsFunc(f.patches, func(p *patch) bool { return p.shown != "" })
 }
 
 func (f *fold) String() string {

@@ -112,6 +112,9 @@ func (a *app) mendFiles(ctx context.Context, files []*repair.File, write bool) (
 			return nil, fmt.Errorf("%w after mending %s; %s not looked at", errCancelled,
 				text.Count(len(mended), "file"), text.Count(len(files)-i, "file"))
 		}
+		if file.IsMended() && file.Caveat != "" {
+			a.notice(file.Name() + ": " + file.Caveat)
+		}
 		if file.IsMended() && write {
 			file.Refusal = file.Change().Apply()
 		}

@@ -64,6 +64,7 @@ func takeStock(ctx context.Context, setup *project.Setup, snapshot *loader.Snaps
 	}
 	for i, plugin := range plugins {
 		s.reports = append(s.reports, setup.PluginInventory(ctx, snapshot, plugins, i))
+		setup.Updates(ctx).Describe(&plugin)
 		s.plugins = append(s.plugins, pluginStock{plugin, s.reports[i]})
 	}
 	// Every copy counts, since another agent may load what this one does not.

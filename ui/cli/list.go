@@ -49,6 +49,7 @@ func (a *app) list(ctx context.Context, setup *project.Setup, flags listFlags) e
 	}
 	if flags.format.isJSON() {
 		findings, unsearched := setup.Uncovered(ctx, []*project.Setup{setup})
+		findings = append(findings, setup.OwnFindings(ctx, snapshot)...)
 		list, err := setup.List(ctx, snapshot.With(findings, unsearched...))
 		if err != nil {
 			return err

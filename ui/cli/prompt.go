@@ -11,6 +11,7 @@ import (
 
 	"github.com/skillscope/skillscope/prompt/tokens"
 	"github.com/skillscope/skillscope/ui/internal/agentlog"
+	"github.com/skillscope/skillscope/ui/internal/explain"
 	"github.com/skillscope/skillscope/ui/internal/project"
 	"github.com/skillscope/skillscope/ui/internal/report"
 	"github.com/skillscope/skillscope/ui/internal/term/text"
@@ -66,7 +67,8 @@ func (a *app) prompt(ctx context.Context, sources []string, stats bool) error {
 		a.print(writer.Field("skills", writer.Counts(snapshot.Counts())))
 		a.print(writer.Field("size", text.Count(len(section.Text), "byte")))
 		a.print(writer.Unused(report.CountUnused(tally, snapshot, breakdown))...)
-		a.print(writer.Shares(breakdown, advice, snapshot, 10, cmp.Or(a.width, 100))...)
+		remarks := report.PluginRemarks(explain.NewNamespaces(setup, snapshot, tally), setup.Updates(ctx), tally)
+		a.print(writer.Shares(breakdown, advice, snapshot, remarks, 10, cmp.Or(a.width, 100))...)
 		a.print(append(writer.Heading("How exact it is"), writer.Preview(snapshot)...)...)
 	case a.terminal != nil:
 		fmt.Fprintln(a.out, text.Safe(section.Text))

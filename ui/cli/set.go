@@ -128,6 +128,7 @@ func (a *app) propose(ctx context.Context, setup *project.Setup, args []string, 
 		return nil, false, err
 	}
 	a.printPlan(setup, plan, flags.fit)
+	a.print(a.writer(setup.Reporting).Dependencies(plan.Dependencies(ctx, setup))...)
 	return plan.Trial, plan.After.Excess() <= 0 && (plan.Obstacles == nil || len(plan.Files) > 0), nil
 }
 

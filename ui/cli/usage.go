@@ -15,6 +15,7 @@ import (
 	"github.com/skillscope/skillscope/loader/usage"
 	"github.com/skillscope/skillscope/prompt/tokens"
 	"github.com/skillscope/skillscope/ui/internal/agentlog"
+	"github.com/skillscope/skillscope/ui/internal/explain"
 	"github.com/skillscope/skillscope/ui/internal/project"
 	"github.com/skillscope/skillscope/ui/internal/report"
 	"github.com/skillscope/skillscope/ui/internal/term/text"
@@ -51,6 +52,13 @@ type agentUsage struct {
 	*usage.Tally
 	snapshot *loader.Snapshot
 	rows     []usageRow
+	plugins  []pluginUsage
+}
+
+// pluginUsage is one plugin as a whole.
+type pluginUsage struct {
+	*explain.Namespace
+	tokens int
 }
 
 type usageRow struct {
@@ -134,6 +142,14 @@ func (a *app) readUsage(ctx context.Context, setup *project.Setup, flags usageFl
 	for _, group := range found.snapshot.Groups {
 		add(group.Name, group.Lead())
 	}
+	for _, namespace := range explain.NewNamespaces(setup, found.snapshot, found.Tally).All {
+		if plugin := (pluginUsage{Namespace: namespace}); plugin.Plugin != nil && !plugin.Plugin.IsOff {
+			for _, c := range namespace.Members {
+				plugin.tokens += cost.BySkill[c.Skill]
+			}
+			found.plugins = append(found.plugins, plugin)
+		}
+	}
 	for name := range found.Skills {
 		if found.snapshot.Group(name) == nil {
 			add(name, nil)
@@ -192,6 +208,7 @@ func (a *app) usageText(w report.Writer, all []agentUsage, flags usageFlags) {
 		}
 		if u.rows != nil {
 			a.usageTable(w, u)
+			a.pluginUsageTable(w, u.plugins)
 		}
 	}
 }
@@ -226,5 +243,26 @@ func (a *app) usageTable(w report.Writer, u agentUsage) {
 	}
 	if slices.ContainsFunc(u.rows, func(row usageRow) bool { return !u.Of(row.Name).IsUsed() && !row.NeverUsed }) {
 		a.print(w.Muted.Render("? no use was seen, but too little is known to say never; why NAME says more"))
+	}
+}
+
+func (a *app) pluginUsageTable(w report.Writer, plugins []pluginUsage) {
+	if plugins == nil {
+		return
+	}
+	titleOf := func(p pluginUsage) string {
+		return report.Name(p.Plugin.Name) + " " + report.Versions(p.Plugin.Version, "")
+	}
+	width := len("PLUGIN")
+	for _, p := range plugins {
+		width = max(width, text.Width(titleOf(p)))
+	}
+	row := func(title, skills, cost, use string) string {
+		return text.Fit(title, width) + text.Right(skills, 8) + text.Right(cost, 8) + "  " + use
+	}
+	a.print("", w.Muted.Render(row("PLUGIN", "SKILLS", "TOKENS", "USE")))
+	slices.SortStableFunc(plugins, func(a, b pluginUsage) int { return cmp.Or(b.Uses()-a.Uses(), b.tokens-a.tokens) })
+	for _, p := range plugins {
+		a.printRow(row(titleOf(p), text.Number(len(p.Members)), text.Number(p.tokens), report.UseInWords(p.Use)))
 	}
 }

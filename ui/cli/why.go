@@ -3,6 +3,7 @@ package cli
 import (
 	"context"
 	"slices"
+	"strings"
 	"sync"
 
 	"github.com/spf13/cobra"
@@ -106,6 +107,16 @@ func (a *app) whyAbsent(ctx context.Context, q inquiry, name string) error {
 	}
 	if snapshot := explain.New(first.Setup).Elsewhere(ctx, name); snapshot != nil {
 		return a.whyElsewhere(ctx, q, project.Loaded{Setup: first.Setup, Snapshot: snapshot}, name)
+	}
+	if update, c := first.UpdateWith(ctx, name); update != nil {
+		a.print(a.writer(first.Reporting).OnlyInUpdate(c.Name, update)...)
+		return errFailed
+	}
+	for _, entry := range first.LockedAndAbsent(first.Snapshot) {
+		if strings.EqualFold(entry.Name, name) || strings.EqualFold(entry.Folder, name) {
+			a.print(a.writer(first.Reporting).LockedAndAbsent(entry)...)
+			return errFailed
+		}
 	}
 	var strays []project.Stray
 	var unsearched []string

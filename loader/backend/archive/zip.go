@@ -248,3 +248,6 @@ func (c *checked) Read(p []byte) (int, error) {
 	}
 	return n, err
 }
+
+// Locate implements loader.Locator.
+func (*Zip) Locate(string) loader.Location { return loader.Location{Packed: true} }

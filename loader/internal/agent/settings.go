@@ -198,12 +198,15 @@ func (h *Host) NamedFolder(at Place, dir string) bool {
 }
 
 // Run is the fix that is a command. Its last word comes from a file, so it is quoted unless it is plain.
-func Run(command, word string) string {
+func Run(command, word string) string { return "Run:\n" + Command(command, word) }
+
+// Command ends a command with a word that may be untrusted.
+func Command(command, word string) string {
 	const plain = "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789_-.:@"
 	if strings.Trim(word, plain) != "" || strings.HasPrefix(word, "-") || shell.Local().Word(word) != word {
 		// PowerShell would keep a bare "--" from a program that npm has installed, which is a script there.
 		local := shell.Local()
 		word = local.Word("--") + " " + local.Quoted(strings.ReplaceAll(chars.Brief(word), "\n", " "))
 	}
-	return "Run:\n" + command + " " + word
+	return command + " " + word
 }

@@ -15,10 +15,14 @@ type Source struct {
 	Path string
 	// Label names the source. Without one, the agent derives it from Path.
 	Label string
+	// Title names the source to people, where its label would not tell it from the others. No agent sees it.
+	Title string
 	// Optional marks a conventional folder, whose absence is no problem.
 	Optional bool
 	// Plugin is the id by which the agent's settings switch the source's plugin, or "".
 	Plugin string
+	// PluginName and PluginRoot are the name and the folder of the source's plugin, installed or not; or "".
+	PluginName, PluginRoot string
 	// Owner is who puts the files there, and would undo an edit. It is empty where that is the user.
 	Owner Owner
 	// Role is nil for a source that the user named, and may be another agent's.
@@ -61,14 +65,6 @@ func Conventional(label string, parts ...string) Source {
 func WithRole(role Role, sources ...Source) []Source {
 	for i := range sources {
 		sources[i].Role = role
-	}
-	return sources
-}
-
-// OfPlugin gives sources the id of their plugin.
-func OfPlugin(id string, sources []Source) []Source {
-	for i := range sources {
-		sources[i].Plugin = id
 	}
 	return sources
 }

@@ -64,8 +64,8 @@ func TestTheDirectPathEqualsTheGeneralOne(t *testing.T) {
 		}
 		for range 100 {
 			name, virtual := path("a", "b", "c", "l", ".", ".."), random.IntN(2) == 0
-			direct, slow := describe(t, &Backend{Disk{}, root, virtual, true}, name),
-				describe(t, &Backend{general{Disk{}}, root, virtual, true}, name)
+			direct, slow := describe(t, &Backend{Tree: Disk{}, Root: root, Virtual: virtual, OnDisk: true}, name),
+				describe(t, &Backend{Tree: general{Disk{}}, Root: root, Virtual: virtual, OnDisk: true}, name)
 			if direct != slow {
 				t.Fatalf("%s, virtual %t:\ndirect  %s\ngeneral %s", name, virtual, direct, slow)
 			}

@@ -24,6 +24,8 @@ type File struct {
 	Setting
 	// NoNotes skips the checks of the rules that are notes.
 	NoNotes bool
+	// IsPacked is true of a file in an archive.
+	IsPacked bool
 
 	// rule is that of the running check, and fault the one that it explains, if any.
 	rule     rules.Rule
@@ -44,6 +46,7 @@ var valueChecks = []Check[File]{
 	{rules.MultiLineDescription, multiLineDescription},
 	{rules.PlaceholderDescription, placeholderDescription},
 	{rules.VagueDescription, vagueDescription},
+	{rules.UploadRefused, refusedOnUpload},
 }
 
 var textChecks = []Check[File]{

@@ -161,7 +161,8 @@ func (l *Lines) Opens(mark string) bool {
 	return bytes.Contains(l.line[:min(len(l.line), headSize)], []byte(mark))
 }
 
-// Decode reads the line, with a decoder that is several times as fast as the standard one. One that does not fit the type leaves the log unread in part.
+// Decode reads the line, with a decoder that is several times as fast as the standard one. One that does not fit the
+// type leaves the log unread in part.
 func Decode[T any](l *Lines) (record T, ok bool) {
 	if json.Unmarshal(l.line, &record) != nil {
 		l.log.Fail(UnknownShape)

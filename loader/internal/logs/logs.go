@@ -77,8 +77,8 @@ type Log struct {
 	Uses     []Use
 	// Named has the library's folders that a tool call has named, and Matched those that a pattern in one took in.
 	Named, Matched []string
-	// PluginParts has each server and sub-agent of a plugin that was called, as PluginPart writes it.
-	PluginParts []string
+	// PluginServers and PluginSubagents have each one of a plugin that was called, as PluginPart writes it.
+	PluginServers, PluginSubagents []string
 	// Turn names the user's request that is being answered, where the reader can tell.
 	Turn string
 }

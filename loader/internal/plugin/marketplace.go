@@ -27,6 +27,8 @@ type Entry struct {
 	Root  string
 	AtTop bool
 	File  *agent.File
+	// marketplace is the folder that offers it.
+	marketplace string
 }
 
 // Declared has the paths that the entry gives for a key, as written. A nil Entry has none.
@@ -46,7 +48,7 @@ func (k Kind) Marketplace(host *agent.Host, root string) Marketplace {
 	}
 	base := m.Get("metadata").Get("pluginRoot").Text()
 	for _, item := range m.Get("plugins").Items() {
-		entry := Entry{Object: item.Object(), File: m.File}
+		entry := Entry{Object: item.Object(), File: m.File, marketplace: root}
 		entry.Name = entry.Get("name").Text()
 		source := entry.Get("source")
 		if source.Get("source").Text() == "local" {
@@ -113,13 +115,13 @@ func (k Kind) offered(host *agent.Host, root string) (plugins []*Plugin) {
 			})
 		default:
 			p := k.Open(host, entry.Root, entry.Name)
-			p.Entry = entry
+			p.Entry, p.marketplace, p.Version = entry, root, cmp.Or(p.Version, entry.Get("version").Scalar())
 			plugins = append(plugins, p)
 		}
 	}
 	isOffered := slices.ContainsFunc(market.Entries, func(e Entry) bool { return e.AtTop })
-	if own := k.read(host, root, filepath.Base(root)); !isOffered && own.isDeclared() {
-		host.Plugins = append(host.Plugins, filepath.ToSlash(root))
+	if own := k.Open(host, root, filepath.Base(root)); !isOffered && own.isDeclared() {
+		own.marketplace = root
 		plugins = append(plugins, own)
 	}
 	return plugins

@@ -5,6 +5,7 @@ import (
 	"cmp"
 	"fmt"
 	"path/filepath"
+	"slices"
 	"strings"
 
 	"github.com/skillscope/skillscope/loader/hostpath"
@@ -23,6 +24,8 @@ type Kind struct {
 	OnDamage string
 	// Portable lets a plugin.json in the Agent Plugins format, at the root, go before the other manifests.
 	Portable bool
+	// Links is what its installer does with them.
+	Links agent.Links
 }
 
 // Plugin is a folder with what is declared of it.
@@ -41,23 +44,30 @@ type Plugin struct {
 	// Off is set for one that is installed and not enabled.
 	Off fault.Restriction
 
-	host *agent.Host
+	// Version is the manifest's, unless the agent knows it from elsewhere.
+	Version string
+
+	kind  Kind
+	host  *agent.Host
+	offer *agent.Offer
+	// marketplace is the folder that offers a plugin of the repository's own, and otherwise "".
+	marketplace string
+	// isAhead is true if the marketplace has an earlier release.
+	isAhead, isNoted bool
 }
 
 // Open reads the manifest of the plugin in a folder, which need have none.
 func (k Kind) Open(host *agent.Host, root, knownAs string) *Plugin {
-	host.Plugins = append(host.Plugins, filepath.ToSlash(root))
-	return k.read(host, root, knownAs)
-}
-
-func (k Kind) read(host *agent.Host, root, knownAs string) *Plugin {
 	format := agent.Format{Rule: rules.PluginManifest, Outcome: cmp.Or(k.OnDamage, "the plugin does not load")}
 	manifests := k.Manifests
 	if k.Portable && IsPortable(host.Aside().ReadJSON(filepath.Join(root, "plugin.json"), format)) {
 		manifests = []string{"plugin.json"}
 	}
 	manifest := firstOf(host, root, manifests, format)
-	return &Plugin{Name: cmp.Or(manifest.Get("name").Text(), knownAs), Root: root, Manifest: manifest, host: host}
+	return &Plugin{
+		Name: cmp.Or(manifest.Get("name").Text(), knownAs), Root: root, Manifest: manifest,
+		Version: manifest.Get("version").Scalar(), kind: k, host: host,
+	}
 }
 
 // IsPortable reports whether a manifest is in the Agent Plugins format, which has fixed folders.
@@ -182,10 +192,24 @@ func LocalMarketplace(known jsonfile.Value) string {
 	return ""
 }
 
-// Own marks sources as the plugin's.
+// Own marks sources as the plugin's, and enters the plugin in the plan. Call it also for a plugin that has no source.
 func (p *Plugin) Own(sources []agent.Source) []agent.Source {
+	root := filepath.ToSlash(p.Root)
+	if !p.isNoted {
+		p.isNoted = true
+		p.host.Plugins = append(p.host.Plugins, agent.Plugin{
+			Name: p.Name, Version: p.Version, Description: p.Manifest.Get("description").Text(), ID: p.ID, Root: root,
+			IsOff: p.Off.Outcome != "", Offer: p.offer, IsUncompared: p.Owner == agent.Installer && p.offer == nil &&
+				!p.isAhead,
+		})
+		for _, part := range slices.Concat(usualParts, p.kind.Manifests) {
+			p.checkLinks(filepath.Join(p.Root, part))
+		}
+	}
 	for i := range sources {
-		sources[i].Plugin, sources[i].Owner = p.ID, p.Owner
+		source := &sources[i]
+		source.Plugin, source.PluginName, source.PluginRoot, source.Owner = p.ID, p.Name, root, p.Owner
+		p.checkLinks(source.Path)
 	}
 	return sources
 }

@@ -100,6 +100,8 @@ type Location struct {
 	Flat bool
 	// Remote stores are read with many requests in flight.
 	Remote bool
+	// Packed is true within an archive.
+	Packed bool
 }
 
 // MaxFileBytes is the most that is read of any file.

@@ -68,10 +68,10 @@ func (b *Baseline) ignoredByGit(name string) (reason string) {
 }
 
 // untouched returns a test for the skills whose files need not be read: the path leads to the same folder on both
-// sides, and git sees no change in it. It returns nil unless the other side is a commit.
+// sides, and git sees no change in it. It may return nil.
 func (b *Baseline) untouched(now, then *loader.Snapshot) func(*compare.Skill) bool {
 	if b.changes == nil {
-		return nil
+		return b.isOutside
 	}
 	folders := make(map[string]string, len(then.Copies))
 	for i := range then.Copies {

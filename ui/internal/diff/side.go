@@ -45,6 +45,8 @@ type Baseline struct {
 	// then is nil for a saved side, and sent unless the side is the logs.
 	then *project.Setup
 	sent *usage.Sent
+	// isOutside, if set, accepts the skills that the comparison cannot have changed.
+	isOutside func(*compare.Skill) bool
 	// AsSent is set by Diff, where the other side is a logged listing.
 	AsSent *agentlog.AsSent
 }

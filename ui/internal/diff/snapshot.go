@@ -26,7 +26,7 @@ func (b *Baseline) Snapshot(ctx context.Context, now *loader.Snapshot) (then *lo
 	default:
 		if b.changes == nil && len(library.Sources) == len(now.Sources) && b.then.Settings.File == b.now.Settings.File {
 			for i := range library.Sources {
-				library.Sources[i].Label = now.Sources[i].Label
+				library.Sources[i].Label, library.Sources[i].Title = now.Sources[i].Label, now.Sources[i].Title
 			}
 		}
 		then = loader.Load(ctx, library)

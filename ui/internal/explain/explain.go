@@ -21,6 +21,8 @@ func (s *Surveyor) Explain(
 	e := NewExplanation(snapshot, chosen)
 	e.IsAsInstalled = s.setup.IsAsInstalled(snapshot, chosen)
 	e.Stale = compare.Staleness(s.setup.Store.Cached, snapshot)[chosen.Name]
+	e.Update, e.Pack = s.setup.Updates(ctx).Of(snapshot.PluginOf(chosen.Source)), s.setup.PackOf(snapshot, chosen)
+	e.IsOutdated = e.Update != nil && e.Update.Changes(ctx, s.setup.Library.Backend, chosen.Path)
 	e.NearestRivals, e.MissingPrograms = index.RivalsOf(chosen), s.missingPrograms(ctx, chosen)
 	e.Evidence = agentlog.EvidenceOf(s.setup, tally, snapshot, chosen, e.NearestRivals)
 	var err error

@@ -8,6 +8,7 @@ import (
 	"github.com/skillscope/skillscope/loader/rules"
 	"github.com/skillscope/skillscope/ui/internal/agentlog"
 	"github.com/skillscope/skillscope/ui/internal/project"
+	"github.com/skillscope/skillscope/ui/internal/project/updates"
 )
 
 // Limits on one explanation.
@@ -36,6 +37,11 @@ type Explanation struct {
 	Overrides bool
 	// Stale says how a thread's cached list differs, or is "".
 	Stale string
+	// Update is that of the chosen copy's plugin, or nil. IsOutdated is true if it changes this skill's own files.
+	Update     *updates.Update
+	IsOutdated bool
+	// Pack is the one that a lock file names for the chosen copy, or "".
+	Pack string
 	// NearestRivals compete with the chosen copy, and MissingPrograms are those that it requires in vain.
 	NearestRivals   []match.Rival
 	MissingPrograms []string
@@ -101,7 +107,7 @@ func (e *Explanation) FilesAreFine() bool {
 	isKeptBack := func(f Fate) bool { return !f.Outcome.IsInPrompt() && f.Outcome != loader.Overridden }
 	isGrave := func(p Problem) bool { return p.Severity != rules.Note }
 	if slices.ContainsFunc(e.Problems, isGrave) || e.Group.Winner == nil || e.Doubt != nil || e.Stale != "" ||
-		len(e.MissingPrograms) > 0 ||
+		len(e.MissingPrograms) > 0 || e.Update != nil ||
 		slices.ContainsFunc(e.Fates, isKeptBack) ||
 		project.CauseOf(e.Snapshot, e.Group.Winner).Message != "" {
 		return false
@@ -119,4 +125,4 @@ func hasProblem(c *loader.Copy) bool {
 }
 
 // notesAboutFiles say that a file is missing or too long, so the files cannot be called fine beside them.
-var notesAboutFiles = []rules.Rule{rules.MissingFile, rules.BrokenLink, rules.LongBody}
+var notesAboutFiles = []rules.Rule{rules.MissingFile, rules.BrokenLink, rules.LongBody, rules.NeedsSkill}

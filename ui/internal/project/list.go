@@ -36,6 +36,10 @@ func (s *Setup) List(ctx context.Context, snapshot *loader.Snapshot) (*compare.L
 	}
 	for i := range list.Skills {
 		list.Skills[i].Tokens = cost.BySkill[snapshot.Copies[i].Skill]
+		list.Skills[i].Origin = s.OriginOf(snapshot, &snapshot.Copies[i]).Upstream()
+	}
+	for i := range list.Plugins {
+		s.Updates(ctx).Describe(&list.Plugins[i].Plugin)
 	}
 	slices.Sort(list.Unread)
 	list.KeepRaw()

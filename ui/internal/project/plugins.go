@@ -23,9 +23,8 @@ func (s *Setup) findPlugins() (whole, around []inventory.Plugin) {
 			*to = append(*to, plugin)
 		}
 	}
-	for _, root := range s.Library.Plan.Plugins {
-		plugin, _ := inventory.PluginAt(ctx, files, root)
-		add(&whole, plugin)
+	for _, known := range s.Library.Plan.Plugins {
+		add(&whole, reviewed(known))
 	}
 	to := &around
 	if len(s.Settings.Typed.Sources) == 0 {
@@ -47,6 +46,10 @@ func (s *Setup) findPlugins() (whole, around []inventory.Plugin) {
 		}
 	}
 	return whole, around
+}
+
+func reviewed(plugin loader.Plugin) inventory.Plugin {
+	return inventory.Plugin{Name: plugin.Name, Version: plugin.Version, Path: path.Clean(plugin.Root)}
 }
 
 // Holders are the plugins, and then the other sources that have code beside their skills, which those may run.

@@ -96,7 +96,7 @@ func withProjectFindings(ctx context.Context, all []Loaded) (with []Loaded, shar
 	sharing, setups := Compare(ctx, all), setupsOf(all)
 	for _, one := range all {
 		findings, unsearched := one.Uncovered(ctx, setups)
-		one.Snapshot = one.Snapshot.With(findings, unsearched...)
+		one.Snapshot = one.Snapshot.With(append(findings, one.OwnFindings(ctx, one.Snapshot)...), unsearched...)
 		for _, profile := range sharing {
 			findings, unsearched = profile.findingsOf(one.Setup)
 			one.Snapshot = one.Snapshot.With(findings, unsearched...)

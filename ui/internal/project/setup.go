@@ -14,6 +14,7 @@ import (
 	"github.com/skillscope/skillscope/ui/internal/project/config"
 	"github.com/skillscope/skillscope/ui/internal/project/detect"
 	"github.com/skillscope/skillscope/ui/internal/project/host"
+	"github.com/skillscope/skillscope/ui/internal/project/locks"
 	"github.com/skillscope/skillscope/ui/internal/project/sources"
 )
 
@@ -43,6 +44,9 @@ type Setup struct {
 
 	// realDir is the working folder, and repository the root of its repository or "", with their links resolved.
 	realDir, repository string
+	// locks reads the lock files on first use, once.
+	locks   func() []*locks.Lock
+	updates *foundUpdates
 }
 
 // open is called with the mutex held. A set-up whose opening was cut short is not kept.
@@ -77,7 +81,7 @@ func (p *Project) open(ctx context.Context, finder *sources.Finder, name Name) (
 	if s.locate(".").RealPaths {
 		s.Reporting.Root, s.Dir, s.Home = cmp.Or(s.repository, s.realDir), s.realDir, machine.Home
 	}
-	s.Plugins = sync.OnceValues(s.findPlugins)
+	s.Plugins, s.locks, s.updates = sync.OnceValues(s.findPlugins), sync.OnceValue(s.readLocks), &foundUpdates{}
 	p.setups[name] = s
 	return s, nil
 }

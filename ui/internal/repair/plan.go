@@ -29,6 +29,8 @@ type Plan struct {
 type File struct {
 	*fix.Repair
 	Owner *project.Setup
+	// Caveat says what will undo the repair, or is "".
+	Caveat string
 }
 
 // Suggestion is a fix that is left to the user, with the set-up that its path belongs to.
@@ -103,7 +105,8 @@ func New(ctx context.Context, all []project.Loaded, sharing []*project.Sharing, 
 	}
 	plan := &Plan{}
 	for _, one := range repairs {
-		plan.Files = append(plan.Files, &File{one, owners[one.Setup]})
+		owner := owners[one.Setup]
+		plan.Files = append(plan.Files, &File{one, owner, owner.EditCaveat(setups[one.Setup].Snapshot, one.Copy)})
 	}
 	plan.Place(ctx, all, sharing, only)
 	return plan, ctx.Err()

@@ -21,6 +21,8 @@ func KindTitle(kind compare.Kind) string {
 		return "new tools, hooks, scripts and hosts"
 	case compare.Inactive:
 		return "copies that the model is not offered"
+	case compare.VersionUnchanged:
+		return "changed under the same version"
 	case compare.Rival:
 		return "new close rivals"
 	}
@@ -30,7 +32,7 @@ func KindTitle(kind compare.Kind) string {
 // Kind returns the mark and style of a kind of change.
 func (w Writer) Kind(kind compare.Kind) (string, lipgloss.Style) {
 	switch kind {
-	case compare.Capability, compare.Rival:
+	case compare.Capability, compare.Rival, compare.VersionUnchanged:
 		return "!", w.Warning
 	case compare.Added, compare.FileAdded:
 		return "+", w.Good
@@ -53,6 +55,8 @@ func ChangeDetail(change compare.Change) string {
 		detail = change.Path
 	case compare.FileAdded, compare.FileRemoved, compare.FileEdited:
 		detail = change.File
+	case compare.VersionUnchanged:
+		detail = "still " + change.After + ", so an update that goes by the version brings nothing"
 	case compare.Mode:
 		detail = change.File + " is now " + change.After
 	case compare.Added, compare.Removed, compare.NewlyDropped, compare.Inactive, compare.Rival:

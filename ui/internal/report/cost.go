@@ -72,9 +72,11 @@ func (w Writer) Total(b *tokens.Breakdown, snapshot *loader.Snapshot) []string {
 	return lines
 }
 
-// Shares shows where the tokens go, with so many of the largest skills. The advice may be nil.
+// Shares shows where the tokens go, with so many of the largest skills. The advice may be nil. Remarks are
+// those on plugins.
 func (w Writer) Shares(
-	b *tokens.Breakdown, advice *tokens.Advice, snapshot *loader.Snapshot, largest, width int,
+	b *tokens.Breakdown, advice *tokens.Advice, snapshot *loader.Snapshot, remarks map[*loader.Plugin]string,
+	largest, width int,
 ) (lines []string) {
 	if b.Preloaded != nil {
 		sum := 0
@@ -88,7 +90,16 @@ func (w Writer) Shares(
 		lines = append(lines, w.advice(advice, b.Total, width)...)
 	}
 	lines = append(lines, w.Heading("By source")...)
-	lines = append(lines, w.Bars(largestSources(b.Sources), b.Total, width)...)
+	sources, remarkWidth := largestSources(b.Sources), 0
+	for _, remark := range remarks {
+		remarkWidth = min(max(remarkWidth, text.Width(remark)+2), width/3)
+	}
+	for i, bar := range w.Bars(sources, b.Total, width-remarkWidth) {
+		if remark := remarks[sources[i].Plugin]; remark != "" {
+			bar += "  " + text.Hang + w.Muted.Render(remark)
+		}
+		lines = append(lines, bar)
+	}
 	title := "Largest skills"
 	if snapshot.Budget.IsExceeded() {
 		title += ", before the budget cuts them"
@@ -115,7 +126,7 @@ func (w Writer) advice(advice *tokens.Advice, total, width int) []string {
 
 // largestSources keeps the order of a few, and sums the small ones of many.
 func largestSources(shares []tokens.Share) []tokens.Share {
-	const most = 12
+	const most = 20
 	if len(shares) <= most {
 		return shares
 	}

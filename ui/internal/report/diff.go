@@ -49,7 +49,7 @@ func (w Writer) copyDiff(snapshot *loader.Snapshot, winner *loader.Copy, diff pr
 
 // fileLabel names a file of a copy from the label of its source. Without a name, it is the copy's own.
 func fileLabel(snapshot *loader.Snapshot, c *loader.Copy, name string) string {
-	label := snapshot.Sources[c.Source].Label + "/" + c.Relative
+	label := snapshot.Sources[c.Source].Title + "/" + c.Relative
 	if name != "" {
 		label = path.Dir(label) + "/" + name
 	}

@@ -61,7 +61,7 @@ func (w Writer) writtenKeys(c *loader.Copy) (lines []string) {
 
 // Reason says in a few words why a copy has its status.
 func (w Writer) Reason(snapshot *loader.Snapshot, c *loader.Copy) string {
-	label := text.Line(snapshot.Sources[c.Source].Label)
+	label := text.Line(snapshot.Sources[c.Source].Title)
 	switch c.Status {
 	case loader.Dropped:
 		return "in " + label + ": the agent opens it and rejects it"

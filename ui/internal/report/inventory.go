@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"github.com/skillscope/skillscope/loader/inventory"
+	"github.com/skillscope/skillscope/ui/internal/project/updates"
 	"github.com/skillscope/skillscope/ui/internal/term/text"
 )
 
@@ -41,7 +42,7 @@ func PluginTitle(plugin inventory.Plugin) string {
 	if plugin.IsSource {
 		return "Beside the skills in " + Name(plugin.Name)
 	}
-	return strings.TrimSpace("Plugin " + Name(plugin.Name) + " " + text.Brief(plugin.Version, 40))
+	return strings.TrimSpace("Plugin " + Name(plugin.Name) + " " + Versions(plugin.Version, plugin.Available))
 }
 
 // Size writes a number of bytes briefly.
@@ -158,4 +159,19 @@ func (w Writer) InventoryTotals(reports []inventory.Report, holders []inventory.
 		lines = append(lines, w.Muted.Render(noneFound+strings.Join(absent, ", ")+"."))
 	}
 	return append(lines, w.Muted.Render(InventoryLimits))
+}
+
+// Versions writes a plugin's, with the one that is available, which is "" unless it has an update.
+func Versions(installed, available string) string {
+	const longest = 24
+	switch shown := text.Brief(installed, longest); {
+	case available == "":
+		return shown
+	case installed == "":
+		return "stale"
+	case available == installed || available == updates.Unversioned:
+		return shown + ", stale"
+	default:
+		return shown + " → " + text.Brief(available, longest)
+	}
 }

@@ -8,6 +8,8 @@ import (
 	"github.com/skillscope/skillscope/loader"
 	"github.com/skillscope/skillscope/ui/internal/explain"
 	"github.com/skillscope/skillscope/ui/internal/project"
+	"github.com/skillscope/skillscope/ui/internal/project/locks"
+	"github.com/skillscope/skillscope/ui/internal/project/updates"
 	"github.com/skillscope/skillscope/ui/internal/term/text"
 )
 
@@ -60,3 +62,17 @@ func (w Writer) nextSteps(e *explain.Explanation) []string {
 // staleFix is the way out of a thread's cached list.
 const staleFix = "Start a new thread, or delete skills_metadata from this one's state, since it is loaded only once. " +
 	"From deepagents 0.7.16, setting it to None reloads it."
+
+// OnlyInUpdate explains a skill that the installed plugin lacks, and its marketplace's copy has.
+func (w Writer) OnlyInUpdate(name string, update *updates.Update) []string {
+	return append([]string{w.Bad.Render("✗ ") + text.Hang + w.Strong.Render(Name(name)) +
+		" is only in the marketplace's copy of the plugin " + Name(update.ID) + "; the installed one " +
+		text.Line(update.Difference())}, w.fix(update.Fix())...)
+}
+
+// LockedAndAbsent explains a skill that only a lock file has.
+func (w Writer) LockedAndAbsent(entry locks.Entry) []string {
+	return append([]string{w.Bad.Render("✗ ") + text.Hang + w.Strong.Render(Name(entry.Name)) +
+		" is not on disk, though " +
+		w.Path(entry.Lock.Path) + " has it, from " + Name(entry.Source)}, w.fix(entry.Fix())...)
+}

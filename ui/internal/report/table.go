@@ -29,7 +29,7 @@ func (w Writer) Table(snapshot *loader.Snapshot, cost *tokens.Breakdown) iter.Se
 	}
 	sourceWidth := len("SOURCE")
 	for _, source := range snapshot.Sources {
-		sourceWidth = max(sourceWidth, min(text.Width(text.Line(source.Label)), widestColumn))
+		sourceWidth = max(sourceWidth, min(text.Width(text.Line(source.Title)), widestColumn))
 	}
 	// Styling takes longer than all else, so each status and source is styled once.
 	statuses, sources := map[loader.Status]string{}, make([]string, len(snapshot.Sources))
@@ -38,7 +38,7 @@ func (w Writer) Table(snapshot *loader.Snapshot, cost *tokens.Breakdown) iter.Se
 		statuses[status] = style.Render(mark + " " + text.Fit(string(status), 10))
 	}
 	for i, source := range snapshot.Sources {
-		sources[i] = w.Muted.Render(padded(text.Line(source.Label), sourceWidth))
+		sources[i] = w.Muted.Render(padded(text.Line(source.Title), sourceWidth))
 	}
 	return func(yield func(string) bool) {
 		heading := "  STATUS    " + padded("NAME", nameWidth) + padded("SOURCE", sourceWidth)

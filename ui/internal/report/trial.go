@@ -139,7 +139,7 @@ func (w Writer) Rivals(groups []match.Group, snapshot *loader.Snapshot, cost *to
 	for _, group := range groups {
 		for _, member := range group.Members {
 			nameWidth = max(nameWidth, min(text.Width(Name(member.Skill.Name)), longestValidName))
-			sourceWidth = max(sourceWidth, min(text.Width(Name(snapshot.Sources[member.Skill.Source].Label)),
+			sourceWidth = max(sourceWidth, min(text.Width(Name(snapshot.Sources[member.Skill.Source].Title)),
 				widestColumn))
 			skills++
 		}
@@ -155,7 +155,7 @@ func (w Writer) Rivals(groups []match.Group, snapshot *loader.Snapshot, cost *to
 	for _, group := range groups {
 		for _, member := range group.Members {
 			c := member.Skill
-			lines = append(lines, row(w.Strong.Render(Name(c.Name)), Name(snapshot.Sources[c.Source].Label),
+			lines = append(lines, row(w.Strong.Render(Name(c.Name)), Name(snapshot.Sources[c.Source].Title),
 				fmt.Sprintf("%.0f%%", 100*member.Likeness), text.Number(cost.Need(c.Skill)),
 				text.Number(tally.Of(c.Name).Uses())))
 		}
@@ -163,4 +163,17 @@ func (w Writer) Rivals(groups []match.Group, snapshot *loader.Snapshot, cost *to
 	}
 	return append(lines, text.Count(skills, "skill")+" in "+text.Count(len(groups), "group")+
 		w.Muted.Render("; ALIKE is the share of words with the closest in its group"))
+}
+
+// Dependencies says what names the skills that are being switched off.
+func (w Writer) Dependencies(all []switches.Dependency) (lines []string) {
+	const mostShown = 10
+	for _, d := range all[:min(len(all), mostShown)] {
+		lines = append(lines, w.Warning.Render("! ")+text.Hang+w.Strong.Render(Name(d.Skill))+" is named by "+
+			Name(text.FirstFew(d.NamedBy))+", which may depend on it")
+	}
+	if more := len(all) - mostShown; more > 0 {
+		lines = append(lines, w.Warning.Render("! ")+"and so are "+text.Number(more)+" more")
+	}
+	return lines
 }

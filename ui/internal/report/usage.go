@@ -51,7 +51,7 @@ func LastUse(skill usage.Skill, isNeverUsed bool, now time.Time) string {
 }
 
 // LastUseWidth is the room that LastUse needs.
-const LastUseWidth = 5
+const LastUseWidth = 6
 
 // Trend draws a bar for each part of the period.
 func Trend(skill usage.Skill) string {

@@ -36,6 +36,9 @@ func (w Writer) Explanation(e *explain.Explanation) []string {
 			lines = append(lines, w.Finding(f, Position(f.Path, f))...)
 		}
 	}
+	if e.Update != nil {
+		lines = append(lines, w.Update(e.Update)...)
+	}
 	if e.Stale != "" {
 		lines = append(append(lines, "  "+w.Stale(e.Stale)), w.fix(staleFix)...)
 	}
@@ -134,6 +137,12 @@ func (w Writer) headline(e *explain.Explanation) string {
 		return w.Warning.Render("! ") + text.Hang + answer +
 			w.Warning.Render(", but "+text.Brief(message, longestValue))
 	}
+	if e.IsOutdated {
+		return w.Warning.Render("! ") + text.Hang + answer +
+			w.Warning.Render(", but it is out of date: the plugin's marketplace has another copy of it")
+	} else if e.Update != nil {
+		return w.Note.Render("· ") + text.Hang + answer + w.Note.Render(", and its plugin has an update")
+	}
 	for _, problem := range e.Problems {
 		if problem.Severity != rules.Note && !problem.IsShown {
 			return w.Warning.Render("! ") + text.Hang + answer +
@@ -162,6 +171,9 @@ func (w Writer) namesakes(e *explain.Explanation) (lines []string) {
 
 func (w Writer) copyLines(e *explain.Explanation, c *loader.Copy) []string {
 	details := []string{w.Muted.Render(w.Reason(e.Snapshot, c))}
+	if c == e.Chosen && e.Pack != "" {
+		details = append(details, w.Field("origin", Name(e.Pack)+w.Muted.Render(", by a lock file of npx skills")))
+	}
 	winner := e.Group.Winner
 	if c.Status == loader.Active && c != winner && c.Restriction() != winner.Restriction() {
 		details = append(details, w.ownCause(e.Snapshot, c)...)
@@ -223,7 +235,7 @@ func (w Writer) stepToOutrank(e *explain.Explanation, c, winner *loader.Copy, la
 	case w.Reporting.FixedOrder:
 		return remove + ", or give this one a name of its own; " + e.Snapshot.Agent.Title + "'s order is fixed"
 	default:
-		return "put the source " + sources[c.Source].Label + " after " + sources[winner.Source].Label + ", or " + remove
+		return "put the source " + sources[c.Source].Title + " after " + sources[winner.Source].Title + ", or " + remove
 	}
 }
 

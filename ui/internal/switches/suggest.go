@@ -71,7 +71,8 @@ func (p *planner) unusedPlugins() (wishes []Wish) {
 		return isTheUsers || p.standsIn[c.Path] || p.doubt(c) != "" || p.isNeededElsewhere(c)
 	}
 	for _, id := range ids {
-		if slices.ContainsFunc(skills[id], isNeeded) || p.tally.IsPluginUsed(p.Snapshot, skills[id][0]) {
+		if slices.ContainsFunc(skills[id], isNeeded) ||
+			p.tally.OfPlugin(p.Snapshot, p.PluginOf(skills[id][0].Source)) != "" {
 			continue
 		}
 		wish := ForPlugin(id, loader.StateOff)

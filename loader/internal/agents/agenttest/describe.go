@@ -189,7 +189,16 @@ func (o *Output) addPlan(s *loader.Snapshot, plan loader.Plan) {
 	o.Add("bundled", bundled)
 	o.Add("unread", s.Unread)
 	o.Add("assumed", plan.Assumed)
-	o.Add("plugins", plan.Plugins)
+	var roots, offers []string
+	for _, p := range plan.Plugins {
+		roots = append(roots, p.Root)
+		if offer := p.Offer; offer != nil {
+			offers = append(offers, fmt.Sprintf("%s → %s at %s, by %q", p.Version, offer.Version, offer.Root,
+				offer.Command))
+		}
+	}
+	o.Add("plugins", roots)
+	o.Add("offers", offers)
 	o.Add("offers plugins", plan.OffersPlugins)
 	o.Add("recorded", plan.Recorded)
 	o.Add("instructions", plan.Instructions)

@@ -174,9 +174,9 @@ func (r *logRecord) addTo(log *logs.Log, folders *logs.SkillFolders) {
 				}, skillTool, folders)
 			}
 			if part, isPlugins := strings.CutPrefix(string(block.Name), pluginTool); isPlugins {
-				log.PluginParts = append(log.PluginParts, part)
+				log.PluginServers = append(log.PluginServers, part)
 			} else if subagent := string(block.Input.Subagent); strings.Contains(subagent, ":") {
-				log.PluginParts = append(log.PluginParts, logs.PluginPart(subagent))
+				log.PluginSubagents = append(log.PluginSubagents, logs.PluginPart(subagent))
 			}
 		}
 	case r.Type == "user" && !r.IsMeta: // the skills that a sub-agent starts with are meta, and no use

@@ -20,6 +20,7 @@ const manifestPath = ".claude-plugin/plugin.json"
 var pluginKind = plugin.Kind{
 	Manifests:    []string{manifestPath},
 	Marketplaces: []string{".claude-plugin/marketplace.json"},
+	Links:        agent.LinksInMarketplace,
 }
 
 func (f finder) loadablePlugins() []*plugin.Plugin {
@@ -129,7 +130,32 @@ func (r registry) open(id string) (p *plugin.Plugin, obstacle string) {
 	if root != entry.Root {
 		p.Reinstall, p.Owner = agent.Run("claude plugin install", id), agent.Installer
 	}
+	if root != entry.Root && at >= 0 {
+		p.Version = cmp.Or(p.Version, declaredVersion(installs[at]))
+		p.OfferedAs(entry, updateCommands(id, installs[at].Get("scope").Text()))
+	}
 	return p, ""
+}
+
+// declaredVersion is "" for a plugin that declares none, which the agent records under a part of its commit.
+func declaredVersion(install jsonfile.Value) string {
+	if version := install.Get("version").Text(); strings.Contains(version, ".") {
+		return version
+	}
+	return ""
+}
+
+// updateCommands keep the plugin in its scope, and keep the data that it has stored.
+func updateCommands(id, scope string) plugin.Commands {
+	flag := ""
+	if scope == "project" || scope == "local" {
+		flag = " --scope " + scope
+	}
+	return plugin.Commands{
+		Update: agent.Command("claude plugin update"+flag, id),
+		Reinstall: agent.Command("claude plugin uninstall --keep-data"+flag, id) + "\n" +
+			agent.Command("claude plugin install"+flag, id),
+	}
 }
 
 // inSeed finds a folder among the plugins that an image was built with, or gives "".

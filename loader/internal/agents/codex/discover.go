@@ -16,6 +16,7 @@ var pluginKind = plugin.Kind{
 	Manifests:    []string{".codex-plugin/plugin.json", ".claude-plugin/plugin.json", ".cursor-plugin/plugin.json"},
 	Marketplaces: []string{".agents/plugins/marketplace.json", ".claude-plugin/marketplace.json"},
 	Portable:     true,
+	Links:        agent.LinksDropped,
 }
 
 type finder struct {
@@ -24,6 +25,8 @@ type finder struct {
 	// home is ~/.codex, system /etc/codex, and dirs run from the working folder up to the project's root.
 	home, system string
 	dirs         []string
+	// localMarketplaces has the folder of each that was not cloned, by name.
+	localMarketplaces map[string]string
 }
 
 func (c codex) Discover(host *agent.Host) agent.Plan {
@@ -88,6 +91,7 @@ func (f *finder) configFolders() []string {
 // readLevels takes the levels in rising priority. A project's count only where the user's own file trusts it.
 func (f *finder) readLevels() []*config {
 	f.userFile, f.rootMarkers = filepath.Join(f.home, "config.toml"), []string{".git"}
+	f.localMarketplaces = map[string]string{}
 	system, own := readConfig(f.Host, filepath.Join(f.system, "config.toml"), false), readConfig(f.Host, f.userFile,
 		false)
 	levels := []*config{system, own}
@@ -114,6 +118,11 @@ func (f *finder) readLevels() []*config {
 	for _, c := range levels {
 		f.take(c)
 		f.takeRules(f.Host, c)
+		for name, marketplace := range c.Marketplaces {
+			if marketplace.Type == "local" {
+				f.localMarketplaces[name] = marketplace.Source
+			}
+		}
 	}
 	return levels
 }
@@ -155,21 +164,25 @@ func (f *finder) pluginSources() (sources []agent.Source) {
 		} else if declared := p.Dotted(p.Declared("skills")); declared != nil {
 			folders = slices.Sorted(slices.Values(p.Folders(declared)))
 		}
+		var own []agent.Source
 		for _, folder := range folders {
-			sources = append(sources, agent.OfPlugin(p.ID,
-				agent.WithRole(r, f.Existing(agent.Conventional(p.Label(), folder))...))...)
+			own = append(own, f.Existing(agent.Conventional(p.Label(), folder))...)
 		}
+		sources = append(sources, p.Own(agent.WithRole(r, own...))...)
 	}
 	return sources
 }
 
 func (f *finder) installed() (plugins []*plugin.Plugin) {
 	slices.SortFunc(f.plugins, func(a, b agent.Keyed[bool]) int { return strings.Compare(a.Key, b.Key) })
+	catalogues := pluginKind.Catalogues(f.Host)
 	for _, s := range f.plugins {
 		name, marketplace := plugin.SplitID(s.Key)
 		cache := filepath.Join(f.home, "plugins", "cache", marketplace, name)
 		p := pluginKind.Open(f.Host, filepath.Join(cache, f.activeVersion(cache)), name)
-		p.ID, p.Reinstall = s.Key, agent.Run("codex plugin add", s.Key)
+		p.ID, p.Reinstall, p.Owner = s.Key, agent.Run("codex plugin add", s.Key), agent.Installer
+		p.OfferedAs(catalogues.Find(f.marketplaceFolder(marketplace), name),
+			plugin.Commands{Update: agent.Command("codex plugin add", s.Key)})
 		switch {
 		case p.Manifest.Exists && !s.Value:
 			p.Off = plugin.SwitchedOff(s.Place, s.Key, "Set enabled = true there.")
@@ -182,6 +195,11 @@ func (f *finder) installed() (plugins []*plugin.Plugin) {
 		}
 	}
 	return plugins
+}
+
+// marketplaceFolder is the folder that was added, or else the agent's clone.
+func (f *finder) marketplaceFolder(name string) string {
+	return cmp.Or(f.localMarketplaces[name], filepath.Join(f.home, ".tmp", "marketplaces", name))
 }
 
 // activeVersion is "local" if that is there, and otherwise the highest.

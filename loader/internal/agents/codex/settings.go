@@ -88,6 +88,10 @@ type config struct {
 			Enabled    *bool
 		}
 	}
+	Marketplaces map[string]struct {
+		Type   string `toml:"source_type"`
+		Source string
+	}
 	Plugins  map[string]struct{ Enabled *bool }
 	Projects map[string]struct {
 		TrustLevel string `toml:"trust_level"`

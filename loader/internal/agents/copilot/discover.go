@@ -10,19 +10,7 @@ import (
 	"github.com/skillscope/skillscope/loader/hostpath"
 	"github.com/skillscope/skillscope/loader/internal/agent"
 	"github.com/skillscope/skillscope/loader/internal/jsonfile"
-	"github.com/skillscope/skillscope/loader/internal/plugin"
-	"github.com/skillscope/skillscope/loader/internal/walk"
 )
-
-var pluginKind = plugin.Kind{
-	Manifests: []string{".plugin/plugin.json", "plugin.json", ".github/plugin/plugin.json",
-		".claude-plugin/plugin.json"},
-	Marketplaces: []string{
-		"marketplace.json", ".plugin/marketplace.json", ".github/plugin/marketplace.json",
-		".claude-plugin/marketplace.json",
-	},
-	OnDamage: "the plugin loads as if it had none",
-}
 
 // finder gathers sources from the highest priority down.
 type finder struct {
@@ -126,20 +114,6 @@ func (f finder) isTrusted() bool {
 		slices.ContainsFunc(f.state.Names(f.state.Get("trustedFolders")), covers)
 }
 
-// pluginSettings are the files that can enable plugins, in rising priority. It reads those of Claude Code too.
-func (f finder) pluginSettings() []*agent.File {
-	files := []*agent.File{f.settings}
-	for _, dir := range []string{".claude", ".github/copilot"} {
-		for _, name := range []string{"settings.json", "settings.local.json"} {
-			if f.isTrusted() {
-				files = append(files, f.ReadJSON(filepath.Join(cmp.Or(f.root, f.Dir), dir, name),
-					agent.Optional(jsonfile.Relaxed)))
-			}
-		}
-	}
-	return files
-}
-
 func (f finder) custom() (sources []agent.Source) {
 	for dir := range strings.SplitSeq(f.Getenv("COPILOT_SKILLS_DIRS"), ",") {
 		dir = strings.TrimSpace(dir)
@@ -153,93 +127,4 @@ func (f finder) custom() (sources []agent.Source) {
 		}
 	}
 	return agent.WithRole(role{kind: "custom"}, sources...)
-}
-
-func (f finder) pluginSources() (skills, commands []agent.Source) {
-	for _, p := range plugin.Besides(pluginKind.InRepository(f.Host), f.installed()) {
-		r := role{kind: "plugin", restriction: p.Off}
-		r.restriction.Unread = p.Off.Outcome != ""
-		for _, dir := range f.foldersOf(p, "skills") {
-			r.only = ""
-			if dir == p.Root && f.IsFile(filepath.Join(dir, walk.SkillFile)) {
-				r.only = walk.SkillFile // the rest of the plugin is not out of place
-			}
-			skills = append(skills, agent.OfPlugin(p.ID, agent.WithRole(r, agent.Conventional(p.Label(), dir)))...)
-		}
-		if p.Off.Outcome == "" {
-			f.addSubagents(filepath.Join(p.Root, "agents"), p.Name+":")
-		}
-		r.commands, r.only = true, ""
-		for _, dir := range f.foldersOf(p, "commands") {
-			commands = append(commands, agent.OfPlugin(p.ID, agent.WithRole(r, agent.Conventional(p.Label(), dir)))...)
-		}
-	}
-	return skills, commands
-}
-
-// foldersOf takes the declared folders in place of the usual one. Those of a marketplace's entry do not count.
-func (f finder) foldersOf(p *plugin.Plugin, key string) []string {
-	declared := p.Declared(key)
-	switch usual := filepath.Join(p.Root, key); {
-	case declared != nil:
-		return p.Folders(declared)
-	case f.IsDir(usual):
-		return []string{usual}
-	case key == "skills" && f.IsFile(filepath.Join(p.Root, walk.SkillFile)):
-		return []string{p.Root}
-	}
-	return nil
-}
-
-// installed has the plugins that were copied, and then those of local marketplaces, which are used in place.
-func (f finder) installed() (plugins []*plugin.Plugin) {
-	var switches []agent.Keyed[bool]
-	marketplaces := map[string]string{}
-	for _, file := range f.pluginSettings() {
-		switches = plugin.Switches(switches, file)
-		for _, marketplace := range file.Get("extraKnownMarketplaces").Object() {
-			marketplaces[marketplace.Key] = plugin.LocalMarketplace(marketplace.Value)
-		}
-	}
-	for _, record := range f.state.Get("installedPlugins").Items() {
-		id := record.Get("name").Text()
-		state := agent.Setting[bool]{Value: !record.Get("enabled").IsFalse(), Place: f.state.At(record)}
-		p := pluginKind.Open(f.Host, record.Get("cache_path").Text(), id)
-		if marketplace := record.Get("marketplace").Text(); marketplace != "" {
-			id += "@" + marketplace
-		}
-		if at := slices.IndexFunc(switches, func(s agent.Keyed[bool]) bool { return s.Key == id }); at >= 0 {
-			state = switches[at].Setting
-			switches = slices.Delete(switches, at, at+1)
-		}
-		p.ID, p.Reinstall = id, agent.Run("copilot plugin install", id)
-		if !state.Value {
-			p.Off = plugin.SwitchedOff(state.Place, id, agent.Run("copilot plugin enable", id))
-		}
-		if filepath.IsAbs(p.Root) {
-			plugins = append(plugins, p)
-		}
-	}
-	for _, s := range switches {
-		name, marketplace := plugin.SplitID(s.Key)
-		var entry *plugin.Entry
-		if dir := marketplaces[marketplace]; dir != "" {
-			entry = pluginKind.Marketplace(f.Host, hostpath.From(f.Dir, dir)).Find(name)
-		}
-		if entry == nil || entry.Root == "" {
-			// A repository may enable a plugin for Claude Code alone.
-			if s.Value && filepath.Base(filepath.Dir(s.Path)) != ".claude" {
-				plugin.Missing(f.Host, s.Place, s.Key, "it is not installed",
-					agent.Run("copilot plugin install", s.Key))
-			}
-			continue
-		}
-		p := pluginKind.Open(f.Host, entry.Root, name)
-		p.ID = s.Key
-		if !s.Value {
-			p.Off = plugin.SwitchedOff(s.Place, s.Key, agent.Run("copilot plugin enable", s.Key))
-		}
-		plugins = append(plugins, p)
-	}
-	return plugins
 }

@@ -94,7 +94,7 @@ func sourcesOf(host *agent.Host, p *plugin.Plugin, id string) (sources []agent.S
 		r := pluginFolder{id: id, real: host.Real(dir), ownFile: dir == p.Root && dir != path}
 		sources = append(sources, agent.WithRole(r, agent.Conventional("Plugin: "+id, r.real))...)
 	}
-	return sources
+	return p.Own(sources)
 }
 
 func (c code) Search(source agent.Source) walk.Search {

@@ -34,12 +34,24 @@ func (f *finder) addMatches(ctx context.Context, source loader.Source, spec stri
 		if isSource[path.Dir(path.Clean(match))] && scan.IsFile(ctx, f.store.Backend, path.Join(match, "SKILL.md")) {
 			continue
 		}
-		next := loader.Source{Path: match}
+		next := loader.Source{Path: match, Title: strings.TrimSpace(source.Label + " " + matchedBy(source.Path, match))}
 		if source.Label != "" {
 			next.Label = source.Label + " " + path.Base(match)
 		}
 		f.add(next, match)
 	}
+}
+
+// matchedBy returns the parts of a path for which the pattern has wildcards.
+func matchedBy(pattern, match string) string {
+	var matched []string
+	parts := strings.Split(match, "/")
+	for i, part := range strings.Split(pattern, "/") {
+		if strings.ContainsAny(part, Wildcards) {
+			matched = append(matched, parts[i])
+		}
+	}
+	return strings.Join(matched, "/")
 }
 
 // expand follows the shell: matches are in order of their paths, and a star passes over hidden folders.

@@ -174,10 +174,13 @@ type Match struct {
 func (x *Index) filter(q Query) func(*Row) bool {
 	wanted := make([]bool, len(x.snapshot.Sources))
 	for _, label := range q.sources {
-		isNamed := func(s loader.SourceState) bool { return strings.EqualFold(s.Label, label) }
+		isNamed := func(s loader.SourceState) bool {
+			return strings.EqualFold(s.Label, label) || strings.EqualFold(s.Title, label)
+		}
 		exact := slices.ContainsFunc(x.snapshot.Sources, isNamed)
 		for i, source := range x.snapshot.Sources {
-			wanted[i] = wanted[i] || isNamed(source) || !exact && strings.Contains(strings.ToLower(source.Label), label)
+			wanted[i] = wanted[i] || isNamed(source) ||
+				!exact && strings.Contains(strings.ToLower(source.Label+"\n"+source.Title), label)
 		}
 	}
 	return func(row *Row) bool {
