@@ -2,7 +2,6 @@ package loader
 
 import (
 	"context"
-	"path"
 	"runtime"
 	"sync"
 	"sync/atomic"
@@ -20,9 +19,9 @@ func LoadAll(ctx context.Context, libraries ...Library) []*Snapshot {
 		library.settle()
 		jobs[i] = newJob(&library)
 		for at, source := range library.Sources {
-			folder := Locate(library.Backend, path.Clean(source.Path))
+			folder := Locate(library.Backend, storage.Clean(source.Path))
 			if folder.Host == "" {
-				folder.Host = path.Clean(source.Path)
+				folder.Host = storage.Clean(source.Path)
 			}
 			// The folders that agents find by themselves are often links to each other. Scan them all as one group, so
 			// that a file that they share is read only once.

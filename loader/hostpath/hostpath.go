@@ -17,6 +17,12 @@ func From(dir, path string) string {
 	return filepath.Join(dir, path)
 }
 
+// Join is filepath.Join with forward slashes. Unlike path.Join, it keeps both slashes of a network share on Windows.
+func Join(parts ...string) string { return filepath.ToSlash(filepath.Join(parts...)) }
+
+// Dir is filepath.Dir with forward slashes.
+func Dir(path string) string { return filepath.ToSlash(filepath.Dir(path)) }
+
 // Relative is a clean path from dir, with forward slashes, if it is dir itself or lies below it.
 func Relative(path, dir string) (relative string, isWithin bool) {
 	rest, ok := strings.CutPrefix(filepath.ToSlash(path), strings.TrimSuffix(filepath.ToSlash(dir), "/"))

@@ -6,6 +6,8 @@ import (
 	"runtime"
 	"slices"
 	"strings"
+
+	"github.com/skillscope/skillscope/loader/hostpath"
 )
 
 // Shell is a language of commands.
@@ -90,9 +92,9 @@ func (s Shell) InFolder(dir, command string) string {
 // Move gives a file or folder a new path, with forward slashes, and makes the folder above that.
 func (s Shell) Move(from, to string) string {
 	if s == PowerShell {
-		return s.InFolder(path.Dir(to), "Move-Item -LiteralPath "+s.Path(from)+" -Destination "+s.Path(to))
+		return s.InFolder(hostpath.Dir(to), "Move-Item -LiteralPath "+s.Path(from)+" -Destination "+s.Path(to))
 	}
-	return s.InFolder(path.Dir(to), "mv "+s.Path(from)+" "+s.Path(to))
+	return s.InFolder(hostpath.Dir(to), "mv "+s.Path(from)+" "+s.Path(to))
 }
 
 // Copy copies a folder into another.

@@ -56,24 +56,6 @@ func (b *Backend) Locate(name string) storage.Location {
 
 func isAbsolute(name string) bool { return path.IsAbs(name) || filepath.IsAbs(name) }
 
-// clean is path.Clean in the manner of join.
-func clean(name string) string {
-	if filepath.VolumeName(name) == "" {
-		return path.Clean(name)
-	}
-	return join(name, "")
-}
-
-// join is path.Join, except that it leaves a Windows volume alone. That keeps both slashes of "//host/share", and the
-// one of "C:/", without which it would mean the working folder.
-func join(dir, name string) string {
-	volume := dir[:len(filepath.VolumeName(dir))]
-	if volume == "" {
-		return path.Join(dir, name)
-	}
-	return volume + path.Join("/", dir[len(volume):], name)
-}
-
 // absolute is the tree's path for a name. It keeps "..", which links give a meaning of their own.
 func (b *Backend) absolute(name string) string {
 	if b.OnDisk {
@@ -83,7 +65,7 @@ func (b *Backend) absolute(name string) string {
 		name = strings.TrimSuffix(b.Root, "/") + "/" + strings.TrimPrefix(name, "/")
 	}
 	if !strings.Contains(name, "..") {
-		return clean(name)
+		return storage.Clean(name)
 	}
 	var kept []string
 	volume := filepath.VolumeName(name)
@@ -148,7 +130,7 @@ func (b *Backend) List(ctx context.Context, dir string) (storage.Dir, error) {
 	}
 	for i, entry := range entries {
 		if entry.Link != nil {
-			target, mode, err := b.follow(ctx, join(resolved, entry.Name))
+			target, mode, err := b.follow(ctx, storage.CleanJoin(resolved, entry.Name))
 			entries[i].IsDir, *entry.Link = mode.IsDir(), storage.Link{Target: target, Err: err}
 		}
 	}
@@ -187,7 +169,7 @@ func (b *Backend) Open(ctx context.Context, name string) (storage.File, error) {
 	if err != nil {
 		return storage.File{}, err
 	}
-	resolved, target := join(dir, base), ""
+	resolved, target := storage.CleanJoin(dir, base), ""
 	mode, err := b.Tree.Stat(ctx, resolved)
 	if err == nil && mode&fs.ModeSymlink != 0 {
 		target, mode, err = b.follow(ctx, resolved)
@@ -226,12 +208,12 @@ func (b *Backend) resolve(ctx context.Context, name string) (string, fs.FileMode
 		if !mode.IsDir() {
 			return at, 0, fs.ErrNotExist
 		}
-		next := join(at, rest[0])
+		next := storage.CleanJoin(at, rest[0])
 		rest = rest[1:]
 		var err error
 		mode, err = b.Tree.Stat(ctx, next)
 		if err != nil {
-			return join(next, path.Join(rest...)), 0, err
+			return storage.CleanJoin(next, path.Join(rest...)), 0, err
 		}
 		if mode&fs.ModeSymlink == 0 {
 			at = next

@@ -7,6 +7,7 @@ import (
 	"path"
 	"path/filepath"
 
+	"github.com/skillscope/skillscope/loader/hostpath"
 	"github.com/skillscope/skillscope/loader/internal/chars"
 	"github.com/skillscope/skillscope/loader/internal/fault"
 	"github.com/skillscope/skillscope/loader/internal/spelling"
@@ -44,7 +45,7 @@ func (f *File) move(d Diagnostic, advice, from, to string, isLink bool) Diagnost
 	d.Fix = advice + "\n" + storage.Join(f.Source, to)
 	if f.Host != "" {
 		host := filepath.ToSlash(f.Host)
-		d.Move = &Move{From: path.Join(host, from), To: path.Join(host, to), IsLink: isLink}
+		d.Move = &Move{From: hostpath.Join(host, from), To: hostpath.Join(host, to), IsLink: isLink}
 		d.Fix = advice + "\n" + d.Move.command()
 	}
 	return d

@@ -3,7 +3,6 @@ package walk
 import (
 	"errors"
 	"io/fs"
-	"path"
 	"slices"
 	"strings"
 
@@ -35,7 +34,7 @@ func (f *Folder) Has(relative string) bool {
 		return f.lists(first) || first == "."
 	}
 	v := f.visitor
-	file, err := v.walk.Store.Open(v.ctx, path.Join(f.dir.real, relative))
+	file, err := v.walk.Store.Open(v.ctx, storage.CleanJoin(f.dir.real, relative))
 	if err == nil {
 		_ = file.Close() // nothing was written
 	}

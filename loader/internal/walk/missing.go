@@ -28,7 +28,7 @@ func (s Source) WhyMissing(ctx context.Context) fault.SourceMissing {
 			missing.Repository = s.Path
 		}
 	}
-	if filepath.ToSlash(location.Host) != path.Clean(s.Path) {
+	if filepath.ToSlash(location.Host) != storage.Clean(s.Path) {
 		missing.Host = location.Host
 	}
 	return missing

@@ -141,9 +141,9 @@ func (w *Walk) topOf(dir storage.Dir) place {
 	case style == AsTyped:
 		top.shown = w.Path
 	case style == Cleaned && w.location.RealPaths:
-		top.shown = path.Clean(filepath.ToSlash(w.location.Host))
+		top.shown = storage.Clean(filepath.ToSlash(w.location.Host))
 	case style == Cleaned:
-		top.shown = path.Clean(dir.Path)
+		top.shown = storage.Clean(dir.Path)
 	case style == Resolved, style == SourceResolved:
 		top.shown = top.real
 	}

@@ -16,7 +16,7 @@ import (
 // Misplaced says why the agent does not come across a skill's file on this machine, and what would make it. That
 // depends on whether the agent takes a list of sources, and on what its backend can reach.
 func (s *Setup) Misplaced(file, ownName string) Stray {
-	dir, isLoose := path.Dir(file), !strings.EqualFold(path.Base(file), "SKILL.md")
+	dir, isLoose := hostpath.Dir(file), !strings.EqualFold(path.Base(file), "SKILL.md")
 	stray := Stray{Name: path.Base(dir), Path: file, Cause: "no source reaches it"}
 	if isLoose {
 		stray.Name = strings.TrimSuffix(path.Base(file), ".md")
@@ -28,7 +28,7 @@ func (s *Setup) Misplaced(file, ownName string) Stray {
 	} else if s.Settings.Profile != "" {
 		stray.Cause = "no source of the profile " + s.Settings.Profile + " reaches it"
 	}
-	switch plugin, target := s.downloadedPlugin(dir), path.Join(s.folderFor(dir), stray.Name); {
+	switch plugin, target := s.downloadedPlugin(dir), hostpath.Join(s.folderFor(dir), stray.Name); {
 	case plugin != "":
 		stray.Cause = "it belongs to the plugin " + plugin + ", which is downloaded but not installed and enabled"
 		stray.Fix = "Install the plugin:\n" + s.Library.Agent.Sharing.Install + " " + s.Machine.Shell().Word(plugin)
@@ -41,7 +41,7 @@ func (s *Setup) Misplaced(file, ownName string) Stray {
 	case s.FixedOrder:
 		stray.Fix = s.howToLink(dir, target)
 	default:
-		stray.Fix = s.howToReach(path.Dir(dir), stray.Name)
+		stray.Fix = s.howToReach(hostpath.Dir(dir), stray.Name)
 	}
 	if !isLoose && path.Base(file) != "SKILL.md" {
 		stray.Cause += ", and its file must be named SKILL.md"
@@ -54,7 +54,7 @@ func (s *Setup) packed(file string) Stray {
 	return Stray{
 		Name: strings.TrimSuffix(path.Base(file), path.Ext(file)), Path: file,
 		Cause: "it is an archive, which no agent opens",
-		Fix:   "Unpack it:\n" + s.Machine.Shell().Unzip(file, cmp.Or(s.folderFor(file), path.Dir(file))),
+		Fix:   "Unpack it:\n" + s.Machine.Shell().Unzip(file, cmp.Or(s.folderFor(file), hostpath.Dir(file))),
 	}
 }
 
@@ -71,7 +71,7 @@ func (s *Setup) folderFor(dir string) string {
 	if own == "" {
 		return ""
 	}
-	return path.Join(s.Root(), own)
+	return hostpath.Join(s.Root(), own)
 }
 
 func (s *Setup) howToLink(dir, target string) string {
@@ -80,11 +80,11 @@ func (s *Setup) howToLink(dir, target string) string {
 	}
 	to := dir
 	if hostpath.Within(dir, s.Root()) {
-		to, _ = filepath.Rel(hostpath.RealOnceMade(path.Dir(target)), dir) // both are absolute
+		to, _ = filepath.Rel(hostpath.RealOnceMade(hostpath.Dir(target)), dir) // both are absolute
 	}
 	shell := s.Machine.Shell()
 	return "Move it to where the agent looks, or link to it:\n" +
-		shell.InFolder(path.Dir(target), shell.Link(target, filepath.ToSlash(to), dir))
+		shell.InFolder(hostpath.Dir(target), shell.Link(target, filepath.ToSlash(to), dir))
 }
 
 // howToReach says how to get a skill to an agent that is given its sources. The holder is the folder on disk that

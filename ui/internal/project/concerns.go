@@ -51,7 +51,7 @@ func (s *Setup) concerns(
 		if hostpath.IsFolder(own) {
 			own = host.FirstIn([]string{own}, "SKILL.md")
 		}
-		if strings.EqualFold(path.Base(own), "SKILL.md") && !reached[hostpath.Real(own)] {
+		if strings.EqualFold(filepath.Base(own), "SKILL.md") && !reached[hostpath.Real(own)] {
 			unreached = append(unreached, file)
 		}
 	}
@@ -91,6 +91,6 @@ func (s *Setup) HasDeletions(ctx context.Context) bool {
 			return hostpath.Within(file, hostpath.RealOnceMade(s.HostPath(source.Path)))
 		}
 		return path.Base(file) == "SKILL.md" || slices.ContainsFunc(s.Library.Sources, holdsIt) ||
-			slices.Contains(s.Consulted(), file)
+			slices.ContainsFunc(s.Consulted(), func(one string) bool { return filepath.ToSlash(one) == file })
 	})
 }

@@ -274,7 +274,7 @@ func (p *Sharing) wordLacking(gap *Gap) {
 	for _, link := range p.linksFor(gap) {
 		from, _ := filepath.Rel(hostpath.Real(p.setup.Machine.Dir), link.Path) // both are absolute
 		from = filepath.ToSlash(from)
-		shell, dir := p.setup.Machine.Shell(), path.Join(path.Dir(link.Path), link.LinkTo)
+		shell, dir := p.setup.Machine.Shell(), hostpath.Join(hostpath.Dir(link.Path), link.LinkTo)
 		// Given a folder that exists, ln would make the link inside it.
 		if _, err := os.Lstat(link.Path); err == nil {
 			lines = append(lines, "# "+shell.Word(from)+" is taken; move that away first")

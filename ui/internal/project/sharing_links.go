@@ -130,9 +130,9 @@ func (p *Sharing) linksFor(gap *Gap) (links []edit.Change) {
 		}
 	}
 	for _, member := range members {
-		folder := hostpath.RealOnceMade(path.Join(home, p.members[member].Snapshot.Agent.Sharing.Folder))
-		target, _ := filepath.Rel(folder, path.Dir(s.file)) // both are absolute
-		link := edit.Change{Path: path.Join(folder, s.folder()), LinkTo: filepath.ToSlash(target)}
+		folder := hostpath.RealOnceMade(hostpath.Join(home, p.members[member].Snapshot.Agent.Sharing.Folder))
+		target, _ := filepath.Rel(folder, hostpath.Dir(s.file)) // both are absolute
+		link := edit.Change{Path: hostpath.Join(folder, s.folder()), LinkTo: filepath.ToSlash(target)}
 		if !slices.ContainsFunc(links, func(known edit.Change) bool { return known.Path == link.Path }) {
 			links = append(links, link)
 		}
