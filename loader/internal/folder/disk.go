@@ -6,6 +6,7 @@ import (
 	"io/fs"
 	"os"
 	"path/filepath"
+	"runtime"
 	"syscall"
 
 	"github.com/skillscope/skillscope/loader/hostpath"
@@ -26,6 +27,11 @@ func Resolved(name string) (string, error) {
 
 // fact turns the system's ways of saying "no such path" into one.
 func fact(err error) error {
+	// This is ERROR_INVALID_NAME, for a name with a character that Windows allows in none, such as "<".
+	const invalidName = syscall.Errno(123)
+	if runtime.GOOS == "windows" && errors.Is(err, invalidName) {
+		return fs.ErrNotExist
+	}
 	if errors.Is(err, syscall.ENOTDIR) || errors.Is(err, syscall.ENAMETOOLONG) || errors.Is(err, syscall.EINVAL) {
 		return fs.ErrNotExist
 	}
