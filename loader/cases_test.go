@@ -12,6 +12,7 @@ import (
 
 // Beside the usual output, a case may "find" names, "inspect" a file, or "rejudge" pdf under another agent.
 func TestSnapshotsInFull(t *testing.T) {
+	agenttest.SkipOnWindows(t, "it expects the commands of a POSIX shell")
 	agenttest.Cases(t, "testdata/snapshot.cases", func(t *testing.T, c agenttest.Case) []string {
 		var out agenttest.Output
 		switch {

@@ -7,6 +7,7 @@ import (
 	"testing"
 
 	"github.com/skillscope/skillscope/loader"
+	"github.com/skillscope/skillscope/loader/internal/agents/agenttest"
 	"github.com/skillscope/skillscope/loader/rules"
 )
 
@@ -93,6 +94,7 @@ func TestClaudeSettings(t *testing.T) {
 }
 
 func TestClaudePlugins(t *testing.T) {
+	agenttest.SkipOnWindows(t, "it expects the paths of a POSIX system")
 	const manifest, market = "/repo/.claude-plugin/plugin.json", "/repo/.claude-plugin/marketplace.json"
 	installed := func(settings string) files {
 		return with("/cache/skills", files{
@@ -124,6 +126,7 @@ func TestClaudePlugins(t *testing.T) {
 }
 
 func TestCodexSettings(t *testing.T) {
+	agenttest.SkipOnWindows(t, "it expects the paths of a POSIX system")
 	const source, user, project = "/repo/.agents/skills", "/home/.codex/config.toml", "/repo/.codex/config.toml"
 	const described, trusted = "[features]\nomit_skill_descriptions = false\n",
 		"[projects.\"/repo\"]\ntrust_level = \"trusted\"\n"
@@ -154,6 +157,7 @@ func TestCodexSettings(t *testing.T) {
 }
 
 func TestOpenCodeSettings(t *testing.T) {
+	agenttest.SkipOnWindows(t, "it expects the paths of a POSIX system")
 	const source, config = "/repo/.opencode/skills", "/repo/opencode.jsonc"
 	holdStates(t, "opencode", []listing{
 		{"a race", with(source, with("/home/.claude/skills", nil)), "pdf:shadowed pdf:listed(race)"},
@@ -171,6 +175,7 @@ func TestOpenCodeSettings(t *testing.T) {
 }
 
 func TestCopilotSettings(t *testing.T) {
+	agenttest.SkipOnWindows(t, "it expects the paths of a POSIX system")
 	const source, user = "/repo/.github/skills", "/home/.copilot/settings.json"
 	holdStates(t, "copilot", []listing{
 		{"the project wins", with(source, with("/home/.copilot/skills", nil)), "pdf:shadowed pdf:listed"},
@@ -234,6 +239,7 @@ func TestABudgetFollowsTheModel(t *testing.T) {
 }
 
 func TestAFixThatIsACommandQuotesWhatAFileSays(t *testing.T) {
+	agenttest.SkipOnWindows(t, "it expects the commands of a POSIX shell")
 	_, snapshot := discover(t, "claude", files{"/home/.claude/settings.json": `{"enabledPlugins": {"a'; b@c": true}}`})
 	for f := range snapshot.Findings() {
 		if f.Rule == rules.PluginManifest && strings.HasSuffix(f.Fix, `install -- 'a'\''; b@c'`) {

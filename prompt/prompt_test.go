@@ -233,6 +233,9 @@ func TestReadFile(t *testing.T) {
 		os.Symlink("../..", root+"/lib/pdf/up")); err != nil {
 		t.Skip(err)
 	}
+	if _, err := os.Lstat(root + "/lib/pdf/out"); err != nil { // Wine reports success, and makes no link
+		t.Skip(err)
+	}
 	files, _ := backend.Root(root)
 	m, state := NewMiddleware(library(files), Wording{}), &State{}
 	if err := m.BeforeAgent(t.Context(), state); err != nil {
@@ -257,6 +260,9 @@ func TestReadFile(t *testing.T) {
 }
 
 func TestEmbeddingLinksNoTerminalTokenizerOrS3(t *testing.T) {
+	if _, err := exec.LookPath("go"); err != nil {
+		t.Skip(err)
+	}
 	out, err := exec.Command("go", "list", "-deps", "../loader", "../loader/backend", ".").Output()
 	if heavy := regexp.MustCompile(`.*(charm|tiktoken|minio|cobra|x/term).*`).FindAllString(string(out),
 		-1); err != nil || heavy != nil {

@@ -108,6 +108,7 @@ var styling = regexp.MustCompile("\x1b\\[[0-9;]*m")
 
 // Whatever is pressed, and whenever work ends, every frame fits the screen and holds only text and colours.
 func TestRandomKeysAtAnySize(t *testing.T) {
+	fixture.SkipOnWindows(t, "a file's name cannot hold control characters there")
 	const unsafe = "\x1b]52;c;aGk=\a\u009b2J\u202e&#27;[8m 宽字符😀⚠️"
 	dir := fixture.Dir(t, map[string]string{
 		"a/x/SKILL.md":              fixture.Skill(`"\e[2J名字"`, `"\e[2J\r\n宽"`) + unsafe + strings.Repeat("长", 9000),

@@ -10,6 +10,7 @@ import (
 )
 
 func TestTheFirstScreenHasTheCauseAndTheFix(t *testing.T) {
+	fixture.SkipOnWindows(t, "it expects the commands of a POSIX shell")
 	pdf := fixture.Skill("pdf", "Fill in forms and flatten them.")
 	for place, c := range map[string]struct{ content, cause, fix string }{
 		".claude/skills/docs/pdf/SKILL.md": {pdf, "2 folders below", "ln -s docs/pdf .claude/skills/pdf"},
@@ -32,6 +33,7 @@ func TestTheFirstScreenHasTheCauseAndTheFix(t *testing.T) {
 }
 
 func TestAnEmptyExplorerShowsTheNearMisses(t *testing.T) {
+	fixture.SkipOnWindows(t, "it expects the commands of a POSIX shell")
 	dir := fixture.Dir(t, map[string]string{"work/CLAUDE.md": "", "work/docs/pdf/SKILL.md": fixture.Skill("pdf", "Forms.")})
 	setup := openAt(t, dir+"/work", dir+"/home", config.Options{})
 	drive(t, setup, 80, 24).sees("pdf is at docs/pdf/SKILL.md", "ln -s ../../docs/pdf .claude/skills/pdf")

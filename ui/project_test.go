@@ -84,6 +84,7 @@ func TestAPluginsPageHasItsInventoryAndItsChanges(t *testing.T) {
 }
 
 func TestTheExplorerCoversEveryAgentOfTheProject(t *testing.T) {
+	fixture.NeedsLinks(t)
 	dir := fixture.Dir(t, map[string]string{
 		"work/.git/HEAD": "", "work/.skillscope.yaml": "version: 1\nagents: [claude, codex]",
 		"work/.claude/skills/review/SKILL.md": fixture.Skill("review", "Reviews."),

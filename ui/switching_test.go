@@ -92,6 +92,7 @@ func TestFitSaysWhatRemains(t *testing.T) {
 }
 
 func TestASearchWithNoRowsLooksElsewhere(t *testing.T) {
+	fixture.SkipOnWindows(t, "it expects the commands of a POSIX shell")
 	dir := fixture.Dir(t, map[string]string{".claude/skills/a/SKILL.md": fixture.Skill("a", "Apples."), ".claude/skills/brand-guide.zip": "PK"})
 	open(t, dir, config.Options{Agent: "claude"}, 80, 24).find("brand").sees("brand-guide is at", "unzip")
 }

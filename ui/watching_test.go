@@ -56,6 +56,7 @@ func TestTheConfigurationIsFollowed(t *testing.T) {
 }
 
 func TestALinkToTheRootIsSwitched(t *testing.T) {
+	fixture.NeedsLinks(t)
 	dir := fixture.Dir(t, map[string]string{
 		"v1/skills/pdf/SKILL.md": fixture.Skill("pdf", "First release."),
 		"v2/skills/pdf/SKILL.md": fixture.Skill("pdf", "Second release."),

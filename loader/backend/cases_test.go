@@ -26,6 +26,7 @@ func TestStatesInFull(t *testing.T) {
 }
 
 func TestMountsInFull(t *testing.T) {
+	agenttest.SkipOnWindows(t, "it expects the paths of a POSIX system")
 	inner := agenttest.Machine{"/r/a": "", "/r/link": "-> a"}.Backend("/r")
 	files := backend.Mounts(backend.NewMemory(map[string]string{"/team/x": "", "/teams/y": ""}),
 		backend.Mount{Prefix: "/team/", Backend: inner}, backend.Mount{Prefix: "b/c", Backend: inner})

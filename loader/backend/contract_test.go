@@ -23,6 +23,7 @@ import (
 	"github.com/skillscope/skillscope/loader/backend"
 	"github.com/skillscope/skillscope/loader/backend/git"
 	"github.com/skillscope/skillscope/loader/backend/s3"
+	"github.com/skillscope/skillscope/loader/internal/agents/agenttest"
 )
 
 func must[T any](value T, err error) T {
@@ -45,6 +46,7 @@ func onDisk(t testing.TB, files map[string]string) string {
 }
 
 func commit(t testing.TB, dir string) string {
+	agenttest.NeedsProgram(t, "git")
 	for _, args := range []string{"init -q -b main", "add -A", "commit -qm skills"} {
 		cmd := exec.Command("git", append([]string{"-C", dir, "-c", "user.name=test", "-c",
 			"user.email=test@example.com"}, strings.Fields(args)...)...)

@@ -16,6 +16,7 @@ import (
 	"github.com/skillscope/skillscope/loader"
 	"github.com/skillscope/skillscope/loader/backend/git"
 	"github.com/skillscope/skillscope/loader/backend/s3"
+	"github.com/skillscope/skillscope/loader/internal/agents/agenttest"
 )
 
 func manySkills(count int) map[string]string {
@@ -167,6 +168,7 @@ func TestGitTakesNothingAsAnOptionOrCommand(t *testing.T) {
 }
 
 func TestGitCredentials(t *testing.T) {
+	agenttest.NeedsProgram(t, "git")
 	var authorised atomic.Bool
 	server := httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
 		authorised.CompareAndSwap(false, r.Header.Get("Authorization") != "")

@@ -20,6 +20,7 @@ func TestRelative(t *testing.T) {
 }
 
 func TestPathsOnDisk(t *testing.T) {
+	agenttest.SkipOnWindows(t, "it expects the paths of a POSIX system")
 	top := agenttest.Machine{"/real/file": "", "/link": "-> real"}.OnDisk(t)
 	got := fmt.Sprintln(
 		hostpath.From("/a", "../b"), hostpath.From("/a", "/c/"), hostpath.Upward("/a/b/c", "/a"), hostpath.Upward("/a"),

@@ -56,6 +56,7 @@ func (s shell) wantListed(arguments ...string) {
 var pdf = fixture.Skill("pdf", "Fill in forms and flatten them.")
 
 func TestAdviceOnPlacesWorksForEveryAgent(t *testing.T) {
+	fixture.SkipOnWindows(t, "it expects the commands of a POSIX shell")
 	for _, agent := range loader.Agents() {
 		if agent.Sharing.Folder == "" {
 			continue
@@ -82,6 +83,7 @@ func TestAdviceOnPlacesWorksForEveryAgent(t *testing.T) {
 }
 
 func TestAdviceOnPlacesWorksForEveryBackend(t *testing.T) {
+	fixture.SkipOnWindows(t, "it expects the commands of a POSIX shell")
 	sql := fixture.Skill("sql", "Write queries for reports.")
 	for name, c := range map[string]struct{ place, arguments string }{
 		"too deep":              {"lib/docs/pdf/SKILL.md", "lib"},
@@ -108,6 +110,7 @@ func TestAdviceOnPlacesWorksForEveryBackend(t *testing.T) {
 
 // The fix of a file's own fault is made by fix --write.
 func TestFixesInAFileWorkForEveryAgent(t *testing.T) {
+	fixture.SkipOnWindows(t, "it expects the commands of a POSIX shell")
 	for rule, files := range map[string]map[string]string{
 		"bom":                   {"pdf/SKILL.md": "\ufeff" + pdf},
 		"frontmatter-not-first": {"pdf/SKILL.md": "\n\n" + pdf},
@@ -141,6 +144,7 @@ func TestFixesInAFileWorkForEveryAgent(t *testing.T) {
 }
 
 func TestAdviceNamesWhatOnlyTheUserCanDo(t *testing.T) {
+	fixture.SkipOnWindows(t, "it expects the commands of a POSIX shell")
 	const shop, cached = "home/.claude/plugins/marketplaces/shop/", "home/.codex/plugins/cache/shop/kit/1/"
 	s := in(t, map[string]string{
 		"work/.git/HEAD": "", "work/.claude/skills/notes/SKILL.md": fixture.Skill("notes", "Helper."), "work/.claude/skills/sheets.zip": "",
@@ -165,6 +169,7 @@ func TestAdviceNamesWhatOnlyTheUserCanDo(t *testing.T) {
 }
 
 func TestASkillLeftInItsArchiveIsReported(t *testing.T) {
+	fixture.SkipOnWindows(t, "it expects the commands of a POSIX shell")
 	zipOf := func(name string) string {
 		var data strings.Builder
 		archive := zip.NewWriter(&data)

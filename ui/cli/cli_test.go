@@ -83,6 +83,9 @@ func TestRecordedCases(t *testing.T) {
 	s := in(t, map[string]string{"slots.txt": "{skills_locations}{skills_load_warnings}\n\n{skills_list}"})
 	for _, c := range fixture.Cases(t) {
 		t.Run(c.Name, func(t *testing.T) {
+			if c.Name == "sort-order-includes-slash" || c.Name == "lowercase-file-name" {
+				fixture.SkipOnWindows(t, "it needs a disk on which letter case counts")
+			}
 			s.T = t
 			arguments := append([]string{"--agent", "deepagents@0.7.8", "--root", c.LayOut(t)}, c.Sources...)
 			got := s.run("prompt --template slots.txt", arguments...).want(0).stdout
@@ -318,6 +321,7 @@ func TestConfiguration(t *testing.T) {
 }
 
 func TestSkillTextStaysText(t *testing.T) {
+	fixture.SkipOnWindows(t, "a file's name cannot hold control characters there")
 	const attack = "\x1b]52;c;aGk=\a\u009b2J\u202e&#27;[8m##[error]x"
 	const escaped = `"\e]52;c;aGk=\a\x9b2J\u202e\r##[error]x\n::error::forged\n` + "```" + `"`
 	s := in(

@@ -41,6 +41,7 @@ func TestAHookThatMovesToAnotherEventIsNew(t *testing.T) {
 }
 
 func TestALinkToASiblingWithALongerNameLeaves(t *testing.T) {
+	fixture.NeedsLinks(t)
 	s := in(t, skills("lib/pdf")).write(files{"lib/pdf-private/key.txt": "x"}).link("lib/pdf/key.txt", "../pdf-private/key.txt")
 	s.run("inventory --json lib").want(0, `"kind": "link",\s+"value"`)
 }

@@ -19,6 +19,7 @@ func (s shell) holds(name, want string) {
 }
 
 func TestABareFixWritesOnlyInsideTheProject(t *testing.T) {
+	fixture.NeedsLinks(t)
 	const personal, bundled = "home/.claude/skills/a/SKILL.md", "home/.codex/skills/.system/a/SKILL.md"
 	broken := fixture.Skill("a", `"Never closed`)
 	s := in(t, files{personal: broken, bundled: broken, "repo/.claude/skills/a/SKILL.md": broken,
@@ -37,6 +38,7 @@ func TestABareFixWritesOnlyInsideTheProject(t *testing.T) {
 }
 
 func TestFixKeepsLinksAndReadOnlyFiles(t *testing.T) {
+	fixture.NeedsLinks(t)
 	s := in(t, files{"locked/a/SKILL.md": unquoted, "shared/a/SKILL.md": unquoted, "linked/a/README.md": unquoted,
 		"through/a/README.md": unquoted})
 	fixture.Must(t, os.Chmod(s.dir+"/locked/a/SKILL.md", 0o444))
@@ -137,12 +139,14 @@ func TestAMoveIsOnlySuggestedWithWhatItWouldBreak(t *testing.T) {
 }
 
 func TestARenameThatWouldBreakAReferenceIsOnlySuggested(t *testing.T) {
+	fixture.SkipOnWindows(t, "it needs a disk that tells skill.md from SKILL.md")
 	s := in(t, files{".claude/skills/pdf/skill.md": pdf, "CLAUDE.md": "@.claude/skills/pdf/skill.md", ".claude/skills/a/skill.md": unquoted})
 	s.run("fix --write").want(0, "what refers to the file: CLAUDE.md", "mended 1 file")
 	s.holds(".claude/skills/pdf/skill.md", pdf)
 }
 
 func TestWhatIsParkedStaysSo(t *testing.T) {
+	fixture.SkipOnWindows(t, "it needs a disk that tells skill.md from SKILL.md")
 	for place, content := range map[string]string{
 		"drafts/pdf/SKILL.md": pdf, "Deprecated/pdf/SKILL.md": pdf, "kit/tests/fixtures/pdf/SKILL.md": pdf, "_pdf.md": pdf,
 		"template.md": pdf, "_pdf/skill.md": pdf, "pdf.disabled/SKILL.md.txt": pdf, "old/sql/SKILL.md": fixture.Skill("sql", "Old."),

@@ -29,6 +29,7 @@ func (s shell) write(more files) shell {
 
 func (s shell) git(args ...string) {
 	s.Helper()
+	fixture.NeedsProgram(s.T, "git")
 	cmd := exec.Command("git", append([]string{"-c", "user.name=t", "-c", "user.email=t@example.com",
 		"-c", "protocol.file.allow=always"}, args...)...)
 	cmd.Dir, cmd.Env = s.dir, append(os.Environ(), "GIT_CONFIG_GLOBAL="+os.DevNull)

@@ -101,6 +101,7 @@ func TestSavedLists(t *testing.T) {
 }
 
 func TestInventory(t *testing.T) {
+	fixture.NeedsLinks(t)
 	s := in(t, files{
 		"lib/a/SKILL.md": fixture.Skill("a", "For: x\nallowed-tools: Read, Bash(git add:*)\nhooks:\n  Stop:\n"+
 			"    - hooks:\n        - {type: command, command: ./stop.sh}") + "State: !`git status`\n",
@@ -135,6 +136,7 @@ var mendable = map[string][2]string{
 }
 
 func TestFixKeepsAllElseAndSettles(t *testing.T) {
+	fixture.SkipOnWindows(t, "it needs a disk that tells skill.md from SKILL.md")
 	const clean = "---\nname: pdf\ndescription: Fills forms\nallowed-tools: Read\n---\nBody  \n\n\t末尾"
 	kinds := slices.Sorted(maps.Keys(mendable))
 	for seed := range uint64(66) {
@@ -173,6 +175,7 @@ func TestFixKeepsAllElseAndSettles(t *testing.T) {
 }
 
 func TestFixRefuses(t *testing.T) {
+	fixture.NeedsLinks(t)
 	s := in(t, skills("lib/a")).write(files{
 		"lib/b/SKILL.md": fixture.Skill("a", "For: x"), "lib/c/SKILL.md": "---\nname: c\n---\nBody.\n",
 		"lib/d/SKILL.md": fixture.Skill("d", ""), "outside/e/SKILL.md": fixture.Skill("e", "For: x"),

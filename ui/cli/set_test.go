@@ -156,6 +156,7 @@ func TestSetRefusesWhatWouldDoHarm(t *testing.T) {
 }
 
 func TestSetDoesNotFollowALinkOutOfTheProject(t *testing.T) {
+	fixture.NeedsLinks(t)
 	for link, target := range map[string]string{".claude/settings.local.json": "../../other/settings.local.json", ".claude": "../other"} {
 		top := in(t, files{"work/.git/HEAD": "", "home/.claude/skills/pdf/SKILL.md": pdf, "other/settings.local.json": "{}"})
 		top.cd("work").link(link, target)

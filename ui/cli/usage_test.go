@@ -53,7 +53,7 @@ func (w *logWriter) age() {
 // write fills in TIME, DIR and HOME.
 func (w *logWriter) write(file string, records ...string) {
 	w.at = w.at.Add(time.Second)
-	filled := strings.NewReplacer("TIME", w.at.UTC().Format(time.RFC3339), "DIR", w.dir, "HOME", w.env["HOME"])
+	filled := strings.NewReplacer("TIME", w.at.UTC().Format(time.RFC3339), "DIR", filepath.ToSlash(w.dir), "HOME", filepath.ToSlash(w.env["HOME"]))
 	fixture.Write(w.T, w.env["HOME"], map[string]string{file: filled.Replace(strings.Join(records, "\n") + "\n")})
 }
 
@@ -147,7 +147,7 @@ func must[T any](value T, err error) T {
 
 func TestUsageCoversWorktreesAndSubfoldersAndAPeriod(t *testing.T) {
 	w := withLogs(t, ".claude/skills")
-	root := w.dir
+	root := filepath.ToSlash(w.dir)
 	fixture.Write(t, root, map[string]string{".git/worktrees/b/gitdir": root + "-b/.git\n"})
 	for i, dir := range []string{root + "/web", root + "-b", root + "-c"} {
 		w.dir = dir
@@ -314,11 +314,11 @@ func TestThePreviewAgainstTheLog(t *testing.T) {
 	w.run(diff).want(1, "team:x .*an account, a server", "!\u009b", "!fault")
 	w.claude("model", strings.Replace(claudeListing, ": Ship a release.", "", 1),
 		claudeRecord("m", `"type":"attachment","attachment":{"type":"model","identity":{"modelId":"claude-sonnet-4-5"}}`))
-	w.run(diff).want(1, "deploy .*a budget of 8,000 characters", "ANTHROPIC_MODEL=claude-sonnet-4-5")
+	w.run(diff).want(1, "deploy .*a budget of 8,000 characters", "ANTHROPIC_MODEL='?claude-sonnet-4-5")
 	w.claude("ours", strings.Replace(claudeListing, "Ship", "Launch", 1))
 	fixture.Write(t, w.dir, map[string]string{".claude/settings.local.json": "{}"}) // which cannot reword a skill
 	_, report, _ := strings.Cut(w.run(diff).want(1, "the fault is skillscope's").stdout, "A fault in skillscope")
-	if !strings.Contains(report, "bytes sent") || regexp.MustCompile("deploy|Launch|"+w.dir).MatchString(report) {
+	if !strings.Contains(report, "bytes sent") || regexp.MustCompile("deploy|Launch|"+regexp.QuoteMeta(w.dir)).MatchString(report) {
 		t.Errorf("the report is %q", report)
 	}
 	if got := w.run("prompt").stdout; got != plain {
@@ -333,6 +333,7 @@ func TestThePreviewAgainstTheLog(t *testing.T) {
 }
 
 func TestALinkMadeSinceTheLogIsTheCause(t *testing.T) {
+	fixture.NeedsLinks(t)
 	w := withLogs(t, ".claude/skills")
 	w.claude("one", strings.Replace(claudeListing, "- deploy: Ship a release.\n", "", 1))
 	fixture.Must(t, os.Rename(w.dir+"/.claude/skills/deploy", w.dir+"/deploy"))
@@ -414,7 +415,7 @@ func TestUsageOfOpenCode(t *testing.T) {
 	file := w.env["HOME"] + "/.local/share/opencode/opencode.db"
 	database := must(sql.Open("sqlite", file))
 	defer database.Close()
-	must(database.Exec(strings.NewReplacer("DIR", w.dir, "NOW", fmt.Sprint(w.at.UnixMilli())).Replace(`PRAGMA journal_mode = WAL;
+	must(database.Exec(strings.NewReplacer("DIR", filepath.ToSlash(w.dir), "NOW", fmt.Sprint(w.at.UnixMilli())).Replace(`PRAGMA journal_mode = WAL;
 		CREATE TABLE session (id, parent_id, directory, version, time_created, time_updated);
 		CREATE TABLE message (id, session_id, time_created, data); CREATE TABLE part (message_id, session_id, data);
 		INSERT INTO session VALUES ('a', NULL, 'DIR', '1.19.5', NOW, NOW), ('fork', NULL, 'DIR', '1.19.5', NOW, NOW);

@@ -7,6 +7,8 @@ import (
 	"strings"
 	"testing"
 	"time"
+
+	"github.com/skillscope/skillscope/loader/internal/agents/agenttest"
 )
 
 func TestPruningTakesOnlyOurOwnOldFolders(t *testing.T) {
@@ -32,6 +34,7 @@ func TestPruningTakesOnlyOurOwnOldFolders(t *testing.T) {
 }
 
 func TestAUseKeepsACloneFromBeingPruned(t *testing.T) {
+	agenttest.NeedsProgram(t, "sh")
 	cache := t.TempDir()
 	dir := filepath.Join(cache, "remote", strings.Repeat("a", 40))
 	script := `git init -q --bare "$0" && cd "$0" && git update-ref refs/cached $(git commit-tree -m x $(git mktree </dev/null))`

@@ -14,6 +14,7 @@ import (
 	"testing"
 
 	"github.com/skillscope/skillscope/loader"
+	"github.com/skillscope/skillscope/loader/internal/agents/agenttest"
 	"github.com/skillscope/skillscope/loader/internal/storage"
 )
 
@@ -90,6 +91,7 @@ func expect(t *testing.T, what string, got any, want string) {
 }
 
 func TestFetchTakesTheRefThatIsPinned(t *testing.T) {
+	agenttest.NeedsProgram(t, "sh")
 	origin := repository(t, "mkdir s; echo first > s/SKILL.md")
 	first := shell(t, origin, `git tag both; git branch feature/x; git rev-parse HEAD
 		echo second > s/SKILL.md; git commit -qam second; git branch both`)
@@ -139,6 +141,7 @@ func TestFetchRefusesWhatIsNoAddress(t *testing.T) {
 }
 
 func TestFetchReadsARepositoryWithLongIDs(t *testing.T) {
+	agenttest.NeedsProgram(t, "sh")
 	origin := repository(t, "rm -rf .git; git init -qb main --object-format=sha256; echo 1 > a")
 	commit, err := Fetch(t.Context(), Remote{URL: "file://" + filepath.ToSlash(origin), CacheDir: t.TempDir()})
 	if err != nil {
@@ -149,6 +152,7 @@ func TestFetchReadsARepositoryWithLongIDs(t *testing.T) {
 }
 
 func TestATreeServesOnlyPlainNames(t *testing.T) {
+	agenttest.NeedsProgram(t, "sh")
 	dir := repository(t, "echo 1 > a")
 	blob, _ := hex.DecodeString(shell(t, dir, "git rev-parse HEAD:a"))
 	treeOf := func(data string) *Commit {
@@ -181,6 +185,7 @@ func TestATreeServesOnlyPlainNames(t *testing.T) {
 }
 
 func TestChangesAndTheCheckoutAsItWas(t *testing.T) {
+	agenttest.NeedsProgram(t, "sh")
 	const module = `(git init -q $m; cd $m; echo 1 > f; git add f; git commit -qm first)`
 	dir := repository(t, `mkdir a same sparse; for f in a/edited a/gone a/assumed a/kept same/f sparse/f sparse/here; do echo 1 > $f; done
 		ln -s same/f link; printf 'ignored\nmine.local.json\n' > .gitignore
@@ -225,6 +230,7 @@ func TestChangesAndTheCheckoutAsItWas(t *testing.T) {
 }
 
 func TestWhatGoesToGitAndComesBack(t *testing.T) {
+	agenttest.SkipOnWindows(t, "it expects the paths of a POSIX system")
 	for _, ref := range []string{"", "-a", "a\nb"} {
 		expect(t, "a ref", checkRef(ref), fmt.Sprintf("%q is not a git ref", ref))
 	}

@@ -90,6 +90,7 @@ func TestOnlyAmazonsOwnHostMovesWithTheRegion(t *testing.T) {
 }
 
 func TestTheEnvironmentInFull(t *testing.T) {
+	agenttest.SkipOnWindows(t, "it expects the paths of a POSIX system")
 	agenttest.Cases(t, "testdata/environment.cases", func(t *testing.T, c agenttest.Case) []string {
 		c.Machine["$HOME"] = c.OnDisk(t)
 		config, err := FromEnvironment(func(name string) string { return c.Machine["$"+name] })

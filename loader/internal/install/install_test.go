@@ -11,6 +11,7 @@ import (
 
 // A case finds an agent's installs from /work, or opens the path in "open". With "prose" it reads the wording in /i.
 func TestInstallsInFull(t *testing.T) {
+	agenttest.SkipOnWindows(t, "it expects the paths of a POSIX system")
 	agenttest.Cases(t, "testdata/install.cases", func(t *testing.T, c agenttest.Case) []string {
 		known, err := loader.ParseAgent(c.Agent)
 		if err != nil {

@@ -9,6 +9,7 @@ import (
 )
 
 func TestEveryRuleInFull(t *testing.T) {
+	agenttest.SkipOnWindows(t, "it expects the commands of a POSIX shell")
 	// The commands report these two, from what they find outside the sources.
 	seen := map[rules.Rule]bool{rules.Uncovered: true, rules.NotShared: true}
 	agenttest.Cases(t, "testdata/rules.cases", func(t *testing.T, c agenttest.Case) []string {

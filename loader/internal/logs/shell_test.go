@@ -1,11 +1,15 @@
 package logs
 
 import (
+	"runtime"
 	"slices"
 	"testing"
 )
 
 func TestOnlyACommandThatPrintsASkillReadsIt(t *testing.T) {
+	if runtime.GOOS == "windows" {
+		t.Skip("not on Windows, since it expects the paths of a POSIX system")
+	}
 	for command, want := range map[string][]string{
 		`cat a/SKILL.md b/SKILL.md`:                            {"a/SKILL.md", "b/SKILL.md"},
 		`bash -lc "git status; cat a/SKILL.md"`:                {"a/SKILL.md"},

@@ -7,5 +7,6 @@ import (
 )
 
 func TestWhatIsFoundAndWhatIsPassedOver(t *testing.T) {
+	agenttest.SkipOnWindows(t, "it expects the paths of a POSIX system")
 	agenttest.Cases(t, "testdata/walk.cases", agenttest.Describe)
 }

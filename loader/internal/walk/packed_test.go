@@ -10,6 +10,7 @@ import (
 )
 
 func TestASkillThatLiesInASourceAsAnArchive(t *testing.T) {
+	agenttest.SkipOnWindows(t, "it expects the commands of a POSIX shell")
 	const packed = `the skill "%s" is packed in an archive, which the agent does not open. `
 	for _, c := range []struct{ file, entry, option, want string }{
 		{"a.zip", "zip/SKILL.md", "", fmt.Sprintf(packed, "zip") + "Unpack it:\nunzip /s/a.zip -d /s"},

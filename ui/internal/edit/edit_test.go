@@ -20,6 +20,7 @@ func TestAPrivateFileIsPrivateThoughItWasThere(t *testing.T) {
 }
 
 func TestNothingIsReplacedOrWrittenThroughALink(t *testing.T) {
+	fixture.NeedsLinks(t)
 	dir := fixture.Dir(t, map[string]string{"file": "mine", "far/.keep": ""})
 	fixture.Must(t, os.Symlink("far", dir+"/near"))
 	for _, change := range []Change{
@@ -49,6 +50,7 @@ func TestUndoGivesADeletedFileItsModeBack(t *testing.T) {
 }
 
 func TestAnAtomicChangeNeverShowsHalfAFile(t *testing.T) {
+	fixture.SkipOnWindows(t, "a file that is open cannot be replaced there")
 	dir := fixture.Dir(t, map[string]string{"settings.json": "old"})
 	file := dir + "/settings.json"
 	fixture.Must(t, os.Chmod(file, 0o640))

@@ -82,6 +82,7 @@ func TestTheDefaultAgentIsTheProjects(t *testing.T) {
 }
 
 func TestExactNeedsTheRightInstall(t *testing.T) {
+	fixture.SkipOnWindows(t, "it expects the paths of a POSIX system")
 	const source = "SKILLS_SYSTEM_PROMPT = \"\"\"{skills_locations} {skills_list}\"\"\"\n" +
 		"  return f\"({' or '.join(paths)})\"\n"
 	files := map[string]string{}

@@ -45,6 +45,7 @@ func sourcePaths(setup *Setup) (paths []string) {
 }
 
 func TestFlagsBeatTheProjectAndThatTheUser(t *testing.T) {
+	fixture.SkipOnWindows(t, "it expects the paths of a POSIX system")
 	top := fixture.Dir(t, files{
 		"home/.config/skillscope/config.yaml": "version: 1\ntheme: dracula\nbudget: 1\nagent: spec\ndisable: [bom]",
 		".skillscope.yaml":                    "version: 1\nbudget: 2\nagent: gemini\nsources: [lib]",
@@ -111,6 +112,7 @@ func TestGuessedSources(t *testing.T) {
 }
 
 func TestConsultedHasWhatCouldChangeTheSetup(t *testing.T) {
+	fixture.SkipOnWindows(t, "it expects the paths of a POSIX system")
 	top := fixture.Dir(t, files{".skillscope.yaml": "version: 1", "work/system.txt": "Mine."})
 	consulted := openIn(t, top, config.Options{System: "system.txt"}).Consulted()
 	for _, path := range []string{
@@ -127,6 +129,7 @@ func TestConsultedHasWhatCouldChangeTheSetup(t *testing.T) {
 }
 
 func TestPathsForPeopleEditorsAndCI(t *testing.T) {
+	fixture.SkipOnWindows(t, "it expects the paths of a POSIX system")
 	top := fixture.Dir(t, files{".git/HEAD": "", "work/lib/a/SKILL.md": ""})
 	setup := openIn(t, top, config.Options{Root: "lib"})
 	const path = "/a/SKILL.md"
@@ -138,6 +141,7 @@ func TestPathsForPeopleEditorsAndCI(t *testing.T) {
 }
 
 func TestCommandLine(t *testing.T) {
+	fixture.SkipOnWindows(t, "it expects the commands of a POSIX shell")
 	options := config.Options{Agent: "spec", Sources: []string{"-a", "Our team=it's"}}
 	got := openIn(t, fixture.Dir(t, nil), options).CommandLine([]int{1, 0})
 	if want := `skillscope --agent spec -- 'Our team=it'\''s' -a`; got != want {

@@ -2,6 +2,7 @@
 package agenttest
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 	"maps"
@@ -35,6 +36,9 @@ func (m Machine) Load(t *testing.T, agent string) *loader.Snapshot {
 // Want checks the name and outcome of each copy, and then the rule of each finding that is about none.
 func (m Machine) Want(t *testing.T, agent, want string) {
 	t.Helper()
+	if !m.canBeBuilt(t) {
+		return
+	}
 	var words []string
 	snapshot := m.Load(t, agent)
 	for i := range snapshot.Copies {
@@ -53,6 +57,9 @@ func (m Machine) Want(t *testing.T, agent, want string) {
 // WantSubagents checks, for each sub-agent, the skills that it is listed and with a "+" those that it starts with.
 func (m Machine) WantSubagents(t *testing.T, agent, want string) {
 	t.Helper()
+	if !m.canBeBuilt(t) {
+		return
+	}
 	var all []string
 	snapshot := m.Load(t, agent)
 	for _, subagent := range snapshot.Subagents() {
@@ -126,38 +133,59 @@ func (m Machine) OnDisk(t *testing.T) string {
 
 func (m Machine) load(t *testing.T, name, home, dir string) *loader.Snapshot {
 	t.Helper()
-	top := m.OnDisk(t)
+	drive := filepath.VolumeName(t.TempDir())
+	if drive != "" {
+		m = m.onDrive(drive)
+	}
+	top := filepath.ToSlash(m.OnDisk(t))
 	must(t, os.MkdirAll(top+dir, 0o755))
+	dir, home = filepath.FromSlash(drive+dir), filepath.FromSlash(drive+home)
 	disk, err := backend.Disk(top)
 	must(t, err)
 	agent, err := loader.ParseAgent(name)
 	must(t, err)
-	files := chroot{disk, top}
+	files := chroot{disk, top, drive}
 	plan := agent.Discover(t.Context(), files, loader.Environment{
 		Dir: dir, Home: home, System: m["$OS"], Getenv: func(name string) string { return m["$"+name] },
 	})
 	return loader.Load(t.Context(), loader.Library{Backend: files, Agent: agent, Plan: plan, Sources: plan.Sources})
 }
 
+// onDrive puts a drive before the paths in settings and variables, since none is absolute on Windows without one.
+func (m Machine) onDrive(drive string) Machine {
+	placed := Machine{}
+	for name, content := range m {
+		if name[0] == '$' && strings.HasPrefix(content, "/") {
+			content = drive + content
+		}
+		placed[name] = strings.NewReplacer(`"/`, `"`+drive+"/", "'/", "'"+drive+"/").Replace(content)
+	}
+	return placed
+}
+
 // chroot shows a folder as the whole disk, so that paths are as long as they were when a listing was recorded.
 type chroot struct {
 	disk loader.Backend
 	top  string
+	// drive starts each path on Windows.
+	drive string
 }
 
 func (c chroot) inside(path string) string {
-	if path == c.top {
-		return "/"
+	if rest, ok := strings.CutPrefix(path, c.top); ok {
+		return c.drive + cmp.Or(rest, "/")
 	}
-	return strings.TrimPrefix(path, c.top)
+	return path
 }
+
+func (c chroot) outside(path string) string { return c.top + strings.TrimPrefix(path, c.drive) }
 
 func (c chroot) Locate(path string) loader.Location {
 	return loader.Location{Host: path, RealPaths: true}
 }
 
 func (c chroot) List(ctx context.Context, dir string) (loader.Dir, error) {
-	listed, err := c.disk.List(ctx, c.top+dir)
+	listed, err := c.disk.List(ctx, c.outside(dir))
 	listed.Path, listed.Real = c.inside(listed.Path), c.inside(listed.Real)
 	for _, entry := range listed.Entries {
 		if entry.Link != nil {
@@ -168,7 +196,7 @@ func (c chroot) List(ctx context.Context, dir string) (loader.Dir, error) {
 }
 
 func (c chroot) Open(ctx context.Context, path string) (loader.File, error) {
-	file, err := c.disk.Open(ctx, c.top+path)
+	file, err := c.disk.Open(ctx, c.outside(path))
 	file.Target = c.inside(file.Target)
 	return file, err
 }

@@ -29,6 +29,7 @@ func TestPlugins(t *testing.T) {
 }
 
 func TestWhatTheModelIsToldOfASource(t *testing.T) {
+	agenttest.NeedsLinks(t)
 	const source = "/work/.agents/skills"
 	for want, machine := range map[string]agenttest.Machine{
 		"not_a_directory":          {source: "a file"},

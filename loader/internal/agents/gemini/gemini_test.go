@@ -25,7 +25,7 @@ func TestSettings(t *testing.T) {
 		{"pdf:listed", trust, `{}`, "$GEMINI_CLI_TRUST_WORKSPACE", "true"},
 		{"pdf:hidden", "$GEMINI_CLI_TRUST_WORKSPACE", "false"},
 		{"pdf:listed", trust, `{"/alias":"TRUST_FOLDER"}`, "/alias", "-> /work"},
-		{"pdf:hidden", trust, `{"/WORK":"TRUST_FOLDER"}`},
+		{"pdf:hidden", trust, `{"/WORK":"TRUST_FOLDER"}`, "$OS", "linux"},
 		{"pdf:listed", trust, `{"/WORK":"TRUST_FOLDER"}`, "$OS", "darwin"},
 		{"own:listed pdf:hidden", trust, `{}`, project, off, "/home/.gemini/skills/own/SKILL.md", agenttest.Skill("own", "x")},
 		{"pdf:listed crashes-agent", user, "\ufeff{}"},
