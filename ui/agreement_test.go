@@ -76,6 +76,7 @@ func isolate(t *testing.T, home string) {
 }
 
 func TestEveryCommandAndScreenGivesOneAnswer(t *testing.T) {
+	fixture.NeedsProgram(t, "git")
 	seen := map[string]int{}
 	for seed := range uint64(40) {
 		t.Run(fmt.Sprint(seed), func(t *testing.T) {

@@ -1,7 +1,9 @@
 package usage_test
 
 import (
+	"path/filepath"
 	"runtime"
+	"strings"
 	"testing"
 
 	"github.com/skillscope/skillscope/loader/internal/agents/agenttest"
@@ -10,6 +12,7 @@ import (
 
 func TestAPathInALogCountsInEverySpellingThatTheSystemTakes(t *testing.T) {
 	snapshot := agenttest.Machine{"/work/.claude/skills/Forms/SKILL.md": agenttest.Skill("Forms", "Fills forms.")}.Load(t, "claude")
+	drive := filepath.VolumeName(snapshot.Copies[0].Path) // the made-up machine has one on Windows
 	for words, want := range map[string]map[string]int{
 		"reads:/work/.claude/skills/Forms/SKILL.md":                       {"linux": 1, "darwin": 1, "windows": 1},
 		"reads:/Work/.claude/skills/forms/SKILL.md":                       {"darwin": 1, "windows": 1},
@@ -22,8 +25,9 @@ func TestAPathInALogCountsInEverySpellingThatTheSystemTakes(t *testing.T) {
 			if runtime.GOOS == "windows" && system != "windows" {
 				continue // there a backslash is a slash, whatever the system of the logs
 			}
-			scope := usage.Scope{Folders: []string{"/work", "/Tree", "C:/Copy"}, System: system, Since: day(10), Now: day(30)}
-			tally := usage.Of(snapshot.Agent, scope, []*usage.Log{newLog("a", words)}).Tally(snapshot)
+			scope := usage.Scope{Folders: []string{drive + "/work", drive + "/Tree", "C:/Copy"}, System: system, Since: day(10), Now: day(30)}
+			log := newLog("a", strings.ReplaceAll("dir:/work "+words, ":/", ":"+drive+"/"))
+			tally := usage.Of(snapshot.Agent, scope, []*usage.Log{log}).Tally(snapshot)
 			if got := tally.Of("Forms").Uses(); got != want[system] {
 				t.Errorf("on %s, %s is %d uses, want %d", system, words, got, want[system])
 			}

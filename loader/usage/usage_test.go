@@ -152,7 +152,7 @@ func TestLogsInADatabase(t *testing.T) {
 		if strings.Contains(statement, "FROM part") {
 			rows = [][]string{
 				{"a", at, "skill", "1", `{"name":"pdf"}`}, {"a", at, "skill", "2", "{"},
-				{"a", at, "", "", "Base directory for this skill: /work/.opencode/skills/pdf\nMore."},
+				{"a", at, "", "", "Base directory for this skill: " + snapshot.Copies[0].Dir() + "\nMore."},
 			}
 			if !strings.Contains(statement, "IN ('a','b')") {
 				t.Errorf("the parts of another project are asked for: %s", statement)
