@@ -67,6 +67,9 @@ func TestScreensMatchTheirGoldenFiles(t *testing.T) {
 		for _, size := range [][2]int{{80, 24}, {140, 40}} {
 			name := fmt.Sprintf("%s-%dx%d", screen.name, size[0], size[1])
 			t.Run(name, func(t *testing.T) {
+				if strings.HasPrefix(screen.name, "agents") && size[0] == 140 {
+					fixture.SkipOnWindows(t, "Codex's tokens there include a path of the machine")
+				}
 				got := screen.open(t, size[0], size[1]).keys(screen.keys).text()
 				matchGolden(t, filepath.Join("testdata", name+".golden"), got+"\n")
 			})
