@@ -31,7 +31,7 @@ func generateProject(random *rand.Rand) (files map[string]string, names []string
 			text := fixture.Skill(name, "Handles "+name+" files. Use when asked about "+name+".")
 			files[folder+"/"+name+"/"+pick("SKILL.md", "SKILL.md", "SKILL.md", "SKILL.md", "skill.md")] = pick(
 				text, text, text, "\n"+text, "# Title\n"+text, "\ufeff"+text, fixture.Skill(name, "Use when: it is "+name),
-				strings.Replace(text, "description", "descripton", 1))
+				strings.Replace(text, "description", "desription", 1))
 			names = append(names, name)
 		}
 	}

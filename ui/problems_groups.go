@@ -166,7 +166,7 @@ func countProblems(groups []ruleGroup) (n int) {
 func failuresOf(problems *project.Problems) []string {
 	failures := report.Failures(problems)
 	isReported := func(p check.Problem) bool { return p.Rule == rules.SourceUnreadable }
-	if problems.Incomplete != nil && !slices.ContainsFunc(problems.Verdict.Problems, isReported) {
+	if problems.Incomplete != nil && !slices.ContainsFunc(problems.Problems, isReported) {
 		failures = append(failures, problems.Incomplete.Error())
 	}
 	return failures

@@ -52,7 +52,9 @@ func TestReportsInFull(t *testing.T) {
 
 func TestThePartOfAFile(t *testing.T) {
 	for name, want := range map[string]string{
-		"a.py": "code code false", "tests/a.py": "code tests false", "LICENSE": "code code true",
+		"a.py": "code code false", "tests/a.py": "tests tests false", "examples/a.py": "code tests false", "x/test_a.py": "tests tests false",
+		"evals-b/c/a.c": "tests tests false", "a.test.js": "tests tests false", "latest/contest.py": "code code false",
+		"LICENSE":  "code code true",
 		"Makefile": "code code false", "license.py": "code code false", "a.md": "instructions instructions true",
 		"docs/a.md": "instructions documentation true", "agents/readme.md": "instructions instructions true",
 		"commands/install.md": "instructions instructions true",

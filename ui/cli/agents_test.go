@@ -37,7 +37,7 @@ func TestAgentsCommand(t *testing.T) {
 
 func TestWhyFitsTheAgent(t *testing.T) {
 	s := twoAgents(t)
-	s.run("why pdf --agent claude").want(0, "comes from User Claude/pdf", "order is fixed", "!put the source")
+	s.run("why pdf --agent claude").want(0, "comes from personal/pdf", "order is fixed", "!put the source")
 	s.run("why ship --agent claude").want(0, `(?s)^.{0,200}disable-model-invocation.*SKILL.md:4`, "!files are fine")
 	s.run("why zip --agent claude").want(0,
 		"files are fine for Claude Code.*fits the budget")

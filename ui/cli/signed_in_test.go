@@ -63,7 +63,7 @@ func TestWhatKeepsAnAccountsSkillsOut(t *testing.T) {
 		"CLAUDE_CODE_USE_BEDROCK is set": {variable: "CLAUDE_CODE_USE_BEDROCK"},
 		"apiKeyHelper is set":            {file: "home/.claude/settings.json", settings: `{"apiKeyHelper":"key.sh"}`},
 		"syncClaudeAiSkills is false":    {file: "work/.claude/settings.local.json", settings: `{"syncClaudeAiSkills":false}`},
-		"comes from Account/sheets":      {file: "work/.claude/settings.json", settings: `{"syncClaudeAiSkills":false}`},
+		"comes from account/sheets":      {file: "work/.claude/settings.json", settings: `{"syncClaudeAiSkills":false}`},
 	} {
 		w := signedIn(t)
 		w.env[c.variable] = "1"

@@ -10,8 +10,11 @@ import (
 
 func TestEveryRuleInFull(t *testing.T) {
 	agenttest.SkipOnWindows(t, "it expects the commands of a POSIX shell")
-	// The commands report these two, from what they find outside the sources.
-	seen := map[rules.Rule]bool{rules.Uncovered: true, rules.NotShared: true}
+	// These need a project, a marketplace or a zip, and are tested with the commands.
+	seen := map[rules.Rule]bool{
+		rules.Uncovered: true, rules.NotShared: true, rules.OutdatedPlugin: true, rules.LostOnInstall: true,
+		rules.UploadRefused: true,
+	}
 	agenttest.Cases(t, "testdata/rules.cases", func(t *testing.T, c agenttest.Case) []string {
 		lines := agenttest.Describe(t, c)
 		for _, line := range lines {

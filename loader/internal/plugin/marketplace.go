@@ -121,7 +121,7 @@ func (k Kind) offered(host *agent.Host, root string) (plugins []*Plugin) {
 	}
 	isOffered := slices.ContainsFunc(market.Entries, func(e Entry) bool { return e.AtTop })
 	if own := k.Open(host, root, filepath.Base(root)); !isOffered && own.isDeclared() {
-		own.marketplace = root
+		own.marketplace = cmp.Or(host.RepositoryRoot(), root) // that may offer it, from a folder above
 		plugins = append(plugins, own)
 	}
 	return plugins

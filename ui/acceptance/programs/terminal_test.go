@@ -62,7 +62,7 @@ func (s session) interact(command []string, recorder *recorder) (outcome, error)
 		for _, keys := range step.Keys {
 			time.Sleep(pause)
 			if _, err := terminal.WriteString(keys); err != nil {
-				return outcome{Status: 1, Stderr: "the program has ended:\n" + shown()}, nil //nolint:nilerr // as above
+				return outcome{Status: 1, Stderr: "the program has ended:\n" + shown()}, nil
 			}
 		}
 		holdsCue := func(r request) bool { return strings.Contains(r.Body, step.Sends) }

@@ -64,10 +64,16 @@ func NewReview(changes []compare.Change) *Review {
 		hazard Hazard
 		owner  string
 	}
-	places := map[key]int{}
+	places, declaresNew := map[key]int{}, map[string]bool{}
+	for _, change := range changes {
+		if change.Fact == inventory.Hook || change.Fact == inventory.Server {
+			declaresNew[change.FilePath()] = true
+		}
+	}
 	for _, change := range changes {
 		hazard, isRisk := r.weigh(change)
-		if !isRisk {
+		// The row of a new hook or server names its file already.
+		if !isRisk || change.Kind != compare.Capability && declaresNew[change.FilePath()] {
 			continue
 		}
 		its := key{hazard, cmp.Or(change.Within.Path, change.Path)}

@@ -66,8 +66,8 @@ const staleFix = "Start a new thread, or delete skills_metadata from this one's 
 // OnlyInUpdate explains a skill that the installed plugin lacks, and its marketplace's copy has.
 func (w Writer) OnlyInUpdate(name string, update *updates.Update) []string {
 	return append([]string{w.Bad.Render("✗ ") + text.Hang + w.Strong.Render(Name(name)) +
-		" is only in the marketplace's copy of the plugin " + Name(update.ID) + "; the installed one " +
-		text.Line(update.Difference())}, w.fix(update.Fix())...)
+		" is only in the marketplace's copy of the plugin " + Name(update.ID) + ", and not in the installed one"},
+		w.fix(update.Fix())...)
 }
 
 // LockedAndAbsent explains a skill that only a lock file has.

@@ -11,8 +11,7 @@ import (
 )
 
 // trySandbox runs a sandbox around a program that does nothing. The sandbox refuses a profile that it cannot read, and
-// any
-// profile inside another sandbox, with an exit status that could not be told from one of the user's command.
+// any profile inside another sandbox, with an exit status that could not be told from one of the user's command.
 func trySandbox(ctx context.Context, args []string) error {
 	output, err := exec.CommandContext(ctx, args[0], args[1:]...).CombinedOutput()
 	switch said := strings.TrimSpace(string(output)); {
