@@ -77,7 +77,7 @@ func (c *comparison) placeInPlugins(releases map[string]Release) {
 			if release, isPlugin := releases[dir]; isPlugin {
 				c.changes[i].Within = release
 				if name := strings.TrimPrefix(change.FilePath(), dir+"/"); change.isShipped(name) {
-					shipped[release] = cmp.Or(shipped[release], name)
+					shipped[release] = min(cmp.Or(shipped[release], name), name)
 				}
 				break
 			}

@@ -92,7 +92,7 @@ func TestTheCommentFitsAndKeepsScriptsBeforeProse(t *testing.T) {
 		"plugins/pack/hooks/more.json": `{"hooks":{"Stop":[{"command":"a | b <img src=x>"}]}}`})
 	comment := s.cd("plugins/pack").run("diff --against git:main --format markdown").want(0,
 		"\\| \\*\\*runs unasked\\*\\* \\| `new hook Stop: a \\\\\\| b <img src=x>` \\| `plugins/pack/hooks/more.json:1` \\|",
-		"\\| host \\| `last.example` \\| `plugins/pack/skills/ship/z.sh:2001`", `\+curl https://last.example`,
+		"\\| hosts in code \\| `last.example` \\| `plugins/pack/skills/ship/z.sh:2001`", `\+curl https://last.example`,
 		"<summary><code>pack:a1</code>: 1 change", "Cut short to fit").stdout
 	if len(comment) > 65_536 || strings.Contains(comment, s.dir) || strings.Count(comment, "<details>") != strings.Count(comment, "\n</details>") {
 		t.Errorf("%d bytes: %.2000s", len(comment), comment)
