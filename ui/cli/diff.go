@@ -14,6 +14,7 @@ import (
 	"github.com/skillscope/skillscope/loader"
 	"github.com/skillscope/skillscope/loader/compare"
 	"github.com/skillscope/skillscope/loader/hostpath"
+	"github.com/skillscope/skillscope/loader/inventory"
 	"github.com/skillscope/skillscope/ui/internal/agentlog"
 	"github.com/skillscope/skillscope/ui/internal/diff"
 	"github.com/skillscope/skillscope/ui/internal/project"
@@ -226,4 +227,32 @@ func setupName(setup *project.Setup, all []*project.Setup) string {
 		name = strings.TrimSpace(setup.Choice.Name + " " + name)
 	}
 	return name
+}
+
+// byFile has each change to a file once. Where several set-ups were compared, one may take a file for a skill's, another
+// for a plugin's, and each may have its own name for the skill and its own path to the plugin.
+func (d *deploy) byFile() (changes []compare.Change) {
+	if len(d.profiles) == 1 {
+		return d.changes
+	}
+	type identity struct{ kind, file, before, after string }
+	inSkill, seen, releases := map[string]bool{}, map[identity]bool{}, map[string]compare.Release{}
+	for _, change := range d.changes {
+		inSkill[d.files[change.FilePath()]] = inSkill[d.files[change.FilePath()]] || !change.OfPlugin
+	}
+	for _, change := range d.changes {
+		file := d.files[change.FilePath()]
+		its := identity{string(change.Kind), file, change.Before, change.After}
+		if change.OfPlugin && change.File == "" {
+			its.file = change.Name
+		}
+		if change.Path != "" && (seen[its] || change.OfPlugin && inSkill[file] && change.Part != inventory.RunsUnasked) {
+			continue
+		}
+		seen[its] = true
+		releases[change.Within.Name] = cmp.Or(releases[change.Within.Name], change.Within)
+		change.Within = releases[change.Within.Name]
+		changes = append(changes, change)
+	}
+	return changes
 }

@@ -77,7 +77,7 @@ func (a *app) diffText(d *deploy) {
 		return
 	}
 	a.print(w.Strong.Render(headline) + w.Muted.Render(" · ") + d.cost() + caveat)
-	a.print(w.Review(diff.NewReview(d.changes))...)
+	a.print(w.Review(diff.NewReview(d.byFile()))...)
 	if d.updates != nil {
 		a.print(w.Heading("To take them")...)
 	}

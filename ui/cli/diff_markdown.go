@@ -39,6 +39,7 @@ type patch struct {
 
 // diffMarkdown writes a comment for a pull request. All skill text is in code spans, fences or escaped HTML.
 func (a *app) diffMarkdown(d *deploy) {
+	d.changes = d.byFile()
 	head := fmt.Sprintf("### %sSkills: %s against %s\n\n", d.mark(), d.verdict(), d.span(d.against))
 	head += strings.Join(append(d.tally(), d.markdownCost()), " · ") + "\n"
 	if len(d.uncompared) > 0 {
@@ -86,11 +87,18 @@ func (d *deploy) tally() (parts []string) {
 	return parts
 }
 
+// markdownCost names only the set-ups whose prompt changes, where there are several.
 func (d *deploy) markdownCost() string {
-	if len(d.profiles) > 1 {
-		return codeSpan(d.cost())
+	if len(d.profiles) == 1 {
+		return d.cost()
 	}
-	return d.cost()
+	var parts []string
+	for _, p := range d.profiles {
+		if count := p.tokens(); p.Unified != "" {
+			parts = append(parts, codeSpan(p.name)+" "+report.TokenChange(count.Before, count.After))
+		}
+	}
+	return cmp.Or(strings.Join(parts, " · "), "No prompt changes.")
 }
 
 // review is the summary, as two tables.

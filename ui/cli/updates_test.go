@@ -196,7 +196,9 @@ func TestAReviewOfOneScreen(t *testing.T) {
 		"evals/one/fixture/a.c": "int a;\n",
 	})
 	risks.Args = append(risks.Args, "diff --against git:HEAD")
-	checkTranscripts(t, risks, many,
+	agents := own("one plugin for several agents", files{"skills/pdf/fill.py": "print(2)\n", "skills/pdf/new.sh": "true\n"})
+	agents.Skills, agents.Config = agents.Skills+" .claude/skills/own", "agents: [claude, codex]"
+	checkTranscripts(t, risks, many, agents,
 		own("a script under the same version", files{"skills/pdf/fill.py": "print(2)\n"}),
 		own("only what nobody installs", files{"README.md": "Hello.\n", "tests/a.py": "1\n", ".github/ci.yml": "on: push\n"}))
 }
