@@ -8,15 +8,10 @@ import (
 // openActions lists what can be done here and now, from the key table. Typing narrows the list.
 func (m *model) openActions() {
 	var all []choice
-	live := m.liveKeys()
-	// What acts on the selection comes first, and what only moves comes last.
-	order := []topic{mending, ordering, exporting, viewing, searching, choosing, controlling, opening, moving}
-	slices.SortStableFunc(live, func(a, b binding) int {
-		return slices.Index(order, a.topic) - slices.Index(order, b.topic)
-	})
+	live := m.keysBySelection()
 	for _, b := range live {
 		switch {
-		case b.label == actionsKey || b.label == "esc":
+		case b.label == actionsKey, b.label == "esc", b.label == "tab" && b.hint == "":
 		case b.topic != moving:
 			all = append(all, choice{label: b.label, detail: b.help, pick: func() { b.do(0) }})
 		case b.keys[0] == "1":
@@ -39,3 +34,11 @@ func (m *model) openActions() {
 }
 
 const actionsKey = ":"
+
+// keysBySelection are the live keys, starting with those that act on the selection. Those that only move come last.
+func (m *model) keysBySelection() []binding {
+	order := []topic{opening, mending, ordering, searching, viewing, exporting, choosing, controlling, moving}
+	return slices.SortedStableFunc(slices.Values(m.liveKeys()), func(a, b binding) int {
+		return slices.Index(order, a.topic) - slices.Index(order, b.topic)
+	})
+}

@@ -19,7 +19,9 @@ type agentsScreen struct {
 	from      *prepared
 	surveying lane.Lane
 
-	everyAgent, disagreeing, ofProfiles bool
+	// chosen is 0 until the user picks the columns.
+	chosen      agentColumns
+	disagreeing bool
 	// view trails wanted while it is filtered.
 	view      agentsView
 	wanted    agentsFilter
@@ -31,6 +33,41 @@ type agentsScreen struct {
 	explained  explainedRow
 	explaining lane.Lane
 	pager      widget.Pager
+}
+
+// agentColumns is what the table has across.
+type agentColumns int
+
+const (
+	ofProject agentColumns = iota + 1
+	ofAllAgents
+	ofProfiles
+)
+
+func (c agentColumns) String() string {
+	return [...]string{ofProject: "the project's", ofAllAgents: "all agents", ofProfiles: "profiles"}[c]
+}
+
+// columns are the user's choice, or else those that have something to compare.
+func (s *agentsScreen) columns() agentColumns {
+	setup := s.lib.setup
+	switch hasProfiles := setup.Profiles() != nil; {
+	case s.chosen != 0 && (s.chosen != ofProfiles || hasProfiles):
+		return s.chosen
+	case setup.Settings.Agents == nil && !setup.Choice.Project.IsPicked:
+		return ofAllAgents // nothing points to any agent, so none is more the project's than another
+	case len(setup.Choice.Project.Names) == 1 && hasProfiles:
+		return ofProfiles
+	}
+	return ofProject
+}
+
+func (s *agentsScreen) nextColumns() agentColumns {
+	next := s.columns()%ofProfiles + 1
+	if next == ofProfiles && s.lib.setup.Profiles() == nil {
+		return ofProject
+	}
+	return next
 }
 
 // agentsFilter is all that the rows and columns depend on.
@@ -69,31 +106,23 @@ func (s *agentsScreen) layout() []widget.Rect {
 	if s.focus == 1 {
 		return body.Stacked(max(body.Height/3, headLines+widget.FrameHeight+1))
 	}
-	return body.Stacked(body.Height - max(body.Height/3, 5))
+	return body.Stacked(min(body.Height-max(body.Height/3, 5), headLines+max(len(s.view.rows), 1)+widget.FrameHeight))
 }
 
 func (s *agentsScreen) keys() []binding {
 	return []binding{
 		s.searchKey(),
 		{
-			topic: viewing, keys: []string{"d"}, label: "d", hint: "disagreements",
-			help: "show only the skills on which the agents disagree, or all",
-			do:   func(int) { s.disagreeing = !s.disagreeing },
+			topic: searching, keys: []string{"d"}, label: "d", hint: "disagreements", help: differenceHelp,
+			do: func(int) { s.disagreeing = !s.disagreeing },
 		},
 		{
-			topic: viewing, keys: []string{"A"}, label: "A", hint: "all agents",
-			help: "show every agent, or only those that the project uses",
-			do:   func(int) { s.everyAgent, s.firstColumn = !s.everyAgent, 0 },
-		},
-		{
-			topic: viewing, keys: []string{"P"}, label: "P", hint: "profiles",
-			help: "show the profiles as columns, or the agents",
-			when: func() bool { return s.lib.setup.Profiles() != nil },
-			do:   func(int) { s.ofProfiles, s.from, s.firstColumn = !s.ofProfiles, nil, 0 },
+			topic: viewing, keys: []string{"v"}, label: "v", hint: s.nextColumns().String(), help: listHelp,
+			do: func(int) { s.chosen, s.from, s.firstColumn = s.nextColumns(), nil, 0 },
 		},
 		{
 			topic: viewing, keys: []string{"]", "["}, label: "[ ]", hint: "scroll",
-			help: "scroll the agents right, left",
+			help: viewHelp,
 			when: func() bool { return s.firstColumn > 0 || len(s.visibleColumns(s.width)) < len(s.view.columns) },
 			do:   byDirection(s.scrollColumns),
 		},
@@ -146,7 +175,7 @@ func (s *agentsScreen) refresh(inFront bool) {
 		s.from = shown
 		surveyor, counter, order := s.lib.surveyor, &s.lib.counter, s.lib.order.custom()
 		load := func(ctx context.Context) (*explain.Survey, error) { return surveyor.Agents(ctx, counter, order) }
-		if s.ofProfiles && s.lib.setup.Profiles() != nil {
+		if s.columns() == ofProfiles {
 			load = func(ctx context.Context) (*explain.Survey, error) { return surveyor.Profiles(ctx, counter) }
 		}
 		s.runner.Run(&s.surveying, func(ctx context.Context) func() {
@@ -160,9 +189,7 @@ func (s *agentsScreen) refresh(inFront bool) {
 			}
 		})
 	}
-	// Where nothing points to any agent, none is more the project's than another.
-	setup := s.lib.setup
-	everyAgent := s.everyAgent != (setup.Settings.Agents == nil && !setup.Choice.Project.IsPicked)
+	everyAgent := s.columns() == ofAllAgents
 	if wanted := (agentsFilter{s.survey, everyAgent, s.disagreeing, s.query.typed}); wanted != s.wanted &&
 		s.survey != nil {
 		s.wanted = wanted

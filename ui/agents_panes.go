@@ -19,7 +19,7 @@ import (
 const headLines = len(report.HeadLabels) + 1
 
 func (s *agentsScreen) nameWidth(width int) int {
-	return max(min(s.view.longestName, width/4, 40), len(report.HeadLabels[3])) + 2
+	return max(min(s.view.longestName, width/3, 56), len(report.HeadLabels[3])) + 2
 }
 
 // visibleColumns are those that fit a terminal of that width.
@@ -80,7 +80,8 @@ func (s *agentsScreen) drawTable(in widget.Size) (rows []string, note string) {
 	rows = append(rows, s.cursor.Window(len(view.rows), max(in.Height-headLines, 1), func(i int, selected bool) string {
 		row := view.rows[i]
 		cell := func(column int) string { return s.Cell(report.CellOf(row.Cells[column])) }
-		return s.row(line(s.highlight(report.Name(row.Name), []string{strings.ToLower(s.query.typed)}), cell), selected,
+		return s.row(line(s.highlight(fitName(report.Name(row.Name), nameWidth-2),
+			[]string{strings.ToLower(s.query.typed)}), cell), selected,
 			in.Width)
 	})...)
 	if len(view.rows) == 0 {
@@ -88,7 +89,7 @@ func (s *agentsScreen) drawTable(in widget.Size) (rows []string, note string) {
 	}
 	notes := []string{text.Number(view.disagreements) + " disagree", s.cursor.Position(len(view.rows))}
 	if hidden := len(view.columns) - len(columns); hidden > 0 {
-		notes = slices.Insert(notes, 0, "[ ] "+text.Count(hidden, "more agent"))
+		notes = slices.Insert(notes, 0, "[ ] "+text.Count(hidden, "more column"))
 	}
 	if s.surveying.Busy() {
 		notes = slices.Insert(notes, 0, "reading again…")
@@ -168,6 +169,10 @@ func (s *agentsScreen) causePane() widget.Pane {
 	}
 	return s.pager.Pane(s.Title.Render(report.Name(row.Name)), func(int) widget.Content {
 		var lines []string
+		if len(s.view.columns) == 1 {
+			lines = []string{s.Muted.Render("This screen shows where agents, or an agent's sub-agents, get different " +
+				"skills. This project has one agent; v shows what all the others would find here."), ""}
+		}
 		for _, group := range s.explained.groups {
 			lines = append(lines, s.CellCause(group.agents, group.outcome, group.Cause)...)
 		}

@@ -25,9 +25,9 @@ func TestTheAgentsScreenFollowsASetting(t *testing.T) {
 	setup := openAt(t, dir+"/work", dir, config.Options{})
 	d := drive(t, setup, 120, 30).keys("5").sees("claude +opencode", "!codex", "pdf +○ hidden +✓", "zip +✓", "1 disagree")
 	d.sees(`skillOverrides sets it to "off"`, "settings.json:1", "fix Delete")
-	d.keys("d").sees("!zip").keys("A").sees("codex", "never looks? there")
+	d.keys("d").sees("!zip").keys("v").sees("codex", "never looks? there")
 	fixture.Write(t, dir, map[string]string{"work/.claude/settings.json": "{}"})
-	d.keys("A").until(func() bool { return strings.Contains(d.text(), "agree on each skill") })
+	d.keys("v").until(func() bool { return strings.Contains(d.text(), "agree on each skill") })
 }
 
 func TestSwitchingAgentCountsEachChangedOutcome(t *testing.T) {
@@ -61,7 +61,7 @@ func TestThePickerHasARowForEachAgent(t *testing.T) {
 func TestWithNoSignOfAnyAgentAllAreShown(t *testing.T) {
 	d := demo(t, 40+20*len(loader.Agents()), 30).keys("5")
 	d.sees("Skill +" + strings.Join(loader.AgentNames(), " +") + " +│")
-	d.keys("A").sees("Skill +deepagents +│")
+	d.keys("v").sees("Skill +deepagents +│", "This project has one agent")
 }
 
 func TestTheDocsListEachAgent(t *testing.T) {

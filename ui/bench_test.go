@@ -20,6 +20,8 @@ func generated(b *testing.B, count int) *driver {
 	}
 	setup := openIn(b, b.TempDir(), config.Options{Demo: true, Sources: fixture.Layers()})
 	setup.Library.Backend = backend.NewMemory(maps.Collect(fixture.Library(count)))
+	// One source is a plugin's, so that the list is in groups.
+	setup.Library.Sources[0].PluginName, setup.Library.Sources[0].PluginRoot = "base", "/base"
 	defer runtime.GC()
 	return drive(b, setup, 160, 45)
 }
@@ -51,7 +53,10 @@ func BenchmarkKeyPress(b *testing.B) {
 	small, large := generated(b, 665), generated(b, 100_000)
 	cases := []struct{ name, before, key string }{
 		{"Skills", "1 h", "j"},
-		{"Mark", "1 h", "space"},
+		{"Fold", "1 h g", "enter"},
+		{"MarkGroup", "1 h g", "space"},
+		{"Flat", "1 h", "v"},
+		{"Mark", "1 h G", "space"},
 		{"MarkAll", "1 h", "*"},
 		{"Layers", "2 l", "j"},
 		{"Prompt", "3 h", "j"},

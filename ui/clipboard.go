@@ -20,15 +20,13 @@ func copyKey(action func()) binding {
 
 // copyPathKey is copyKey for a screen that can be about a file.
 func (s *session) copyPathKey(current func() fileLine) binding {
-	return copyKey(func() {
+	key := copyKey(func() {
 		file := current()
-		if file.path == "" {
-			s.remark("there is no path here to copy")
-			return
-		}
 		path := text.Line(cmp.Or(file.setup, s.lib.setup).Identify(file.path))
 		s.toClipboard(path, path)
 	})
+	key.when, key.why = func() bool { return current().path != "" }, "there is no path here to copy"
+	return key
 }
 
 func (s *session) toClipboard(content, what string) {

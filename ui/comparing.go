@@ -18,6 +18,8 @@ import (
 // comparison is the result of --against, for one load in one order. It must not be modified.
 type comparison struct {
 	*compare.Diff
+	// review is nil where no plugin changes, and nothing is new.
+	review *diff.Review
 	byName map[string][]compare.Change
 	// ofPlugins counts the changes that are in no skill, and unasked those to what runs unasked.
 	ofPlugins, unasked int
@@ -72,12 +74,12 @@ func newComparison(ctx context.Context, setup *project.Setup, now *loader.Snapsh
 	if err != nil {
 		return nil, err
 	}
-	diff, err := other.Diff(ctx, now)
+	changes, err := other.Diff(ctx, now)
 	if err != nil {
 		return nil, err
 	}
-	c := &comparison{Diff: diff, byName: map[string][]compare.Change{}, lines: text.Index(diff.Unified)}
-	for _, change := range diff.Changes {
+	c := &comparison{Diff: changes, byName: map[string][]compare.Change{}, lines: text.Index(changes.Unified)}
+	for _, change := range changes.Changes {
 		if change.OfPlugin {
 			c.ofPlugins++
 		} else {
@@ -87,8 +89,11 @@ func newComparison(ctx context.Context, setup *project.Setup, now *loader.Snapsh
 			c.unasked++
 		}
 	}
-	if diff.Unified != "" {
-		c.addedTokens = tokens.Count(diff.PromptAfter) - tokens.Count(diff.PromptBefore)
+	if changes.Unified != "" {
+		c.addedTokens = tokens.Count(changes.PromptAfter) - tokens.Count(changes.PromptBefore)
+	}
+	if review := diff.NewReview(changes.Changes); review.Plugins != nil || review.Risks != nil {
+		c.review = review
 	}
 	return c, nil
 }

@@ -35,7 +35,8 @@ func (s *session) editKey(current func() fileLine) binding {
 	return binding{
 		topic: mending, keys: []string{"e"}, label: "e", hint: "edit",
 		help: "edit the file in $VISUAL or $EDITOR, at the finding's line",
-		do:   func(int) { s.edit(current()) },
+		when: func() bool { return current().path != "" }, why: "there is no file here to edit",
+		do: func(int) { s.edit(current()) },
 	}
 }
 

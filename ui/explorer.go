@@ -79,6 +79,7 @@ func (m *model) Update(msg tea.Msg) (tea.Model, tea.Cmd) {
 		m.wheel(msg.Mouse())
 	}
 	if m.loaded() {
+		m.lib.measureParts()
 		for _, s := range m.screens {
 			s.refresh(s == m.front)
 		}

@@ -33,7 +33,7 @@ func TestTheThreeJobsAtSeveralSizes(t *testing.T) {
 		d.keys("tab").sees("Where the tokens go", "built-in wording").keys("tab enter").sees("translator +Read")
 
 		d.keys("4").sees("broken-override").keys("j enter").sees("Project/pdf", `✗ +3 +description`)
-		d.keys("?").sees("Try first").keys("esc").sees("!Try another order")
+		d.keys("?").sees("Here, on what is selected", "f +show the fix").keys("esc").sees("!what is selected")
 	}
 }
 
@@ -67,7 +67,7 @@ func TestTheSelectionCarriesOverBetweenScreens(t *testing.T) {
 
 func TestAnotherOrderOfSources(t *testing.T) {
 	d := demo(t, 80, 24).keys("2 J J J").sees("trial order: 1 winner changed", "code-review +Team → Base")
-	d.keys("k space").sees("switched off").keys("1").sees(`code-review .*Base`, "!incident-report").keys("2")
+	d.keys("k space").sees("– \\w+ +off").keys("1").sees(`code-review .*Base`, "!incident-report").keys("2")
 	command := d.copied()
 	if command != "skillscope --demo /skills/user/ /skills/project/ /skills/base/" {
 		t.Error(command)
@@ -78,7 +78,7 @@ func TestAnotherOrderOfSources(t *testing.T) {
 func TestSwitchingAgent(t *testing.T) {
 	d := demo(t, 120, 30).find("meeting").sees("✗ dropped")
 	d.keys("a").sees("● deepagents 0.7.32", "Cursor +modelled").keys("j esc").sees("✗ dropped")
-	d.pickAgent("deepagents-js").sees("deepagents-js", "✓ active", "Skills / meeting")
+	d.pickAgent("deepagents-js").sees("deepagents-js", "✓ deepagents.js lists it", "Skills / meeting")
 	d.pickAgent("claude").sees("Claude Code 2.1.358").keys("3").sees("without 12 bundled skills", "of 30,000 characters")
 }
 
@@ -125,8 +125,12 @@ func TestRandomKeysAtAnySize(t *testing.T) {
 		{Demo: true},
 		{Sources: []string{"a", unsafe + "=b", "gone" + unsafe}, Against: "git:HEAD"},
 		{Agent: "gemini"},
+		{Agent: "claude"},
 	} {
 		d := open(t, dir, options, 80, 24)
+		if options.Agent == "claude" {
+			d = livedIn(t, 80, 24)
+		}
 		keys := []string{"x", "翻", "backspace", "enter", "enter", "esc", "esc"}
 		for _, b := range d.keyTable() {
 			keys = append(keys, b.keys...)

@@ -50,7 +50,7 @@ func TestFMendsAWholeGroup(t *testing.T) {
 func TestAKeyThatDoesNothingSaysWhy(t *testing.T) {
 	d := demo(t, 120, 30).find("web-research")
 	for key, why := range map[string]string{
-		"f": "there is none here", "c": "only one copy", "D": "nothing is being compared", "J": "on Layers, J is to move", "o": "has no switch",
+		"f": "there is none here", "c": "only one copy", "d": "nothing is being compared", "J": "on Layers, J is to move", "o": "has no switch",
 	} {
 		d.keys(key).sees(why)
 	}

@@ -28,15 +28,6 @@ func (s *session) fixKey(applies func() bool, selection func() *repair.Selection
 	}
 }
 
-// fixCopyKey is the binding of a screen that is about one copy, or none, of the set-up that is shown.
-func (s *session) fixCopyKey(current func() *loader.Copy) binding {
-	return s.fixKey(func() bool { return isFixable(s.Reporting, current()) }, func() *repair.Selection {
-		selection := &repair.Selection{}
-		selection.Select(s.lib.setup, current(), nil)
-		return selection
-	})
-}
-
 // isFixable takes a copy, or nil.
 func isFixable(reporting project.Reporting, c *loader.Copy) bool {
 	isGrave := func(f loader.Finding) bool { return f.Severity != rules.Note }

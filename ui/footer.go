@@ -20,7 +20,7 @@ func (m *model) hints() (hints []hint) {
 	if m.overlay != nil {
 		return m.overlay.hints()
 	}
-	for _, b := range m.liveKeys() {
+	for _, b := range m.keysBySelection() {
 		if b.hint != "" {
 			hints = append(hints, hint{b.label, b.hint})
 		}

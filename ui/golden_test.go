@@ -1,18 +1,16 @@
 package ui
 
 import (
-	"flag"
 	"fmt"
-	"os"
 	"path/filepath"
 	"strings"
 	"testing"
 
 	"github.com/skillscope/skillscope/ui/internal/fixture"
+	"github.com/skillscope/skillscope/ui/internal/fixture/golden"
+	"github.com/skillscope/skillscope/ui/internal/fixture/scene"
 	"github.com/skillscope/skillscope/ui/internal/project/config"
 )
-
-var update = flag.Bool("update", false, "rewrite the golden files in testdata")
 
 // changedSinceCommit has virtual paths, so that no path of this machine reaches the screen.
 func changedSinceCommit(t testing.TB, width, height int) *driver {
@@ -37,6 +35,12 @@ func demoOfSixAgents(t testing.TB, width, height int) *driver {
 	return open(t, t.TempDir(), options, width, height)
 }
 
+func livedIn(t testing.TB, width, height int) *driver {
+	fixture.SkipOnWindows(t, "its screens have POSIX paths")
+	s := scene.LivedIn(t)
+	return drive(t, openAt(t, s.Path("."), s.Path("~"), config.Options{}), width, height)
+}
+
 func TestScreensMatchTheirGoldenFiles(t *testing.T) {
 	screens := []struct {
 		name, keys string
@@ -49,7 +53,7 @@ func TestScreensMatchTheirGoldenFiles(t *testing.T) {
 		{name: "skills-files", open: demo, keys: "/ p d f enter [ ["},
 		{name: "skills-inventory", open: demo, keys: "/ p d f enter ["},
 		{name: "skills-request", open: demo, keys: "/ r e v i e w space m y space c h a n g e s enter"},
-		{name: "skills-diff", open: changedSinceCommit, keys: "D G enter"},
+		{name: "skills-diff", open: changedSinceCommit, keys: "d G enter"},
 		{name: "actions", open: demo, keys: ": c o p"},
 		{name: "skills-searching", open: demo, keys: "/ r e"},
 		{name: "layers", open: demo, keys: "2"},
@@ -60,6 +64,17 @@ func TestScreensMatchTheirGoldenFiles(t *testing.T) {
 		{name: "problems", open: demo, keys: "4 j"},
 		{name: "agents", open: demoOfSixAgents, keys: "5"},
 		{name: "agents-cause", open: demoOfSixAgents, keys: "5 d j enter"},
+		{name: "skills-details", open: demo, keys: "/ p d f enter i"},
+		{name: "home", open: livedIn},
+		{name: "home-overridden", open: livedIn, keys: "j j j tab"},
+		{name: "home-updates", open: livedIn, keys: "U"},
+		{name: "home-plugin", open: livedIn, keys: "U j j j j j j j j j tab"},
+		{name: "home-flat", open: livedIn, keys: "v"},
+		{name: "home-layers", open: livedIn, keys: "2"},
+		{name: "home-update", open: livedIn, keys: "2 j j j enter"},
+		{name: "home-problems", open: livedIn, keys: "4"},
+		{name: "home-agents", open: livedIn, keys: "5"},
+		{name: "home-help", open: livedIn, keys: "?"},
 		{name: "help", open: demo, keys: "?"},
 		{name: "help-end", open: demo, keys: "? G"},
 	}
@@ -71,19 +86,8 @@ func TestScreensMatchTheirGoldenFiles(t *testing.T) {
 					fixture.SkipOnWindows(t, "Codex's tokens there include a path of the machine")
 				}
 				got := screen.open(t, size[0], size[1]).keys(screen.keys).text()
-				matchGolden(t, filepath.Join("testdata", name+".golden"), got+"\n")
+				golden.Match(t, filepath.Join("testdata", name+".golden"), got+"\n")
 			})
 		}
-	}
-}
-
-func matchGolden(t *testing.T, file, got string) {
-	if *update {
-		fixture.Write(t, ".", map[string]string{file: got})
-	}
-	want, err := os.ReadFile(file)
-	fixture.Must(t, err)
-	if got != strings.ReplaceAll(string(want), "\r\n", "\n") {
-		t.Errorf("the screen is\n%s\nand %s is\n%s\ngo test ./ui -update accepts the change", got, file, want)
 	}
 }

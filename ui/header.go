@@ -16,6 +16,7 @@ import (
 )
 
 const (
+	newsKey          = "U"
 	headerHeight     = 2
 	mostSourcesNamed = 12
 	// mostSourcesMeasured bounds the work of listing sources on one row, or of sizing a column for their labels.
@@ -42,8 +43,15 @@ func (m *model) header() []string {
 			lowerLeft = m.fidelity()
 		}
 	}
+	if news := m.news(); news != "" && text.Width(topRight) > text.Width(title)+1 {
+		lowerLeft = news
+	} else if news != "" && topRight == "" {
+		lowerLeft = title + "  " + news
+	} else if news != "" {
+		lowerLeft = news + "   " + m.briefFidelity()
+	}
 	totals := m.totals(false)
-	if m.width-text.Width(totals)-3 < min(text.Width(lowerLeft), 30) {
+	if m.width-text.Width(totals)-3 < min(text.Width(lowerLeft), max(30, text.Width(m.news())+12)) {
 		totals = m.totals(true)
 	}
 	return []string{text.Spread(tabs, topRight, m.width), text.Spread(" "+lowerLeft, " "+totals+" ", m.width)}
@@ -129,6 +137,36 @@ func (m *model) fidelity() string {
 	return m.Muted.Render(m.Reporting.Fidelity.Short())
 }
 
+// briefFidelity leaves out when the listing was sent.
+func (m *model) briefFidelity() string {
+	if shown := m.lib.shown; shown.sent != nil && shown.complete && shown.doubt == nil && !m.isTrying() {
+		return m.SentInBrief(shown.sent)
+	}
+	return m.fidelity()
+}
+
+// news says what has an update and what is new, or is "".
+func (m *model) news() string {
+	if !m.loaded() {
+		return ""
+	}
+	var parts []string
+	update, skills := "plugin update", text.Count(m.lib.shown.newNames, "new skill")
+	if m.width < twoPanesFrom {
+		update, skills = "update", text.Number(m.lib.shown.newNames)+" new"
+	}
+	if count := len(m.lib.shown.updates); count > 0 {
+		parts = append(parts, m.Second.Render("↑ "+text.Count(count, update)))
+	}
+	if m.lib.shown.newNames > 0 {
+		parts = append(parts, m.Good.Render(skills))
+	}
+	if parts == nil {
+		return ""
+	}
+	return strings.Join(parts, m.Muted.Render(" · ")) + " " + m.Accent.Render(newsKey)
+}
+
 // sourceChain is the sources, lowest priority first.
 func (m *model) sourceChain() string {
 	if !m.loaded() {
@@ -139,6 +177,9 @@ func (m *model) sourceChain() string {
 	}
 	var labels []string
 	for _, source := range firstSources(m.lib.shown.Snapshot) {
+		if source.Missing && source.Optional {
+			continue
+		}
 		label := text.Brief(source.Title, 100)
 		switch {
 		case source.Error != "":
@@ -148,7 +189,7 @@ func (m *model) sourceChain() string {
 		}
 		labels = append(labels, label)
 	}
-	return strings.Join(labels, m.Muted.Render(" › "))
+	return strings.Join(slices.Compact(labels), m.Muted.Render(" › "))
 }
 
 func (m *model) manySources(sources []loader.SourceState) string {
@@ -173,10 +214,10 @@ func (m *model) totals(brief bool) string {
 	if brief {
 		counts.Shadowed, counts.Ignored = 0, 0
 	}
-	counts.Active -= shown.off
-	lead := m.Counts(counts) + m.Muted.Render(" · ")
-	if shown.off > 0 {
-		lead += m.Muted.Render(text.Number(shown.off) + " off · ")
+	lead := m.CountsOf(counts, shown.keptBack) + m.Muted.Render(" · ")
+	if brief {
+		counts.Active -= shown.keptBack
+		lead = m.Counts(counts) + m.Muted.Render(" · ")
 	}
 	switch {
 	case cost == nil:

@@ -13,8 +13,9 @@ import (
 // help is the overlay that lists the keys and marks, and all that the view assumes.
 type help struct {
 	*session
-	table []keyEntry
-	pager widget.Pager
+	// here has the keys that work on what was selected, and table all the others.
+	here, table []keyEntry
+	pager       widget.Pager
 }
 
 // keyEntry is a row of the key table as people read it: once, however many screens have it.
@@ -46,7 +47,17 @@ func (m *model) toggleHelp() {
 		m.closeOverlay()
 		return
 	}
-	m.overlay = &help{session: m.session, table: keyEntries(m.keyTable())}
+	m.closeOverlay()
+	here := keyEntries(slices.DeleteFunc(m.keysBySelection(), func(b binding) bool {
+		return b.hint == "" || b.topic == choosing
+	}))
+	others := slices.DeleteFunc(keyEntries(m.keyTable()), func(entry keyEntry) bool {
+		return slices.ContainsFunc(here, func(e keyEntry) bool {
+			return e.label == entry.label &&
+				e.help == entry.help
+		})
+	})
+	m.overlay = &help{session: m.session, here: here, table: others}
 }
 
 func (h *help) place(body widget.Rect) widget.Rect { return body }
@@ -65,6 +76,12 @@ func helpLine(label, meaning string) string {
 }
 
 func (h *help) keyLines() (lines []string) {
+	if len(h.here) > 0 {
+		lines = h.Heading("Here, on what is selected")
+	}
+	for _, entry := range h.here {
+		lines = append(lines, helpLine(h.Accent.Render(entry.label), entry.help))
+	}
 	for i, entry := range h.table {
 		if i == 0 || entry.topic != h.table[i-1].topic {
 			lines = append(lines, h.Heading(entry.topic.title())...)
@@ -87,13 +104,15 @@ func (h *help) markLines() []string {
 		helpLine(h.Warning.Render("○"), "ignored, or hidden from the model"),
 		helpLine(h.Warning.Render("◐")+" "+h.Note.Render("◷"),
 			"its description is cut or not sent; it is listed later"),
-		helpLine(h.Second.Render("▲2 ▽"), "overrides two copies; is shadowed"),
+		helpLine(h.Second.Render("▲2 ▽"), "overrides two copies; loses to the source that is named"),
+		helpLine(h.Second.Render("↑")+" "+h.Good.Render("new"),
+			"a plugin with an update; in the listing for under two weeks"),
 		helpLine(h.Accent.Render("● →"), "marked; set to another state, and not written yet"),
 		helpLine(h.Note.Render("+ − ~"), "added, lost or changed, with --against"),
 		helpLine("off ·", "switched off; a note, or on Agents a place where that agent never looks"),
 		helpLine("≠ ⇅ ≈", "not what was sent or cached; a trial order; an estimate"),
 		helpLine(h.Accent.Render("▁▃▇▂"), "uses over the last 30 days, from the agent's logs"),
-		helpLine("█░ ▒", "the budget: used, free; over it"),
+		helpLine("█░ ▒", "the budget: what each kind of skill takes, free; over it"),
 		helpLine("1/3", "the first of the project's three agents; < and > show the others"),
 		helpLine("never ? other",
 			"last use: surely none; too little is known; only in other projects"))
@@ -103,7 +122,7 @@ func (h *help) searchLines() []string {
 	return append(h.Heading("Search"),
 		helpLine(h.Accent.Render("plain words"), "a request: ranks the skills, as "+report.Estimate),
 		helpLine(h.Accent.Render("is:dropped"),
-			"also active, shadowed, ignored, error, warning, hidden, off and changed"),
+			"also active, shadowed, ignored, error, warning, hidden, off, new, outdated and changed"),
 		helpLine(h.Accent.Render("is:unused"),
 			"no use is on record; is:rival groups copies and rivals; is:planned is what you are trying"),
 		helpLine(h.Accent.Render("source:LABEL"), "names with a copy in that source"),

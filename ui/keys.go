@@ -54,6 +54,14 @@ type binding struct {
 	owner screen
 }
 
+// A key that does the same kind of thing on several screens has one row in the help.
+const (
+	switchHelp     = "switch the skill, the marked ones, the group, the plugin or the source"
+	differenceHelp = "show only what differs: from --against, or between the agents"
+	viewHelp       = "go to the next, the previous view of a skill; on Agents, scroll the columns"
+	listHelp       = "change the list: flat or in groups; on Agents, the project's, all, or the profiles"
+)
+
 // anyKey is for a binding whose keys all do the same.
 func anyKey(action func()) func(int) { return func(int) { action() } }
 
@@ -96,17 +104,21 @@ func (m *model) screenHasKeys() bool { return m.loaded() && m.overlay == nil }
 
 func (m *model) press(key tea.KeyPressMsg) {
 	m.message, m.hasInput = "", true
-	if m.searchBox.press(key) {
-		return
+	m.isLeaving = m.isLeaving && key.String() == "q"
+	if !m.searchBox.press(key) {
+		m.act(key.String())
 	}
+}
+
+func (m *model) act(key string) {
 	for _, b := range m.liveKeys() {
-		if at := slices.Index(b.keys, key.String()); at >= 0 {
+		if at := slices.Index(b.keys, key); at >= 0 {
 			b.do(at)
 			return
 		}
 	}
 	if m.screenHasKeys() {
-		m.explainKey(key.String())
+		m.explainKey(key)
 	}
 }
 
@@ -122,6 +134,7 @@ func (m *model) explainKey(key string) {
 }
 
 func (m *model) movingKeys() []binding {
+	const pageLabel, pageHelp = "pgdown pgup", "move a page; ctrl+d and ctrl+u move half of one"
 	var numbers, names []string
 	for i, s := range m.screens {
 		numbers = append(numbers, strconv.Itoa(i+1))
@@ -140,10 +153,10 @@ func (m *model) movingKeys() []binding {
 		topic: moving, keys: []string{"j", "k", "down", "up"}, label: "j k ↓ ↑", help: "move",
 		do: move(func(int) int { return 1 }),
 	}, {
-		topic: moving, keys: []string{"ctrl+d", "ctrl+u"}, label: "ctrl+d ctrl+u", help: "move half a page",
+		topic: moving, keys: []string{"ctrl+d", "ctrl+u"}, label: pageLabel, help: pageHelp,
 		do: move(func(height int) int { return height / 2 }),
 	}, {
-		topic: moving, keys: []string{"pgdown", "pgup"}, label: "pgdown pgup", help: "move a page",
+		topic: moving, keys: []string{"pgdown", "pgup"}, label: pageLabel, help: pageHelp,
 		do: move(func(height int) int { return height - 1 }),
 	}, {
 		topic: moving, keys: []string{"G", "g", "end", "home"}, label: "g G", help: "go to the start, the end",
@@ -151,19 +164,26 @@ func (m *model) movingKeys() []binding {
 	}}
 }
 
+func (m *model) enterHint() string {
+	if !m.screenHasKeys() {
+		return ""
+	}
+	return cmp.Or(m.focused().EnterHint, "open")
+}
+
 func (m *model) paneKeys() []binding {
+	const paneHelp = "go to the other pane; so do h, l, ← and →"
 	return []binding{{
-		topic: opening, keys: []string{"enter"}, label: "enter", hint: "open",
-		help: "open the skill, file, line or group",
+		topic: opening, keys: []string{"enter"}, label: "enter", hint: m.enterHint(),
+		help: "open the skill, file, line or update; fold or unfold a group",
 		when: func() bool { return m.focused().Enter != nil },
 		do:   func(int) { m.focused().Enter() },
 	}, {
-		topic: opening, keys: []string{"tab", "shift+tab"}, label: "tab", hint: "pane", help: "go to the other pane",
+		topic: opening, keys: []string{"tab", "shift+tab"}, label: "tab", hint: "pane", help: paneHelp,
 		when: m.screenHasKeys,
 		do:   func(int) { m.front.focusPane(1 - m.front.focusedPane()) },
 	}, {
-		topic: opening, keys: []string{"h", "l", "left", "right"}, label: "h l ← →",
-		help: "go to the first, the second pane",
+		topic: opening, keys: []string{"h", "l", "left", "right"}, label: "tab", help: paneHelp,
 		when: m.screenHasKeys,
 		do:   func(key int) { m.front.focusPane(key % 2) },
 	}}
@@ -199,6 +219,6 @@ func (m *model) programKeys() []binding {
 		do: func(int) { m.runner.Send(tea.Suspend) },
 	}, {
 		topic: controlling, keys: []string{"q", "ctrl+c"}, label: "q ctrl+c", help: "quit",
-		do: func(int) { m.runner.Send(tea.Quit) },
+		do: func(key int) { m.quit(key == 1) },
 	}}
 }

@@ -1,13 +1,13 @@
 package ui
 
 import (
+	"cmp"
+	"context"
 	"slices"
-	"strconv"
-	"strings"
 
-	"github.com/skillscope/skillscope/loader"
+	"github.com/skillscope/skillscope/ui/internal/project"
 	"github.com/skillscope/skillscope/ui/internal/report"
-	"github.com/skillscope/skillscope/ui/internal/term/search"
+	"github.com/skillscope/skillscope/ui/internal/term/lane"
 	"github.com/skillscope/skillscope/ui/internal/term/text"
 	"github.com/skillscope/skillscope/ui/internal/term/widget"
 )
@@ -16,13 +16,20 @@ const (
 	mostWinnerChangesShown = 6
 	// stackedFrom is the height of the body from which both panes show.
 	stackedFrom = 12
-	countWidth  = 10
 )
 
-// layersScreen has the sources in order, and below them a grid of who wins each name.
+// layersScreen has a row for each source or whole plugin, and below them a grid of the names that have several copies.
 type layersScreen struct {
 	screenBase
 	sources, grid widget.Cursor
+	// layers trail measured while they are worked out.
+	layers    layerTable
+	measured  sizes
+	measuring lane.Lane
+	// copies trail compared in the same way.
+	copies    copyGrid
+	compared  *prepared
+	comparing lane.Lane
 }
 
 func newLayersScreen(s *session) *layersScreen {
@@ -32,13 +39,22 @@ func newLayersScreen(s *session) *layersScreen {
 func (s *layersScreen) tab() tab             { return tab{name: "Layers"} }
 func (s *layersScreen) panes() []widget.Pane { return []widget.Pane{s.sourcesPane(), s.gridPane()} }
 
+// layout gives each pane the height that it needs. Without a contested name there is no grid.
 func (s *layersScreen) layout() []widget.Rect {
 	body := s.body()
-	if body.Height < stackedFrom {
-		return body.OneAtATime(s.focus)
+	if body.Height < stackedFrom || len(s.lib.shown.contested) == 0 {
+		return body.OneAtATime(s.focusedPane())
 	}
-	wanted := 1 + s.sourceCount() + len(s.winnerChangeLines()) + widget.FrameHeight
-	return body.Stacked(min(wanted, max(body.Height*2/5, min(body.Height*3/5, 14))))
+	wanted := 1 + s.sourceCount() + len(s.linesBelow()) + widget.FrameHeight
+	forGrid := min(1+len(s.lib.shown.contested)+widget.FrameHeight, body.Height*2/5)
+	return body.Stacked(min(wanted, body.Height-forGrid))
+}
+
+func (s *layersScreen) focusedPane() int {
+	if len(s.lib.shown.contested) == 0 {
+		return 0
+	}
+	return s.focus
 }
 
 func (s *layersScreen) keys() []binding {
@@ -46,11 +62,14 @@ func (s *layersScreen) keys() []binding {
 		{
 			topic: ordering, keys: []string{"J", "K", "shift+down", "shift+up"}, label: "J K", hint: "reorder",
 			help: "move the source down, up",
+			when: func() bool { return !s.Reporting.FixedOrder },
+			why:  "this agent reads its folders in a fixed order",
 			do:   byDirection(s.moveSource),
 		},
 		{
-			topic: ordering, keys: []string{"space"}, label: "space", hint: "on/off",
-			help: "switch the source off or on",
+			topic: ordering, keys: []string{"o", "space"}, label: "o", hint: "on/off", help: switchHelp,
+			when: func() bool { return !s.Reporting.FixedOrder || s.current().plugin != nil },
+			why:  "this agent always reads this folder; o on Skills switches its skills",
 			do:   anyKey(s.toggleSource),
 		},
 		{
@@ -66,15 +85,40 @@ func (s *layersScreen) keys() []binding {
 			},
 		},
 		copyKey(s.copyCommand),
-		{
-			topic: exporting, keys: []string{"Y"}, label: "Y", help: "copy the order of sources as a command",
-			everywhere: true,
-			do:         anyKey(s.copyCommand),
-		},
 	}
 }
 
-func (s *layersScreen) sourceCount() int { return len(s.lib.base.Sources) }
+// refresh does nothing out of sight, since it reads the plugins' files and those of each contested name.
+func (s *layersScreen) refresh(inFront bool) {
+	if !inFront {
+		return
+	}
+	s.lib.inspectPlugins()
+	if size := s.lib.sizes(); size != s.measured {
+		s.measured = size
+		s.runner.Run(&s.measuring, func(context.Context) func() {
+			table := newLayerTable(size)
+			return func() { s.layers = table }
+		})
+	}
+	if setup, shown, known := s.lib.setup, s.lib.shown, s.copies; shown != s.compared {
+		s.compared = shown
+		s.runner.Run(&s.comparing, func(ctx context.Context) func() {
+			grid := newCopyGrid(ctx, setup, shown, known)
+			return func() { s.copies = grid }
+		})
+	}
+}
+
+// sourceCount is that of the rows. Where the order can be changed, they follow a key at once, ahead of their figures.
+func (s *layersScreen) sourceCount() int {
+	if s.Reporting.FixedOrder {
+		return len(s.layers.rows)
+	}
+	return len(s.lib.base.Sources)
+}
+
+func (s *layersScreen) current() layer { return s.layerAt(s.sources.At) }
 
 // focusSource puts the cursor on a source, and reports whether there is one to act on.
 func (s *layersScreen) focusSource() bool {
@@ -98,8 +142,23 @@ func (s *layersScreen) moveSource(direction int) {
 }
 
 func (s *layersScreen) toggleSource() {
-	if s.focusSource() {
+	if plugin := s.current().plugin; plugin != nil && s.switches() != nil {
+		s.togglePlugin(plugin)
+	} else if plugin == nil && s.focusSource() {
 		s.lib.reorder(s.lib.order.toggled(s.sources.At, s.sourceCount()))
+	}
+}
+
+// open shows the review of a plugin's update, or else all that the plugin has, or else the source's skills.
+func (s *layersScreen) open() {
+	row := s.current()
+	switch update := s.lib.shown.updates.Of(row.plugin); {
+	case update != nil:
+		s.overlay = &updateReview{session: s.session, update: update}
+	case row.plugin != nil:
+		s.openNamespace(project.Origin{Kind: project.FromPlugin, Name: cmp.Or(row.plugin.ID, row.plugin.Name)})
+	case row.source.Title != "":
+		s.findSkills(`source:"` + row.source.Title + `" `)
 	}
 }
 
@@ -130,153 +189,4 @@ func (s *layersScreen) winnerChangeLines() (lines []string) {
 		lines[count-1] += s.Muted.Render("  and " + text.Number(len(changes)-count) + " more")
 	}
 	return lines
-}
-
-func (s *layersScreen) sourcesPane() widget.Pane {
-	return widget.Pane{
-		Title: s.Title.Render("Sources") + s.Muted.Render(" lowest priority first"),
-		Draw:  s.drawSources,
-		Move:  func(delta int, _ widget.Size) { s.sources.Move(delta, s.sourceCount()) },
-		Click: func(_, y int, _ widget.Size) { s.sources.Pick(y-1, s.sourceCount()) },
-	}
-}
-
-func (s *layersScreen) drawSources(in widget.Size) (rows []string, note string) {
-	heads := ""
-	for _, column := range countColumns(loader.Counts{}) {
-		heads += text.Right(string(column.status), countWidth)
-	}
-	order, changes := s.lib.order.all(s.sourceCount()), s.winnerChangeLines()
-	rows = s.sources.Window(len(order), max(in.Height-1-len(changes), 1), func(i int, selected bool) string {
-		return s.row(s.sourceRow(order[i], in.Width-widget.Gutter), selected, in.Width)
-	})
-	head := text.Spread("  # Source", heads, in.Width)
-	return slices.Concat([]string{s.Muted.Render(head)}, rows, changes), s.sources.Position(s.sourceCount())
-}
-
-type countColumn struct {
-	status loader.Status
-	count  int
-}
-
-func countColumns(c loader.Counts) []countColumn {
-	return []countColumn{
-		{loader.Active, c.Active},
-		{loader.Shadowed, c.Shadowed},
-		{loader.Dropped, c.Dropped},
-		{loader.Ignored, c.Ignored},
-	}
-}
-
-func (s *layersScreen) countCells(counts loader.Counts) (cells string) {
-	for _, column := range countColumns(counts) {
-		cell := s.Muted.Render("·")
-		if column.count > 0 {
-			_, style := s.Status(column.status)
-			cell = style.Render(text.Number(column.count))
-		}
-		cells += text.Right(cell, countWidth)
-	}
-	return cells
-}
-
-func (s *layersScreen) sourceRow(source, width int) string {
-	state, rank := s.lib.base.Sources[source], slices.Index(s.lib.shown.order, source)
-	number, right := "–", s.Muted.Render("switched off")
-	if rank >= 0 {
-		state = s.lib.shown.Sources[rank]
-		number, right = strconv.Itoa(rank+1), s.countCells(state.Counts)
-	}
-	where := s.Muted.Render(text.Brief(s.lib.setup.Machine.Abbreviate(state.Path), 400))
-	switch {
-	case rank < 0:
-	case state.Error != "" && state.Read == 0:
-		right = s.Bad.Render(text.Clip("✗ "+text.Brief(state.Error, 400), width/2))
-	case state.Error != "":
-		where = s.Bad.Render("✗ " + text.Brief(state.Error, 400))
-	case state.Missing:
-		right = s.Muted.Render("no such folder")
-	case state.Loading:
-		where = s.Note.Render("loading, " + text.Number(state.Read) + " of " + text.Number(state.Children))
-	}
-	label := s.Strong.Render(text.Fit(text.Brief(state.Title, 100), min(longestLabel(s.lib.base), 20)))
-	return text.Spread(s.Muted.Render(text.Right(number, len(strconv.Itoa(s.sourceCount()))))+" "+label+"  "+where,
-		" "+right, width)
-}
-
-func (s *layersScreen) gridPane() widget.Pane {
-	rows := s.lib.shown.contestedFirst
-	open := func() {
-		s.grid.Move(0, len(rows))
-		if len(rows) > 0 {
-			s.openSkill(rows[s.grid.At].Lead(), copiesView, 0)
-		}
-	}
-	return widget.Pane{
-		Title: s.Title.Render("Who wins") + s.Muted.Render(" contested names first"),
-		Draw:  s.drawGrid,
-		Move:  func(delta int, _ widget.Size) { s.grid.Move(delta, len(rows)) },
-		Click: func(_, y int, _ widget.Size) {
-			if s.grid.Pick(y-1, len(rows)) {
-				open()
-			}
-		},
-		Enter: open,
-	}
-}
-
-func (s *layersScreen) drawGrid(in widget.Size) (rows []string, note string) {
-	shown := s.lib.shown
-	const narrowestColumn = 4
-	sources, nameWidth := shown.Sources, min(in.Width/3, 44)
-	columnWidth := min((in.Width-widget.Gutter-nameWidth)/max(len(sources), 1), 20)
-	head := text.Fit("  Skill", widget.Gutter+nameWidth)
-	cells := func(row *search.Row) string { return s.gridCells(row, len(sources), columnWidth) }
-	if columnWidth < narrowestColumn {
-		head, cells, sources = head+"Copies, highest priority first", s.copiesInLine, nil
-	}
-	for i, source := range sources {
-		label := strconv.Itoa(i + 1)
-		if columnWidth > 5 {
-			label += " " + text.Brief(source.Title, 100)
-		}
-		head += text.Fit(label, columnWidth-1) + " "
-	}
-	count := len(shown.contestedFirst)
-	rows = s.grid.Window(count, max(in.Height-1, 1), func(i int, selected bool) string {
-		row := shown.contestedFirst[i]
-		line := text.Fit(report.Name(row.Name), nameWidth-1) + " " + cells(row)
-		return s.row(line, selected && s.focus == 1, in.Width)
-	})
-	return append([]string{s.Muted.Render(head)}, rows...), s.grid.Position(count)
-}
-
-// copiesInLine stands in for the grid where there are too many sources for a column each.
-func (s *layersScreen) copiesInLine(row *search.Row) (line string) {
-	const most = 12
-	for _, c := range slices.Backward(row.Copies[max(len(row.Copies)-most, 0):]) {
-		mark, style := s.Status(c.Status)
-		line += style.Render(mark+" "+text.Brief(s.lib.shown.Sources[c.Source].Title, 100)) + "  "
-	}
-	return line
-}
-
-func (s *layersScreen) gridCells(row *search.Row, sources, columnWidth int) string {
-	statuses := make([]loader.Status, sources)
-	for _, c := range row.Copies {
-		if c.Source < sources && statuses[c.Source] != loader.Active {
-			statuses[c.Source] = c.Status
-		}
-	}
-	var cells strings.Builder
-	for _, status := range statuses {
-		cell, style := s.Status(status)
-		if status == "" {
-			cell, style = "·", s.Border
-		} else if columnWidth > len("x shadowed") {
-			cell += " " + string(status)
-		}
-		cells.WriteString(style.Render(text.Fit(cell, columnWidth)))
-	}
-	return cells.String()
 }

@@ -3,6 +3,7 @@ package ui
 import (
 	"cmp"
 	"context"
+	"fmt"
 	"slices"
 	"time"
 
@@ -57,9 +58,13 @@ type library struct {
 	// verdict is nil until the project has been judged around the set-up. It may trail shown for a moment.
 	verdict *verdict
 	// compared is nil without --against, and until the other side has been read.
-	compared *comparison
-	counter  tokens.Counter
-	updates  knownUpdates
+	compared   *comparison
+	counter    tokens.Counter
+	updates    knownUpdates
+	inspection inspection
+	// parts trail measured while they are worked out.
+	parts    []budgetPart
+	measured sizes
 	// history is nil until the logs have been read.
 	history  *usage.History
 	follower *logFollower
@@ -78,7 +83,8 @@ type library struct {
 
 	watching watching
 
-	opening, preparing, counting, comparing, finding, fixing, reading, pairing, judging, updating lane.Lane
+	opening, preparing, counting, comparing, finding, fixing, reading, pairing, judging, updating, inspecting lane.Lane
+	measuring                                                                                                 lane.Lane
 }
 
 // choices are what the user has picked in the explorer, over the flags.
@@ -209,7 +215,7 @@ func (l *library) show(next *prepared) {
 	l.readLogs(next)
 	l.findUpdates()
 	if next.trialError != nil {
-		l.listener.fail(next.trialError)
+		l.listener.fail(fmt.Errorf("the trial is dropped: %w", next.trialError))
 		l.wishes = switches.Wishes{}
 	} else if waiting := l.whenPrepared; waiting != nil && next.trial != nil {
 		defer waiting()
@@ -241,9 +247,14 @@ func (l *library) reload() {
 }
 
 func (l *library) reopenAndSay(news string) {
+	l.say(news)
+	l.reopen(l.wanted, false)
+}
+
+// say tells the user something that the news of a reload must not hide.
+func (l *library) say(news string) {
 	l.saidAt = time.Now()
 	l.listener.announce(news)
-	l.reopen(l.wanted, false)
 }
 
 // reopen reads everything again: the configuration, a state file or ref, the wording and the skills.
@@ -275,10 +286,13 @@ func (l *library) reopen(wanted choices, asked bool) {
 func (l *library) switchTo(setup *project.Setup) {
 	old := l.setup
 	if !slices.Equal(old.Library.Sources, setup.Library.Sources) {
+		if l.order.custom() != nil {
+			l.say("dropped the trial order, since the sources have changed")
+		}
 		l.order = sourceOrder{}
 	}
 	if old.Library.Agent.Name != setup.Library.Agent.Name {
-		l.history = nil
+		l.history, l.updates = nil, knownUpdates{}
 	}
 	l.setup, l.surveyor, l.previous = setup, explain.New(setup), l.base
 	l.judging.Stop()

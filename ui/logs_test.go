@@ -26,7 +26,7 @@ func TestTheLogsFillInUseAndWhatWasSent(t *testing.T) {
 	if got := d.keys("s s").names(); got != "pdf api" {
 		t.Errorf("by use, the rows are %q", got)
 	}
-	d.find("is:unused").sees("api", "!pdf", "no use seen in 1 conversation").keys("enter").sees("too early to tell")
+	d.find("is:unused").sees("api", "!pdf", "no use seen in 1 conversation").keys("i").sees("too early to tell")
 	d.keys("3 tab").sees("unused .* 1 skill with no use seen")
 	fixture.Write(t, dir, map[string]string{".claude/skills/api/SKILL.md": fixture.Skill("api", "Other.")})
 	later := time.Now().Add(time.Minute)

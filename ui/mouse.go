@@ -1,7 +1,11 @@
 package ui
 
 import (
+	"strings"
+
 	tea "charm.land/bubbletea/v2"
+
+	"github.com/charmbracelet/x/ansi"
 
 	"github.com/skillscope/skillscope/ui/internal/term/text"
 	"github.com/skillscope/skillscope/ui/internal/term/widget"
@@ -16,6 +20,11 @@ func (m *model) click(mouse tea.Mouse) {
 	m.message = ""
 	if mouse.Y == 0 {
 		m.clickTab(mouse.X)
+		return
+	}
+	if before, _, hasNews := strings.Cut(ansi.Strip(m.header()[1]), ansi.Strip(m.news())); mouse.Y == 1 && hasNews &&
+		mouse.X >= text.Width(before) && mouse.X < text.Width(before+m.news()) {
+		m.act(newsKey)
 		return
 	}
 	for i, p := range m.livePanes() {

@@ -72,11 +72,8 @@ func (s *session) orderNotice() []string {
 		return nil
 	}
 	changed := text.Count(len(s.lib.shown.winnerChanges), "winner") + " changed"
-	if s.Reporting.FixedOrder {
-		changed += ", though " + s.lib.shown.Agent.Title + "'s order is fixed"
-	}
 	return []string{s.Warning.Bold(true).Render("⇅ trial order") + s.Warning.Render(": "+changed) +
-		s.Muted.Render(" · w writes it, 0 resets, Y copies the command")}
+		s.Muted.Render(" · w writes it, 0 resets, y on Layers copies the command")}
 }
 
 func (s *session) diffNotices() []string {
@@ -89,12 +86,12 @@ func (s *session) diffNotices() []string {
 	if cost := s.lib.cost; cost != nil {
 		line += ", " + report.TokenChange(cost.Total-compared.addedTokens, cost.Total)
 	}
-	alarm, keys := report.Uncompared(compared.Uncompared), " · D lists them"
+	alarm, keys := report.Uncompared(compared.Uncompared), " · d lists them"
 	if compared.unasked > 0 {
 		alarm = "; " + text.Number(compared.unasked) + " in what runs unasked" + alarm
 	}
 	if compared.ofPlugins > 0 {
-		keys = " · D lists those in skills, P the " + text.Number(compared.ofPlugins) + " beside them"
+		keys = " · d lists those in skills, P the " + text.Number(compared.ofPlugins) + " beside them"
 	}
 	return []string{s.Note.Render("~ "+line) + s.Warning.Render(alarm) + s.Muted.Render(keys)}
 }

@@ -13,14 +13,11 @@ import (
 
 func (s *session) pluginsKey() binding {
 	return binding{
-		topic: viewing, keys: []string{"P"}, label: "P", hint: "plugin", everywhere: true,
+		topic: viewing, keys: []string{"P"}, label: "P", everywhere: true,
 		help: "show what a plugin brings beside its skills, and what changed in that",
-		when: func() bool {
-			_, hasItsOwnP := s.front.(*agentsScreen)
-			return len(s.lib.shown.plugins) > 0 && !hasItsOwnP
-		},
-		why: "these skills come with no plugin",
-		do:  anyKey(s.pickPlugin),
+		when: func() bool { return len(s.lib.shown.plugins) > 0 },
+		why:  "these skills come with no plugin",
+		do:   anyKey(s.pickPlugin),
 	}
 }
 

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"context"
 	"slices"
+	"strings"
 	"sync"
 
 	"github.com/skillscope/skillscope/loader"
@@ -35,12 +36,15 @@ type prepared struct {
 	winnerChanges []compare.Change
 
 	index *search.Index
-	// contestedFirst has the rows of the index, starting with the names that several sources have.
-	contestedFirst []*search.Row
-	// longestName sizes a column of names. It is in bytes, which are never fewer than cells.
-	longestName int
-	section     prompt.Section
-	lines       *text.Lines
+	// contested has the rows of the index that have more than one copy.
+	contested []*search.Row
+	// These size a column of names, with and without a plugin's before them. They are in bytes, which are never fewer
+	// than cells.
+	longestName, longestOwnName int
+	// newNames counts those that have lately joined the listing.
+	newNames int
+	section  prompt.Section
+	lines    *text.Lines
 	// own is nil once the project has a verdict.
 	own     *verdict
 	plugins []inventory.Plugin
@@ -61,8 +65,8 @@ type prepared struct {
 	// trial is nil unless some states are being tried, or if trialError says why they cannot be.
 	trial      *switches.Trial
 	trialError error
-	// off counts the active copies that someone has switched off.
-	off int
+	// keptBack counts the copies that load, and that the model does not get.
+	keptBack int
 	// rivalGroups has the number, from 1, of each rival's group. It is nil until they are asked for.
 	rivalGroups map[string]int
 	// firstRestricted is the first skill that the model does not get whole, or nil.
@@ -119,7 +123,7 @@ func newPrepared(ctx context.Context, base *loader.Snapshot, in prepareInput, co
 			p.filledSources++
 		}
 	}
-	p.section = in.setup.Section(p.Snapshot)
+	p.section, p.keptBack = in.setup.Section(p.Snapshot), report.KeptBack(p.Snapshot)
 	p.lines = text.Index(p.section.Text)
 	if !in.hasVerdict {
 		problems := project.OwnProblems(project.Loaded{Setup: in.setup, Snapshot: p.Snapshot})
@@ -165,7 +169,6 @@ func inBackground[T any](work func() T) (await func() T) {
 
 func (p *prepared) adopt(index *search.Index) {
 	p.index = index
-	p.contestedFirst = make([]*search.Row, 0, len(index.Rows))
 	for i := range index.Rows {
 		row := &index.Rows[i]
 		if p.compared.changesTo(row.Name) != nil || p.stale[row.Name] != "" {
@@ -183,19 +186,21 @@ func (p *prepared) adopt(index *search.Index) {
 		if p.isPlanned(row.Lead()) {
 			row.Traits |= search.Planned
 		}
+		if row.Winner != nil && p.tally.IsNew(row.Winner) {
+			row.Traits, p.newNames = row.Traits|search.New, p.newNames+1
+		}
 		for _, c := range row.Copies {
 			if isOff(c) {
-				row.Traits, p.off = row.Traits|search.Off, p.off+1
+				row.Traits |= search.Off
+			}
+			if len(p.updates) > 0 && p.updates.Of(p.namespaces.Holding(c).Plugin) != nil {
+				row.Traits |= search.Outdated
 			}
 		}
 		p.longestName = max(p.longestName, len(row.Name))
-		if contested(row) {
-			p.contestedFirst = append(p.contestedFirst, row)
-		}
-	}
-	for i := range index.Rows {
-		if row := &index.Rows[i]; !contested(row) {
-			p.contestedFirst = append(p.contestedFirst, row)
+		p.longestOwnName = max(p.longestOwnName, len(row.Name)-strings.IndexByte(row.Name, ':')-1)
+		if len(row.Copies) > 1 {
+			p.contested = append(p.contested, row)
 		}
 	}
 }
@@ -217,10 +222,6 @@ func (p *prepared) addRivals(rivals *switches.Rivals) {
 			p.rivalGroups[member.Skill.Name] = i + 1
 		}
 	}
-}
-
-func contested(row *search.Row) bool {
-	return row.Copies[0].Source != row.Copies[len(row.Copies)-1].Source
 }
 
 // entryAt is the skill that wrote a line of the prompt, or nil.

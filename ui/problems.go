@@ -55,14 +55,21 @@ func (s *problemsScreen) panes() []widget.Pane { return []widget.Pane{s.listPane
 // layout gives the messages the whole width, and the detail no more height than the list can spare.
 func (s *problemsScreen) layout() []widget.Rect {
 	body := s.body()
-	if body.Height < stackedFrom {
-		return body.OneAtATime(s.focus)
+	if body.Height < stackedFrom || s.rowCount() == 0 {
+		return body.OneAtATime(s.focusedPane())
 	}
 	most := body.Height * 3 / 5
 	if s.focus == 1 {
 		most = body.Height / 3
 	}
 	return body.Stacked(min(max(s.rowCount(), 1)+widget.FrameHeight, most))
+}
+
+func (s *problemsScreen) focusedPane() int {
+	if s.rowCount() == 0 {
+		return 0
+	}
+	return s.focus
 }
 
 func (s *problemsScreen) refresh(inFront bool) {
@@ -272,8 +279,8 @@ func (s *problemsScreen) drawHeading(group *ruleGroup) string {
 	if !s.isOpen(group.groupKey) {
 		fold = "▸"
 	}
-	if group.isOff {
-		return s.Muted.Render(fold + " " + text.Count(group.total, "finding") + " about skills that are off")
+	if group.aside != "" {
+		return s.Muted.Render(fold + " " + text.Count(group.total, "finding") + " about " + group.aside)
 	}
 	if group.cause != "" {
 		return "  " + s.Muted.Render(fold) + " " + text.Count(group.total, "place") + "  " +
@@ -295,12 +302,14 @@ func (s *problemsScreen) findingPane() widget.Pane {
 		})
 	}
 	rule := group.rule
-	if group.isOff {
+	if group.aside != "" {
 		rule = cmp.Or(p, &group.items[0]).Rule
 	}
 	pane := s.pager.Pane(s.Title.Render(string(rule)), func(width int) widget.Content {
 		lines := []string{rule.Summary(), "", s.Good.Render("fix") + " " + text.Hang + rule.Remedy()}
-		if p != nil {
+		if p == nil && group.aside != "" {
+			return widget.Lines(s.Muted.Render("These are not counted as problems. enter lists them."))
+		} else if p != nil {
 			lines = s.explain(p, width)
 		} else if len(group.items) > 0 {
 			lines = slices.Concat(s.In(width).Finding(group.items[0].worded(),

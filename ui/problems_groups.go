@@ -28,8 +28,9 @@ type groupKey struct {
 	rule     rules.Rule
 	// cause is the message that the items share, or "".
 	cause string
-	// isOff marks the one group for all findings about skills that are switched off. It has no rule.
-	isOff bool
+	// aside is set for a group of findings that are nothing for the user to mend, and completes "3 findings about".
+	// Such a group has no rule.
+	aside string
 	// failure words a fault of a set-up as a whole. Such a group has no rule and no items.
 	failure string
 }
@@ -75,8 +76,10 @@ func groupProblems(problems *project.Problems, query string) (groups []ruleGroup
 		key := groupKey{severity: p.Severity, rule: p.Rule}
 		// A warning or an error stays in sight if it holds for other agents too, which may have the skill on.
 		isQuiet := p.Severity == rules.Note || p.Severity == rules.Warning && len(p.Agents) == 1
-		if p.Copy != nil && isOff(p.Copy) && isQuiet {
-			key = groupKey{severity: rules.Note, isOff: true}
+		if p.Copy != nil && isOff(p.Copy) && isQuiet || p.Rule == rules.SwitchedOff && p.Severity == rules.Note {
+			key = groupKey{severity: rules.Note, aside: "skills that are off"}
+		} else if p.Severity == rules.Note && p.Copy != nil && p.setup().EditCaveat(p.setup().Snapshot, p.Copy) != "" {
+			key = groupKey{severity: rules.Note, aside: "other people's plugins and packs"}
 		}
 		if _, known := at[key]; !known {
 			at[key] = len(groups)
@@ -91,7 +94,7 @@ func groupProblems(problems *project.Problems, query string) (groups []ruleGroup
 	all := rules.All()
 	slices.SortFunc(groups, func(a, b ruleGroup) int {
 		return cmp.Or(a.precedence()-b.precedence(), b.severity.Rank()-a.severity.Rank(),
-			slices.Index(all, a.rule)-slices.Index(all, b.rule))
+			slices.Index(all, a.rule)-slices.Index(all, b.rule), strings.Compare(a.aside, b.aside))
 	})
 	var nested []ruleGroup
 	for _, group := range groups {
@@ -110,12 +113,12 @@ func groupProblems(problems *project.Problems, query string) (groups []ruleGroup
 	return nested
 }
 
-// precedence puts the budget first, since it takes from every skill, and the skills that are off last.
+// precedence puts the budget first, since it takes from every skill, and what is set aside last.
 func (k groupKey) precedence() int {
 	switch {
 	case k.rule == rules.OverBudget:
 		return -1
-	case k.isOff:
+	case k.aside != "":
 		return 1
 	}
 	return 0
@@ -139,7 +142,7 @@ func (g ruleGroup) byCause() []ruleGroup {
 	g.items, g.total = nil, len(items)
 	groups := []ruleGroup{g}
 	for _, p := range items {
-		if at[p.Message] == 0 && !g.isOff && files[p.Message] >= sharedFrom && len(at) < mostCauses {
+		if at[p.Message] == 0 && g.aside == "" && files[p.Message] >= sharedFrom && len(at) < mostCauses {
 			at[p.Message], g.cause, g.total = len(groups), p.Message, files[p.Message]
 			groups = append(groups, g)
 		}

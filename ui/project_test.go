@@ -17,7 +17,7 @@ func TestProfilesAndPatterns(t *testing.T) {
 		"law/a/deep/SKILL.md": fixture.Skill("deep", "Far down."),
 	})
 	d := open(t, dir, config.Options{}, 120, 30).sees("main · deepagents", "!nda")
-	d.keys("5 P").sees("Profiles", `Skill +main +legal`, `nda +· +✓`)
+	d.keys("5 v").sees("Profiles", `Skill +main +legal`, `nda +· +✓`)
 	d.keys("1 p j enter").sees("legal · deepagents", "2 active", "W adds law/a")
 	d.keys("W").sees("3 active", "!W adds").keys("r").sees("legal · deepagents", "3 active")
 }
@@ -93,11 +93,11 @@ func TestTheExplorerCoversEveryAgentOfTheProject(t *testing.T) {
 		"work/.claude/agents/h.md":            "---\nname: helper\ndescription: Helps.\ntools: Read\nskills: review\n---\n",
 	})
 	setup := openAt(t, dir+"/work", dir, config.Options{})
-	d := drive(t, setup, 140, 30).sees("▸Claude Code 2.1.358 +Codex", "never looks there: Codex", "sub-agent helper", "!gemini")
+	d := drive(t, setup, 140, 30).keys("i").sees("▸Claude Code 2.1.358 +Codex", "never looks there: Codex", "sub-agent helper", "!gemini")
 	d.keys(">").sees("▸Codex", "pdf", "!review").keys(">").sees("▸Claude")
 	d.clickOn(" Codex  ").sees("▸Codex").keys("<")
 	d.keys("p j enter 3").sees("helper · Claude", "Loaded in advance").keys("p k enter").sees("!helper · ")
-	d.keys("5 P").sees("main +helper", "review +✓ .*○")
+	d.keys("5").sees("main +helper", "review +✓ .*○")
 	d.keys("4").sees(`byte order mark.*\((?i:codex)`, "not-shared")
 	d.keys("j j f").sees("Write this fix", `\.claude/skills/pdf +→ \.\./\.\./\.agents/skills/pdf`, `\.agents/skills/review`)
 	d.keys("y").sees("2 active", "!not-shared")

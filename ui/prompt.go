@@ -53,8 +53,8 @@ func (s *promptScreen) keys() []binding {
 		s.searchKey(),
 		s.matchKey(s.nextMatch),
 		{
-			topic: viewing, keys: []string{"d"}, label: "d", hint: "diff",
-			help: "with --against: show the diff, or the text",
+			topic: searching, keys: []string{"d"}, label: "d", hint: "diff",
+			help: differenceHelp,
 			when: func() bool { return s.from.compared != nil },
 			why:  "nothing is being compared; start with --against git:main or --against log:last",
 			do:   func(int) { s.plain = !s.plain },

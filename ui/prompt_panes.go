@@ -106,6 +106,9 @@ func (s *promptScreen) diffPane() widget.Pane {
 			listed[i].Lines = "" // each skill's Diff view has them
 		}
 		changes := s.Changes(listed)
+		if review := s.from.compared.review; review != nil {
+			changes = append(s.Review(review), changes...)
+		}
 		above := slices.Concat([]string{s.Muted.Render(lead + report.Uncompared(diff.Uncompared))}, changes,
 			[]string{""})
 		unified := widget.Content{Count: lines.Len(), Line: func(i int) string { return s.DiffLine(lines.Piece(i)) }}

@@ -35,6 +35,11 @@ type session struct {
 	selected string
 	// openSkill shows one copy in full, at a line of its source if that is not 0. The Skills screen provides it.
 	openSkill func(c *loader.Copy, view detailView, line int)
+	// openNamespace shows the page of a heading, and findSkills the list under a search. It provides those too.
+	openNamespace func(project.Origin)
+	findSkills    func(query string)
+	// isLeaving is true after a q that was held back, because a trial is not written.
+	isLeaving bool
 }
 
 func newSession(ctx context.Context, setup *project.Setup) *session {
@@ -80,6 +85,10 @@ func (s *session) highlight(plain string, words []string) string {
 
 func (s *session) opened(setup *project.Setup) {
 	if setup.Library.Agent.Name != s.Reporting.Fidelity.Agent.Name { // a trial is of one agent's settings
+		if count := s.lib.wishes.Len(); count > 0 {
+			s.lib.say("dropped the trial of " + text.Count(count, "change") + ", which was for " +
+				s.Reporting.Fidelity.Agent.Title)
+		}
 		s.dropTrial()
 	}
 	s.Reporting = setup.Reporting

@@ -7,6 +7,7 @@ import (
 
 	"github.com/skillscope/skillscope/loader"
 	"github.com/skillscope/skillscope/loader/rules"
+	"github.com/skillscope/skillscope/ui/internal/diff"
 	"github.com/skillscope/skillscope/ui/internal/project"
 	"github.com/skillscope/skillscope/ui/internal/report"
 	"github.com/skillscope/skillscope/ui/internal/term/lane"
@@ -48,10 +49,15 @@ type subject struct {
 // skillDetail is the second pane of the Skills screen: a page about the list's current name.
 type skillDetail struct {
 	*session
-	list *skillList
-	view detailView
+	list         *skillList
+	view         detailView
+	showsDetails bool
+	// group is the page of a heading.
+	group namespacePage
 	// chosen is set if the user picked a copy other than the winner.
 	chosen copyID
+	// chosenAt is the section in which that was, since the name may have a row in another too.
+	chosenAt project.Origin
 	// file is the supporting file that is open, if any.
 	file *project.File
 	// target is the line of the source to show, or 0.
@@ -74,27 +80,27 @@ func (d *skillDetail) currentCopy() *loader.Copy {
 	if hit == nil {
 		return nil
 	}
-	if d.chosen.name == hit.Name {
+	if d.chosen.name == hit.Name && d.chosenAt == d.list.place.origin {
 		for _, c := range hit.Copies {
 			if idOf(c) == d.chosen {
 				return c
 			}
 		}
 	}
-	return hit.Lead()
+	return d.list.rowAt(d.list.cursor.At).copy
 }
 
 func (d *skillDetail) nextCopy() {
 	copies := d.list.current().Copies
 	next := copies[(slices.Index(copies, d.currentCopy())+1)%len(copies)]
-	d.chosen, d.file, d.target = idOf(next), nil, 0
+	d.chosen, d.chosenAt, d.file, d.target = idOf(next), d.list.place.origin, nil, 0
 }
 
 func (d *skillDetail) showView(view detailView) { d.view, d.file = view, nil }
 
 func (d *skillDetail) showCopy(c *loader.Copy, view detailView, line int) {
 	d.showView(view)
-	d.chosen, d.target = idOf(c), line
+	d.chosen, d.chosenAt, d.target = idOf(c), d.list.place.origin, line
 	d.subject = subject{}
 }
 
@@ -102,6 +108,7 @@ func (d *skillDetail) showCopy(c *loader.Copy, view detailView, line int) {
 func (d *skillDetail) refresh(place widget.Rect) {
 	c := d.currentCopy()
 	if c == nil {
+		d.group.refresh(d.list.heading())
 		return
 	}
 	if d.chosen.name != c.Name && d.subject.name != c.Name {
@@ -109,8 +116,9 @@ func (d *skillDetail) refresh(place widget.Rect) {
 	}
 	in := place.Inside()
 	d.inside = in
-	wanted := pageRequest{from: d.list.from, copy: c, view: d.view, file: d.file, width: in.Width, theme: d.Theme}
-	now := subject{name: c.Name, chosen: d.chosen, view: d.view}
+	wanted := pageRequest{from: d.list.from, copy: c, view: d.view, file: d.file, width: in.Width, theme: d.Theme,
+		showsDetails: d.showsDetails, isTrying: d.lib.wishes.Len() > 0}
+	now := subject{name: c.Name, chosen: idOf(c), view: d.view}
 	if d.file != nil {
 		now.file = d.file.Name
 	}
@@ -167,15 +175,36 @@ func (d *skillDetail) heading(c *loader.Copy) string {
 	case c != d.list.current().Lead():
 		return text.Brief(d.list.from.Place(c), 300)
 	}
+	if s := d.list.rowAt(d.list.cursor.At).section; s != nil {
+		return ownName(report.Name(c.Name), s.Namespace)
+	}
 	return report.Name(c.Name)
+}
+
+// reviewPane is what the explorer opens with, where it compares.
+func (d *skillDetail) reviewPane(review *diff.Review) widget.Pane {
+	return d.pager.Pane(d.Title.Render("Review")+d.Muted.Render(" · it stays on Prompt"), func(int) widget.Content {
+		return widget.Lines(d.Review(review)[1:]...)
+	})
 }
 
 func (d *skillDetail) pane(width int) widget.Pane {
 	c := d.currentCopy()
-	if c == nil {
+	switch compared := d.lib.shown.compared; {
+	case compared != nil && !d.hasInput && compared.review != nil:
+		return d.reviewPane(compared.review)
+	case d.list.heading() != nil:
+		return d.group.pane(d.list.heading(), d.list.requested.sizes)
+	case c == nil:
 		return widget.Static("")
 	}
 	tabs := d.viewTabs()
+	// The name is the last thing to be cut, so the other views give way to it.
+	for i := len(tabs) - 1; i >= 0 && text.Width(d.heading(c)+strings.Join(tabs, ""))+3 > width; i-- {
+		if detailView(i) != d.view {
+			tabs[i] = ""
+		}
+	}
 	tabRow := strings.Join(tabs, "")
 	heading := text.Clip(d.Title.Render(d.heading(c)), width-text.Width(tabRow)-3) + " "
 	p := d.withMatchCount(d.pager.Pane(heading+tabRow, d.highlighted))
@@ -219,7 +248,7 @@ func (d *skillDetail) currentFile() fileLine {
 // copyToMend is the one on show, unless the page opens with a broken override of it.
 func (d *skillDetail) copyToMend() *loader.Copy {
 	c := d.currentCopy()
-	if c == nil || d.chosen.name == c.Name || d.view == sourceView {
+	if c == nil || d.chosen.name == c.Name || c != d.list.current().Lead() || d.view == sourceView {
 		return c
 	}
 	copies := d.list.current().Copies

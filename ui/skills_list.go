@@ -5,7 +5,7 @@ import (
 	"slices"
 	"time"
 
-	"github.com/skillscope/skillscope/prompt/tokens"
+	"github.com/skillscope/skillscope/loader"
 	"github.com/skillscope/skillscope/ui/internal/project"
 	"github.com/skillscope/skillscope/ui/internal/term/lane"
 	"github.com/skillscope/skillscope/ui/internal/term/search"
@@ -23,6 +23,19 @@ type skillList struct {
 	cursor widget.Cursor
 	// marked has the names that the next change of state is for.
 	marked map[string]bool
+	// isFlat is the user's wish for no sections.
+	isFlat bool
+	// opened has the sections that the user has opened or folded. Of the others, those from foldedFrom on are folded.
+	opened     map[foldKey]bool
+	foldedFrom project.OriginKind
+	// starts has the row of each heading, and count is that of all rows.
+	starts []int
+	count  int
+	// place is where the cursor was last put.
+	place struct {
+		origin    project.Origin
+		isHeading bool
+	}
 	// The results trail the request while a search runs.
 	searchResults
 	requested searchRequest
@@ -44,17 +57,18 @@ const (
 
 // searchRequest is all that the rows depend on.
 type searchRequest struct {
-	from  *prepared
-	typed string
-	order sortOrder
-	// cost is nil unless the order goes by it.
-	cost *tokens.Breakdown
+	sizes
+	typed  string
+	order  sortOrder
+	isFlat bool
 }
 
 type searchResults struct {
 	from  *prepared
 	query search.Query
 	hits  []search.Hit
+	// sections is nil for a flat list.
+	sections []*section
 	// progress is set while a search in bodies goes on.
 	progress string
 }
@@ -62,23 +76,23 @@ type searchResults struct {
 // final reports whether no more rows are on their way.
 func (r *searchResults) final() bool { return r.from != nil && r.from.complete && r.progress == "" }
 
-func (l *skillList) current() *search.Hit {
-	if l.cursor.At < len(l.hits) {
-		return &l.hits[l.cursor.At]
-	}
-	return nil
-}
+// current is nil on a heading, and in an empty list.
+func (l *skillList) current() *search.Hit { return l.rowAt(l.cursor.At).hit }
 
 func (l *skillList) move(delta int) {
-	l.cursor.Move(delta, len(l.hits))
-	if hit := l.current(); hit != nil {
-		l.selected = hit.Name
+	l.cursor.Move(delta, l.count)
+	row := l.rowAt(l.cursor.At)
+	if row.section != nil {
+		l.place.origin, l.place.isHeading, l.selected = row.section.Origin, row.hit == nil, ""
+	}
+	if row.hit != nil {
+		l.place.isHeading, l.selected = false, row.hit.Name
 	}
 }
 
 // cycle moves, and goes round at the ends.
 func (l *skillList) cycle(direction int) {
-	if count := len(l.hits); count > 0 {
+	if count := l.count; count > 0 {
 		l.move((l.cursor.At+direction+count)%count - l.cursor.At)
 	}
 }
@@ -88,37 +102,41 @@ func (l *skillList) toggleSort() {
 	if l.order > byUse || l.order == byUse && !l.lib.shown.tally.IsKnown() {
 		l.order = byName
 	}
-	l.selected = ""
+	l.forgetPlace()
 	l.requested = searchRequest{}
 }
 
-// indexOf is the row of a name, or -1.
-func (l *skillList) indexOf(name string) int {
-	if l.from == nil {
-		return -1
-	}
-	group := l.from.Group(name)
-	return slices.IndexFunc(l.hits, func(h search.Hit) bool { return h.Group == group })
-}
+// forgetPlace lets the cursor go to the top with the next results.
+func (l *skillList) forgetPlace() { l.selected, l.place.isHeading = "", false }
 
-// reveal selects a name, and clears a search that hides it.
-func (l *skillList) reveal(name string) {
-	l.selected = name
-	if at := l.indexOf(name); at >= 0 {
+// reveal selects a copy's name, and clears a search that hides it.
+func (l *skillList) reveal(c *loader.Copy) {
+	l.selected, l.place.origin = c.Name, l.lib.setup.OriginOf(l.lib.shown.Snapshot, c)
+	if at := l.indexOf(c.Name); at >= 0 {
 		l.cursor.At = at
 		return
 	}
-	l.field.typed, l.hits, l.requested = "", nil, searchRequest{}
+	l.field.typed = ""
+	l.forgetRows()
+}
+
+// forgetRows keeps the old rows from taking the cursor, while those of another search are on their way.
+func (l *skillList) forgetRows() {
+	l.searchResults, l.count, l.requested = searchResults{}, 0, searchRequest{}
 }
 
 // followSelection puts the cursor on the selected name, at the same height in the pane.
 func (l *skillList) followSelection() {
-	if at := l.indexOf(l.selected); at >= 0 {
+	at := l.indexOf(l.selected)
+	if section := l.sectionOf(l.place.origin); l.selected == "" && l.place.isHeading && section >= 0 {
+		at = l.starts[section]
+	}
+	if at >= 0 {
 		l.cursor = widget.Cursor{At: at, Top: l.cursor.Top + at - l.cursor.At}
 	} else if l.selected == "" {
 		l.cursor.At = 0
 	}
-	l.cursor.Move(0, len(l.hits))
+	l.cursor.Move(0, l.count)
 	// While rows are still arriving, the selected name may yet come.
 	if l.final() {
 		l.move(0)
@@ -127,20 +145,21 @@ func (l *skillList) followSelection() {
 
 func (l *skillList) fill(results searchResults) {
 	l.searchResults = results
+	// The first screen has notices that go with the first key, and the folds must not change then.
+	const frameAndHeader = headerHeight + 5
+	l.foldToFit(l.height - frameAndHeader)
+	l.layOut()
 	l.followSelection()
 }
 
 // refresh searches again if the library, the query or the sort order has changed.
 func (l *skillList) refresh() {
-	wanted := searchRequest{from: l.lib.shown, typed: l.field.typed, order: l.order}
-	if l.order == byCost {
-		wanted.cost = l.lib.cost
-	}
+	wanted := searchRequest{sizes: l.lib.sizes(), typed: l.field.typed, order: l.order, isFlat: l.isFlat}
 	if wanted == l.requested {
 		return
 	}
 	l.requested = wanted
-	results := searchResults{from: wanted.from, query: search.Parse(wanted.typed)}
+	results := searchResults{from: wanted.of, query: search.Parse(wanted.typed)}
 	if results.query.Has(search.Rival) {
 		l.lib.findRivals()
 	}
@@ -153,6 +172,10 @@ func (l *skillList) refresh() {
 		wanted.sort(results.hits)
 		if groups := results.from.rivalGroups; results.query.Has(search.Rival) {
 			slices.SortStableFunc(results.hits, func(a, b search.Hit) int { return groups[a.Name] - groups[b.Name] })
+		} else if !wanted.isFlat && len(results.query.Words) == 0 && results.from.namespaces.HasPluginsOrPacks() &&
+			len(results.hits) > 0 {
+			// Words rank the hits, and that order would be lost in sections.
+			results.sections = newSections(results.hits, wanted.sizes, wanted.typed != "", wanted.order)
 		}
 		return func() {
 			l.fill(results)
@@ -165,17 +188,21 @@ func (l *skillList) refresh() {
 func (r searchRequest) sort(hits []search.Hit) {
 	var weight func(search.Hit) int
 	switch {
-	case r.cost != nil:
-		weight = func(h search.Hit) int { return r.cost.Need(h.Lead().Skill) }
+	case r.order == byCost:
+		weight = func(h search.Hit) int { return r.ofCopies(h.Lead()) }
 	case r.order == byUse:
 		weight = func(h search.Hit) int {
-			skill := r.from.tally.Of(h.Name)
+			skill := r.of.tally.Of(h.Name)
 			return 2*skill.Uses() + min(skill.Elsewhere, 1)
 		}
 	default:
 		return
 	}
-	slices.SortStableFunc(hits, func(a, b search.Hit) int { return weight(b) - weight(a) })
+	weights := make(map[*search.Row]int, len(hits))
+	for _, hit := range hits {
+		weights[hit.Row] = weight(hit)
+	}
+	slices.SortStableFunc(hits, func(a, b search.Hit) int { return weights[b.Row] - weights[a.Row] })
 }
 
 // searchBodies reads files for a while, off the update loop. What it returns shows the hits, and asks for more.

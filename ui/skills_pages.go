@@ -38,7 +38,9 @@ type pageRequest struct {
 	view  detailView
 	file  *project.File
 	width int
-	theme *themes.Theme
+	// showsDetails unfolds them on the Read view. isTrying is false once a trial is written, or dropped.
+	showsDetails, isTrying bool
+	theme                  *themes.Theme
 }
 
 // pageBuilder makes pages off the update loop.
@@ -59,8 +61,11 @@ func (b pageBuilder) preview() page {
 }
 
 func (b pageBuilder) top() []string {
-	lines := b.Problems(b.from.Snapshot, b.copy)
-	if b.from.isPlanned(b.copy) {
+	lines := append([]string{b.Sentence(b.from.Snapshot, b.copy, b.from.tally)}, b.Causes(b.from.Snapshot, b.copy)...)
+	if b.copy.Status == loader.Shadowed {
+		lines = append(lines, "  "+b.Muted.Render("c shows that one, and Copies the difference."))
+	}
+	if b.isTrying && b.from.isPlanned(b.copy) {
 		wish, _ := b.from.trial.ChangeTo(b.copy)
 		lines = []string{b.Accent.Render("→ "+report.State(wish.State)) + " " + text.Hang +
 			text.Brief(strings.TrimSuffix(cmp.Or(string(wish.Reason), "as you chose")+": "+wish.Detail, ": "), 500) +
@@ -75,10 +80,14 @@ func (b pageBuilder) top() []string {
 		kind, detail := style.Render(report.KindTitle(change.Kind)), b.Muted.Render(report.ChangeDetail(change))
 		lines = append(lines, style.Render(mark)+" "+text.Hang+kind+" "+detail)
 	}
-	if lines != nil {
-		lines = append(lines, "")
+	lines = append(lines, "")
+	for _, line := range report.Description(b.copy) {
+		lines = append(lines, b.Muted.Render(line))
 	}
-	return append(lines, b.Fields(b.from.Snapshot, b.copy)...)
+	if !b.showsDetails {
+		return append(lines, b.Accent.Render("▸ ")+b.Muted.Render("Details: path, keys, use, cost (i)"))
+	}
+	return slices.Concat(lines, []string{b.Accent.Render("▾ ") + "Details"}, b.Metadata(b.from.Snapshot, b.copy))
 }
 
 func (b pageBuilder) build(ctx context.Context) page {
@@ -151,6 +160,10 @@ func (b pageBuilder) read(ctx context.Context) widget.Content {
 	}
 	document := loader.Read(data)
 	body := b.rendered(ctx, document.Body)
+	rule := b.Border.Render(strings.Repeat("─", b.width))
+	if !b.showsDetails {
+		return widget.Lines(append(lines, rule)...).Then(body)
+	}
 	overview, err := b.surveyor.Overview(ctx, b.from.Snapshot, b.from.section, b.from.index.Ranking(), b.copy,
 		document.Text)
 	if err != nil { // the page is no longer wanted
@@ -158,7 +171,7 @@ func (b pageBuilder) read(ctx context.Context) widget.Content {
 	}
 	evidence := agentlog.EvidenceOf(b.setup, b.from.tally, b.from.Snapshot, b.copy, overview.Rivals)
 	lines = slices.Concat(lines, b.Evidence(evidence), b.Overview(b.copy, overview))
-	return widget.Lines(append(lines, b.Border.Render(strings.Repeat("─", b.width)))...).Then(body)
+	return widget.Lines(append(lines, rule)...).Then(body)
 }
 
 func (b pageBuilder) copies(ctx context.Context) widget.Content {

@@ -10,6 +10,8 @@ import (
 	"github.com/skillscope/skillscope/loader"
 	"github.com/skillscope/skillscope/loader/match"
 	"github.com/skillscope/skillscope/loader/usage"
+	"github.com/skillscope/skillscope/ui/internal/explain"
+	"github.com/skillscope/skillscope/ui/internal/project"
 	"github.com/skillscope/skillscope/ui/internal/report"
 	"github.com/skillscope/skillscope/ui/internal/term/search"
 	"github.com/skillscope/skillscope/ui/internal/term/text"
@@ -29,14 +31,25 @@ func (l *skillList) pane(open func()) widget.Pane {
 		Draw:  l.draw,
 		Move:  func(delta int, _ widget.Size) { l.move(delta) },
 		Click: func(_, y int, _ widget.Size) {
-			again := y >= 1 && l.cursor.Pick((y-1)/l.linesPerHit(), len(l.hits))
+			again := y >= 1 && l.cursor.Pick((y-1)/l.linesPerHit(), l.count)
 			l.move(0)
 			if again {
 				open()
 			}
 		},
-		Enter: open,
+		Enter:     open,
+		EnterHint: l.enterHint(),
 	}
+}
+
+func (l *skillList) enterHint() string {
+	switch s := l.heading(); {
+	case s == nil:
+		return ""
+	case l.isOpen(s):
+		return "fold"
+	}
+	return "unfold"
 }
 
 func (l *skillList) linesPerHit() int {
@@ -47,29 +60,31 @@ func (l *skillList) linesPerHit() int {
 }
 
 func (l *skillList) draw(in widget.Size) (rows []string, note string) {
-	if len(l.hits) == 0 {
+	if l.count == 0 {
 		return l.nearMisses(in), l.progress
 	}
 	trouble := l.trouble(in)
 	in.Height -= len(trouble)
-	drawn := l.cursor.Window(len(l.hits), max((in.Height-1)/l.linesPerHit(), 1), func(i int, selected bool) string {
-		return l.drawHit(l.hits[i], l.sign(i), selected, in.Width)
+	columns := l.newColumns(in.Width)
+	drawn := l.cursor.Window(l.count, max((in.Height-1)/l.linesPerHit(), 1), func(i int, selected bool) string {
+		if row := l.rowAt(i); row.hit == nil {
+			return l.row(l.drawHeading(columns, row.section), selected, in.Width)
+		}
+		return l.drawHit(columns, i, selected)
 	})
-	note = l.cursor.Position(len(l.hits))
+	note = l.cursor.Position(l.count)
 	if l.progress != "" {
 		note = l.progress + " · " + note
 	}
-	if ranked := l.current().Ranked; ranked != nil {
-		note = l.rankingNote(ranked) + " · " + note
-	} else if meaning := markInWords(l.current().Row); meaning != "" {
+	if row := l.rowAt(l.cursor.At); row.hit != nil && row.hit.Ranked != nil {
+		note = l.rankingNote(row.hit.Ranked) + " · " + note
+	} else if meaning := l.markInWords(row); meaning != "" {
 		note = meaning + " · " + note
 	}
 	if tally := l.from.tally; tally.IsKnown() && (tally.IsMadeUp || l.query.Has(search.Unused)) {
 		note = useNote(tally) + " · " + note
 	}
-	heading := "  " + l.Muted.Render(l.columns(in.Width, strings.Repeat(" ", l.signWidth())+"Skill", "Description",
-		"From", "",
-		l.useColumns(in.Width, "", "Used", "Last"), "Tokens"))
+	heading := "  " + l.Muted.Render(columns.headings(l.lib.logProgress()))
 	rows = strings.Split(heading+"\n"+strings.Join(drawn, "\n"), "\n")
 	return slices.Concat(rows, make([]string, max(in.Height-len(rows), 0)), trouble), note
 }
@@ -95,54 +110,6 @@ func (l *skillList) rankingNote(ranked *match.Match) string {
 		note += fmt.Sprintf(" · leads by %.0f%%", 100*match.Margin([]match.Match{*first, *l.hits[1].Ranked}))
 	}
 	return note
-}
-
-// columns gives the names the room that they need before any to the source, which is left out where there is only one.
-func (l *skillList) columns(width int, name, description, source, marks, use, cost string) string {
-	const costWidth, leastDescription, roomyName = 7, 18, 30
-	marksWidth := 6
-	if l.lib.wishes.Len() > 0 {
-		marksWidth = len("> name only")
-	}
-	room := width - widget.Gutter - marksWidth - text.Width(use) - costWidth - 1
-	labelWidth := min(max(longestLabel(l.from.Snapshot), len("From")), 16, room-min(l.from.longestName, roomyName)-1)
-	if l.from.filledSources < 2 || labelWidth < len("From") {
-		source = ""
-	} else {
-		source, room = " "+text.Fit(source, labelWidth), room-labelWidth-1
-	}
-	if nameWidth := min(max(l.from.longestName, len("Skill"))+1, 36) +
-		l.signWidth(); room-nameWidth > leastDescription {
-		name = text.Fit(name, nameWidth) + " " + description
-	}
-	return text.Fit(name, room) + source + " " + text.Fit(marks, marksWidth) + use + text.Right(cost, costWidth)
-}
-
-// useWidth is that of the trend, the count of uses and the last use.
-const useWidth = 9 + 1 + report.LastUseWidth
-
-// useColumns are left out where the logs hold nothing. A narrow pane has only the count.
-func (l *skillList) useColumns(width int, trend, uses, last string) string {
-	switch {
-	case !l.from.tally.IsKnown():
-		return ""
-	case width < 50:
-		return text.Right(uses, len("Used"))
-	}
-	return text.Fit(trend, 5) + text.Right(uses, len("Used")) + " " + text.Right(last, report.LastUseWidth)
-}
-
-func (l *skillList) useOf(c *loader.Copy, width int) string {
-	tally := l.from.tally
-	if !tally.IsKnown() {
-		return ""
-	}
-	skill := tally.Of(c.Name)
-	last := report.LastUse(skill, tally.IsNeverUsed(l.from.Snapshot, c), tally.Scope.Now)
-	if skill.Uses() == 0 {
-		return l.useColumns(width, "", l.Muted.Render("0"), l.Muted.Render(last))
-	}
-	return l.useColumns(width, l.Accent.Bold(false).Render(report.Trend(skill)), strconv.Itoa(skill.Uses()), last)
 }
 
 func (l *skillList) whyNoRows() string {
@@ -189,88 +156,101 @@ func (l *skillList) sign(row int) (sign string) {
 		}
 		sign = l.Second.Render(text.Fit(sign, 2))
 	}
-	if l.marked[l.hits[row].Name] {
+	if l.marked[l.rowAt(row).hit.Name] {
 		sign += l.Accent.Render("● ")
 	}
 	return text.Fit(sign, l.signWidth())
 }
 
 // drawHit gives a second line to a match in the body.
-func (l *skillList) drawHit(hit search.Hit, sign string, selected bool, width int) string {
-	lead, words := hit.Lead(), l.query.Words
+func (l *skillList) drawHit(columns listColumns, index int, selected bool) string {
+	row := l.rowAt(index)
+	hit, c, words := row.hit, row.copy, l.query.Words
 	if hit.Ranked != nil {
 		words = hit.Ranked.Words
 	}
-	name := l.highlight(report.Name(hit.Name), words)
-	if hit.Winner == nil {
-		name = text.Under(l.Muted.Italic(true), name)
-	} else if selected {
-		name = text.Under(l.Strong, name)
+	sign, name := l.sign(index), report.Name(hit.Name)
+	if row.section != nil {
+		sign, name = "  "+sign, ownName(name, row.section.Namespace)
 	}
-	description := text.Under(l.Muted, l.highlight(text.Brief(lead.Description, 300), words))
-	label := l.Muted.Render(text.Brief(l.from.Sources[lead.Source].Title, 100))
-	row := l.row(l.columns(width, sign+name, description, label, l.marks(hit.Row), l.useOf(lead, width),
-		l.Muted.Render(l.tokensOf(lead))),
-		selected, width)
+	name = l.highlight(fitName(name, columns.name+columns.state-text.Width(sign)-4), words)
+	switch {
+	case c.Status != loader.Active:
+		name = text.Under(l.Muted.Italic(true), name)
+	case selected:
+		name = text.Under(l.Strong, name)
+	case c.Outcome().IsKeptBack():
+		name = text.Under(l.Muted, name)
+	}
+	cells := listCells{name: sign + name, size: l.Muted.Render(numberOrBlank(l.requested.ofCopies(c)))}
+	cells.state, cells.briefState = l.marks(row)
+	if columns.description > 0 {
+		cells.description = text.Under(l.Muted, l.highlight(text.Brief(c.Description, 300), words))
+	}
+	cells.source = l.Muted.Render(text.Brief(l.from.Sources[c.Source].Title, 100))
+	if tally := l.from.tally; tally.IsKnown() && c == hit.Lead() {
+		cells.useCells = l.useCells(explain.Use{Skill: tally.Of(c.Name), IsNeverUsed: tally.IsNeverUsed(l.from.Snapshot,
+			c)},
+			tally, l.Muted)
+	}
+	drawn := l.row(columns.draw(cells), selected, columns.width)
 	if hit.Match != nil {
 		number := l.Muted.Render(text.Right(strconv.Itoa(hit.Match.Line), 7))
-		row += "\n" + number + " " + l.highlight(text.Line(hit.Match.Text), words)
+		drawn += "\n" + number + " " + l.highlight(text.Line(hit.Match.Text), words)
 	}
-	return row
+	return drawn
 }
 
-func (l *skillList) tokensOf(c *loader.Copy) string {
-	cost := l.lib.cost
-	if cost == nil || cost.Need(c.Skill) == 0 {
-		return ""
+// ownName leaves out what the heading above says already.
+func ownName(name string, under *explain.Namespace) string {
+	if under.Kind == project.FromPlugin || under.Kind == project.FromAccount {
+		_, own, hasPrefix := strings.Cut(name, ":")
+		if hasPrefix {
+			return own
+		}
 	}
-	return strconv.Itoa(cost.Need(c.Skill))
+	return name
 }
 
-// isRestricted leaves out what the agent does to every skill, which would mark every row.
-func isRestricted(c *loader.Copy) bool {
-	r := c.Restriction()
-	return r.Outcome != loader.Listed && !r.ByDefault
+// fitName shortens the name of a plugin before that of its skill.
+func fitName(name string, width int) string {
+	prefix, own, hasPrefix := strings.Cut(name, ":")
+	if !hasPrefix || text.Width(name) <= width {
+		return name
+	}
+	return text.Clip(prefix, max(width-text.Width(own)-1, 1)) + ":" + own
 }
 
-func (l *skillList) marks(row *search.Row) string {
-	has := func(trait search.Trait) bool { return row.Traits&trait != 0 }
-	if state, isTried := l.triedState(row.Lead()); isTried {
-		return l.Accent.Render("→ " + report.State(state))
+func (l *skillList) drawHeading(columns listColumns, s *section) string {
+	fold, count := "▸ ", s.skills
+	if l.isOpen(s) {
+		fold = "▾ "
 	}
-	var marks []string
-	switch {
-	case row.Winner != nil && isOff(row.Winner):
-		marks = append(marks, l.Muted.Render("off"))
-	case has(search.Error), row.Winner == nil && has(search.Dropped):
-		marks = append(marks, l.Bad.Render("✗"))
-	case row.Winner != nil && isRestricted(row.Winner):
-		mark, style := l.Outcome(row.Winner.Outcome())
-		marks = append(marks, style.Render(mark))
-	case row.Winner == nil, has(search.Hidden):
-		marks = append(marks, l.Warning.Render("○"))
-	case has(search.Warning):
-		marks = append(marks, l.Warning.Render("!"))
+	if s.Kind == project.FromAgent {
+		count += len(l.from.Bundled)
 	}
-	if row.Overrides > 0 {
-		marks = append(marks, l.Second.Render("▲"+strconv.Itoa(row.Overrides)))
+	if s.rows == nil {
+		fold = "  "
 	}
-	if changes := l.from.compared.changesTo(row.Name); changes != nil {
-		mark, style := l.Kind(changes[0].Kind)
-		marks = append(marks, style.Render(mark))
-	} else if has(search.Changed) {
-		marks = append(marks, l.Warning.Render("≠"))
+	style := l.Strong
+	if s.Plugin != nil && s.Plugin.IsOff {
+		style = l.Muted
 	}
-	return strings.Join(marks, " ")
-}
-
-// markInWords explains the marks of a row that its page does not open with.
-func markInWords(row *search.Row) string {
-	switch {
-	case row.Winner != nil && !isOff(row.Winner) && isRestricted(row.Winner):
-		return report.Exposure(row.Winner)
-	case row.Overrides > 0:
-		return "▲ wins over " + strconv.Itoa(row.Overrides)
+	title := style.Render(report.NamespaceTitle(s.Namespace, l.from.Agent))
+	if !l.isOpen(s) && l.marked != nil && s.rows != nil && l.marked[s.rows[0].hit.Name] {
+		title = l.Accent.Render("● ") + title
 	}
-	return ""
+	cells := listCells{name: l.Muted.Render(fold) + title, size: numberOrBlank(s.size)}
+	cells.state, cells.briefState = l.headingMarks(s)
+	if counted := cells.name + " " + l.Muted.Render(text.Number(count)); text.Width(counted+cells.briefState) <
+		columns.name+columns.state {
+		cells.name = counted
+	}
+	if s.Plugin != nil && columns.description > 0 {
+		cells.description = l.Muted.Render(text.Brief(s.Plugin.Description, 300))
+	}
+	if l.from.tally.IsKnown() && (s.Members != nil || s.OfPlugin != "") {
+		cells.useCells = l.useCells(s.Use, l.from.tally, l.Warning)
+	}
+	return columns.draw(cells)
 }

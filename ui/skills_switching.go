@@ -22,18 +22,15 @@ func (s *skillsScreen) tidyKeys() []binding {
 	}
 	return []binding{{
 		topic: ordering, keys: []string{"space"}, label: "space", hint: hint("mark"),
-		help: "mark the skill, or unmark it",
+		help: "mark the skill or the group, or unmark it",
 		do:   anyKey(s.list.toggleMark),
 	}, {
 		topic: ordering, keys: []string{"*"}, label: "*", help: "mark all the skills that are shown, or unmark them",
 		do: anyKey(s.list.toggleAllMarks),
 	}, {
 		topic: ordering, keys: []string{"o"}, label: "o", hint: hint("on/off"),
-		help: "set the marked skills, or this one, to name only, off or on",
+		help: switchHelp,
 		do:   anyKey(s.nextState),
-	}, {
-		topic: ordering, keys: []string{"O"}, label: "O", help: "switch this skill's whole plugin off or on",
-		do: anyKey(s.togglePlugin),
 	}, {
 		topic: ordering, keys: []string{"F"}, label: "F", help: "fit the budget: propose which skills to switch",
 		everywhere: true,
@@ -42,6 +39,13 @@ func (s *skillsScreen) tidyKeys() []binding {
 }
 
 func (l *skillList) toggleMark() {
+	if s := l.heading(); s != nil {
+		lacksOne := slices.ContainsFunc(s.rows, func(row listRow) bool { return !l.marked[row.hit.Name] })
+		for _, row := range s.rows {
+			l.mark(row.hit.Name, lacksOne)
+		}
+		return
+	}
 	hit := l.current()
 	if hit == nil {
 		l.remark("there is no skill here to mark")
@@ -81,8 +85,32 @@ func (l *skillList) triedState(c *loader.Copy) (state loader.State, isTried bool
 	return wish.State, real != nil && real.Lead().State() != wish.State
 }
 
-// targets are the marked skills, or else the current one.
+// triedPluginState is triedState for a whole plugin, which may be nil.
+func (s *session) triedPluginState(plugin *loader.Plugin) (state loader.State, isTried bool) {
+	if plugin == nil {
+		return loader.StateOn, false
+	}
+	state = loader.StateOn
+	isOff := func(real loader.Plugin) bool { return real.ID == plugin.ID && real.IsOff }
+	if slices.ContainsFunc(s.lib.setup.Library.Plan.Plugins, isOff) {
+		state = loader.StateOff
+	}
+	if wish, isWished := s.lib.wishes.OfPlugin(plugin.ID); isWished {
+		return wish.State, wish.State != state
+	}
+	return state, false
+}
+
+// targets are the marked skills, or else the current one, or those that win under the current heading.
 func (l *skillList) targets() (groups []*loader.Group) {
+	if s := l.heading(); len(l.marked) == 0 && s != nil {
+		for _, row := range s.rows {
+			if row.copy == row.hit.Lead() {
+				groups = append(groups, row.hit.Group)
+			}
+		}
+		return groups
+	}
 	if hit := l.current(); len(l.marked) == 0 && hit != nil {
 		return []*loader.Group{hit.Group}
 	}
@@ -95,9 +123,9 @@ func (l *skillList) targets() (groups []*loader.Group) {
 }
 
 // switches is nil, after a message, where nothing can be switched.
-func (s *skillsScreen) switches() *loader.Switches {
+func (s *session) switches() *loader.Switches {
 	available, err := switches.Switches(s.lib.setup)
-	if err == nil && (s.list.from == nil || !s.lib.shown.complete) {
+	if err == nil && !s.lib.shown.complete {
 		err = errors.New("the skills are still being read")
 	}
 	if err != nil {
@@ -110,7 +138,11 @@ func (s *skillsScreen) switches() *loader.Switches {
 // nextState gives all the targets the state that follows that of the first.
 func (s *skillsScreen) nextState() {
 	available := s.switches()
-	if available == nil {
+	if available == nil || s.list.from == nil {
+		return
+	}
+	if heading := s.list.heading(); len(s.list.marked) == 0 && heading != nil && heading.Plugin != nil {
+		s.togglePlugin(heading.Plugin)
 		return
 	}
 	var wishes []switches.Wish
@@ -129,7 +161,8 @@ func (s *skillsScreen) nextState() {
 	}
 	switch {
 	case wishes == nil && errors.Is(refusal, switches.ErrOnlyWhole):
-		s.fail(fmt.Errorf("%s switches only a whole plugin; O does that", snapshot.Agent.Title))
+		s.fail(fmt.Errorf("%s switches only a whole plugin: press o on its heading, or on Layers",
+			snapshot.Agent.Title))
 	case wishes == nil:
 		s.fail(refusal)
 	default:
@@ -140,21 +173,16 @@ func (s *skillsScreen) nextState() {
 	}
 }
 
-func (s *skillsScreen) togglePlugin() {
-	hit := s.list.current()
-	if s.switches() == nil {
+func (s *session) togglePlugin(plugin *loader.Plugin) {
+	if plugin.ID == "" {
+		s.remark("this plugin is not installed, so no setting switches it")
 		return
 	}
-	if hit == nil || s.list.from.Sources[hit.Lead().Source].Plugin == "" {
-		s.remark("this skill does not come from an installed plugin; o switches a single skill")
-		return
+	next := loader.StateOff
+	if state, _ := s.triedPluginState(plugin); state == loader.StateOff {
+		next = loader.StateOn
 	}
-	c, state := hit.Lead(), loader.StateOff
-	if wish, ok := s.lib.wishes.For(s.list.from.Snapshot, c); wish.IsPlugin && wish.State == state ||
-		(!ok || !wish.IsPlugin) && c.Restriction().OfPlugin {
-		state = loader.StateOn
-	}
-	s.wish(s.lib.wishes.With(switches.ForPlugin(s.list.from.Sources[c.Source].Plugin, state)))
+	s.wish(s.lib.wishes.With(switches.ForPlugin(plugin.ID, next)))
 }
 
 func (s *skillsScreen) fit() {

@@ -19,7 +19,10 @@ func (l *skillList) trouble(in widget.Size) []string {
 	var lines []string
 	if hit := l.current(); hit != nil && l.width < twoPanesFrom && hit.Traits&(search.Error|search.Warning) != 0 &&
 		l.hasInput {
-		lines = w.Problems(shown.Snapshot, hit.Lead())
+		lines = w.Problems(shown.Snapshot, l.rowAt(l.cursor.At).copy)
+	} else if compared := shown.compared; !l.hasInput && l.width < twoPanesFrom && compared != nil &&
+		compared.review != nil {
+		lines = w.Review(compared.review)[1:]
 	} else if !l.hasInput && shown.complete {
 		lines = l.firstTrouble(w)
 	}
@@ -39,8 +42,10 @@ func (l *skillList) trouble(in widget.Size) []string {
 func (l *skillList) firstTrouble(w report.Writer) []string {
 	shown, problems := l.from, l.lib.problems().groups
 	for _, group := range problems {
-		if len(group.items) == 0 || group.isOff || group.severity == rules.Note &&
-			group.rule != rules.VagueDescription {
+		// Sections and the bar show what is over the budget, and need the room.
+		if len(group.items) == 0 || group.aside != "" || l.sections != nil && group.rule == rules.OverBudget ||
+			group.severity == rules.Note &&
+				group.rule != rules.VagueDescription {
 			continue
 		}
 		first, place := group.items[0], ""
@@ -53,7 +58,7 @@ func (l *skillList) firstTrouble(w report.Writer) []string {
 		}
 		return lines
 	}
-	if c := shown.firstRestricted; c != nil {
+	if c := shown.firstRestricted; c != nil && l.sections == nil {
 		return w.Restricted(shown.Snapshot, c)
 	}
 	return nil

@@ -22,10 +22,10 @@ func TestTryWriteAndUndo(t *testing.T) {
 		data, _ := os.ReadFile(dir + "/.claude/settings.local.json")
 		return string(data)
 	}
-	d := open(t, dir, config.Options{Agent: "claude"}, 100, 24).sees(`Budget █+▒+ [\d,]+ of 7,500 characters ✗ over`, "over budget")
+	d := open(t, dir, config.Options{Agent: "claude"}, 100, 24).sees(`Budget built-in█+▉proj▉▒+ [\d,]+ of 7,500 characters ✗ \d+ over`, "over budget")
 	d.keys("4").sees(`› ▾ ! over-budget`).keys("1 w").sees("nothing is being tried")
-	d.keys("space space").sees("2 marked", "● a").keys("o").sees(`a +→ name only`, `b +→ name only`, `\(was `, "!✗ over")
-	d.keys("o").sees(`a +→ off`, "2 active", "2 off").keys("3").sees("!- a", "- c:").keys("4").sees("about skills that are off")
+	d.keys("space space").sees("2 marked", "● a").keys("o").sees(`a +→ name only`, `b +→ name only`, `\(was `, `!✗ \d+ over`)
+	d.keys("o").sees(`a +→ off`, "2 active", "2 kept back").keys("3").sees("!- a", "- c:").keys("4").sees("about skills that are off")
 	d.keys("1 u").sees("→ name only").keys("0 esc").sees("!→", "!marked", "over budget")
 	if onDisk() != settings {
 		t.Fatal("a trial was written")

@@ -7,6 +7,8 @@ import (
 	"slices"
 	"strings"
 
+	tea "charm.land/bubbletea/v2"
+
 	"github.com/skillscope/skillscope/ui/internal/edit"
 	"github.com/skillscope/skillscope/ui/internal/initconfig"
 	"github.com/skillscope/skillscope/ui/internal/report"
@@ -45,6 +47,7 @@ func (m *model) trialKeys() []binding {
 		do: func(int) {
 			m.dropTrial()
 			m.lib.reorder(sourceOrder{})
+			m.remark("dropped the trial; nothing was written")
 		},
 	}}
 }
@@ -156,7 +159,7 @@ func (s *session) reviewOrder() {
 
 func (s *session) trialNotice() []string {
 	trial := s.lib.shown.trial
-	if trial == nil {
+	if trial == nil || s.lib.wishes.Len() == 0 {
 		return nil
 	}
 	line := s.Accent.Render("→ trying "+report.Tried(trial)) +
@@ -164,21 +167,12 @@ func (s *session) trialNotice() []string {
 	return append([]string{line}, s.Obstacles(trial)...)
 }
 
-// budgetBar is "" where the screen has none, or the agent no budget.
-func (s *session) budgetBar() string {
-	if !s.loaded() || !s.front.tab().showsBudget || !s.lib.shown.complete {
-		return ""
+// quit asks for a second q while a trial is not written.
+func (s *session) quit(isSure bool) {
+	if s.isTrying() && !isSure && !s.isLeaving {
+		s.isLeaving = true
+		s.message = s.Warning.Render("! the trial is not written") + s.Muted.Render(" · w writes it · q again drops it")
+		return
 	}
-	shown, was, advice := s.lib.shown, 0, ""
-	gauge := switches.Measure(s.lib.setup, shown.Snapshot, s.lib.cost)
-	if gauge.Limit == 0 {
-		return ""
-	}
-	if shown.trial != nil && shown.Budget != nil && shown.Budget.Limit == gauge.Limit {
-		was = shown.trial.Base.Budget.Needed
-	}
-	if gauge.Excess() > 0 && s.lib.setup.Library.Plan.Switches != nil {
-		advice = s.Muted.Render(" · F plans a cut")
-	}
-	return s.Muted.Render("Budget ") + s.Gauge(gauge, was, max(min(s.width-68, 30), 8)) + advice
+	s.runner.Send(tea.Quit)
 }

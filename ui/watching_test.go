@@ -32,7 +32,7 @@ func TestChangesOnDiskKeepTheUsersPlace(t *testing.T) {
 	fixture.Must(t, os.Rename(dir+"/base/zip", dir+"/zip"))
 	d.awaits("zip was removed")
 
-	d.sees("› pdf +Base +~", `app +Team +\+`, "Skills / p", "3 changes against git:HEAD")
+	d.sees("› pdf +~ +Base", `app +\+ +Team`, "Skills / p", "3 changes against git:HEAD")
 	if detail.pager != scrolled || scrolled.Top == 0 {
 		t.Errorf("the scroll went from %v to %v", scrolled, detail.pager)
 	}

@@ -68,9 +68,13 @@ func drawRun(screen *vt.Emulator, x, y, width int, theme *themes.Theme) int {
 		run += screen.CellAt(end, y).Content
 	}
 	left, top, span := margin+x*cellWidth, margin+y*cellHeight, (end-x)*cellWidth
-	if first.Style.Bg != nil {
+	ink, paper := cmp.Or(first.Style.Fg, theme.Foreground), first.Style.Bg
+	if first.Style.Attrs&uv.AttrReverse != 0 {
+		ink, paper = cmp.Or(paper, theme.Background), ink
+	}
+	if paper != nil {
 		fmt.Printf(`<rect x="%d" y="%d" width="%d" height="%d" fill="%s" shape-rendering="crispEdges"/>`, left, top,
-			span, cellHeight, hex(first.Style.Bg))
+			span, cellHeight, hex(paper))
 	}
 	look := ""
 	if first.Style.Attrs&uv.AttrBold != 0 {
@@ -81,7 +85,7 @@ func drawRun(screen *vt.Emulator, x, y, width int, theme *themes.Theme) int {
 	}
 	if strings.TrimSpace(run) != "" {
 		fmt.Printf(`<text x="%d" y="%d" textLength="%d" fill="%s"%s>%s</text>`+"\n", left, top+cellHeight-4, span,
-			hex(cmp.Or(first.Style.Fg, theme.Foreground)), look, html.EscapeString(run))
+			hex(ink), look, html.EscapeString(run))
 	}
 	return end
 }

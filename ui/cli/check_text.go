@@ -53,7 +53,7 @@ func (a *app) checkSummary(r *checkResult) {
 	w := a.writer(r.Setups[0].Reporting)
 	for i, run := range r.Setups {
 		line := report.ProfileLabel(run.Setup) + report.AgentLabel(run.Snapshot.Agent) + ": " +
-			w.Counts(run.Snapshot.Counts())
+			w.CountsOf(run.Snapshot.Counts(), report.KeptBack(run.Snapshot))
 		if r.Costs[i] != nil {
 			line += w.Muted.Render(" · ") + report.Tokens(r.Costs[i].Total)
 		}

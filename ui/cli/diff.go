@@ -229,7 +229,8 @@ func setupName(setup *project.Setup, all []*project.Setup) string {
 	return name
 }
 
-// byFile has each change to a file once. Where several set-ups were compared, one may take a file for a skill's, another
+// byFile has each change to a file once. Where several set-ups were compared, one may take a file for a skill's,
+// another
 // for a plugin's, and each may have its own name for the skill and its own path to the plugin.
 func (d *deploy) byFile() (changes []compare.Change) {
 	if len(d.profiles) == 1 {
@@ -246,7 +247,8 @@ func (d *deploy) byFile() (changes []compare.Change) {
 		if change.OfPlugin && change.File == "" {
 			its.file = change.Name
 		}
-		if change.Path != "" && (seen[its] || change.OfPlugin && inSkill[file] && change.Part != inventory.RunsUnasked) {
+		if change.Path != "" && (seen[its] || change.OfPlugin && inSkill[file] &&
+			change.Part != inventory.RunsUnasked) {
 			continue
 		}
 		seen[its] = true

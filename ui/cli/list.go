@@ -67,7 +67,8 @@ func (a *app) list(ctx context.Context, setup *project.Setup, flags listFlags) e
 		for line := range writer.Table(snapshot, cost) {
 			a.printRow(line)
 		}
-		a.print("", writer.Counts(snapshot.Counts())+writer.Muted.Render(" · "+report.AgentLabel(snapshot.Agent)+
+		a.print("", writer.CountsOf(snapshot.Counts(),
+			report.KeptBack(snapshot))+writer.Muted.Render(" · "+report.AgentLabel(snapshot.Agent)+
 			report.AsInstalled(setup)))
 	}
 	a.noteLosses(snapshot)

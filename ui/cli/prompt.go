@@ -64,7 +64,7 @@ func (a *app) prompt(ctx context.Context, sources []string, stats bool) error {
 				"; diff --against log:last gives each cause")...)
 		}
 		a.print(writer.Total(breakdown, snapshot)...)
-		a.print(writer.Field("skills", writer.Counts(snapshot.Counts())))
+		a.print(writer.Field("skills", writer.CountsOf(snapshot.Counts(), report.KeptBack(snapshot))))
 		a.print(writer.Field("size", text.Count(len(section.Text), "byte")))
 		a.print(writer.Unused(report.CountUnused(tally, snapshot, breakdown))...)
 		remarks := report.PluginRemarks(explain.NewNamespaces(setup, snapshot, tally), setup.Updates(ctx), tally)

@@ -17,12 +17,18 @@ func OverBudget(catalog *agent.Catalog, budget *agent.Budget) *Diagnostic {
 	var related []Related
 	var names []string
 	counts := map[fault.Outcome]int{}
+	// Where no setting gives the budget, the finding stands at a skill that it cuts: if possible, one of the user's
+	// own.
+	usersOwn := ""
 	for i := range catalog.Candidates {
 		c := &catalog.Candidates[i]
 		if c.Restriction == nil || !c.Restriction.OverBudget {
 			continue
 		}
 		counts[c.Restriction.Outcome]++
+		if usersOwn == "" && catalog.Sources[c.Source].Owner == "" {
+			usersOwn = c.Path
+		}
 		related = append(related, Related{Path: c.Path, Message: c.Restriction.Message})
 		if len(names) < mostNamed {
 			names = append(names, chars.Brief(c.Name))
@@ -50,7 +56,7 @@ func OverBudget(catalog *agent.Catalog, budget *agent.Budget) *Diagnostic {
 	message := fmt.Sprintf("the listing needs %s %s and its budget is %s (%s), so the agent %s: %s",
 		agent.Number(budget.Needed), budget.Unit, agent.Number(budget.Limit), budget.Basis,
 		strings.Join(losses, " and "), strings.Join(names, ", "))
-	d := New(rules.OverBudget, cmp.Or(budget.Path, related[0].Path), budget.Line, message,
+	d := New(rules.OverBudget, cmp.Or(budget.Path, usersOwn, related[0].Path), budget.Line, message,
 		cmp.Or(budget.Fix, rules.OverBudget.Remedy()))
 	d.Related = related
 	return &d

@@ -76,8 +76,9 @@ func (f *File) Needs() (needs []Need) {
 		if mayCallSkill(line) {
 			for _, match := range skillCall.FindAllSubmatch(line, most) {
 				written := string(match[2])
-				// No variable has a hyphen in its name. A /plugin:name may also be a workflow, or a server's prompt.
-				isSure := match[1] != nil || match[3] != nil || written[0] == '$' && strings.Contains(written, "-")
+				// No variable, and hardly any top folder, has a hyphen in its name. A /plugin:name may be a workflow.
+				isSure := match[1] != nil || match[3] != nil || strings.Contains(written, "-") &&
+					!strings.Contains(written, ":")
 				add(Need{Name: written[1:], Written: written, IsSure: isSure}, line)
 			}
 		}

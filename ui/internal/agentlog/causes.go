@@ -10,6 +10,7 @@ import (
 	"strings"
 
 	"github.com/skillscope/skillscope/loader"
+	"github.com/skillscope/skillscope/loader/compare"
 	"github.com/skillscope/skillscope/loader/hostpath"
 	"github.com/skillscope/skillscope/ui/internal/project/config"
 	"github.com/skillscope/skillscope/ui/internal/term/text"
@@ -107,7 +108,7 @@ func (c *comparison) otherCut() string {
 	case c.laterSource != "" || slices.ContainsFunc(c.snapshot.Listed, c.isEditedSince):
 		return "other skills have changed since, and with them what fits the budget"
 	case budget.GoesByUse && c.IsFollowedByUse:
-		return "skills have been used since, and the most used keep their descriptions"
+		return UsedSince
 	}
 	return ""
 }
@@ -147,4 +148,13 @@ func (c *comparison) checkAssumptions(ctx context.Context) {
 			logged, text.Number(then.Limit), then.Unit, text.Number(budget.Limit))
 		c.Contradictions = append(c.Contradictions, c.otherBudget+"; to adopt that, "+adopt)
 	}
+}
+
+// UsedSince is the cause of a difference that comes about by itself, from one conversation to the next.
+const UsedSince = "skills have been used since, and the most used keep their descriptions"
+
+// DiffersOnlyByUse is true if there are differences, and each has that cause.
+func (s *AsSent) DiffersOnlyByUse() bool {
+	return len(s.Changes) > 0 &&
+		!slices.ContainsFunc(s.Changes, func(change compare.Change) bool { return change.Cause != UsedSince })
 }

@@ -54,6 +54,9 @@ func NewNamespaces(setup *project.Setup, snapshot *loader.Snapshot, tally *usage
 	for i := range snapshot.Sources {
 		n.bySource = append(n.bySource, of(project.OriginOfSource(&snapshot.Sources[i])))
 	}
+	if snapshot.Bundled != nil {
+		of(project.Origin{Kind: project.FromAgent})
+	}
 	plugins := snapshot.Library().Plan.Plugins
 	for i, plugin := range plugins {
 		of(project.Origin{Kind: project.FromPlugin, Name: cmp.Or(plugin.ID, plugin.Name)}).Plugin = &plugins[i]
@@ -68,7 +71,9 @@ func NewNamespaces(setup *project.Setup, snapshot *loader.Snapshot, tally *usage
 			namespace.Members = append(namespace.Members, c)
 		}
 	}
-	n.All = slices.DeleteFunc(n.All, func(one *Namespace) bool { return one.Members == nil && one.Plugin == nil })
+	n.All = slices.DeleteFunc(n.All, func(one *Namespace) bool {
+		return one.Members == nil && one.Plugin == nil && (one.Kind != project.FromAgent || snapshot.Bundled == nil)
+	})
 	for _, namespace := range n.All {
 		namespace.Use = UseOf(snapshot, tally, namespace.Members, namespace.Plugin)
 	}
@@ -78,17 +83,19 @@ func NewNamespaces(setup *project.Setup, snapshot *loader.Snapshot, tally *usage
 	return n
 }
 
+// HasPluginsOrPacks reports whether the skills are worth showing by namespace.
+func (n *Namespaces) HasPluginsOrPacks() bool {
+	return slices.ContainsFunc(n.All, func(one *Namespace) bool {
+		return one.Kind == project.FromPack || one.Kind == project.FromPlugin
+	})
+}
+
 // Holding returns the namespace of a copy.
 func (n *Namespaces) Holding(c *loader.Copy) *Namespace {
 	if pack := n.setup.PackOf(n.snapshot, c); pack != "" {
 		return n.byOrigin[project.Origin{Kind: project.FromPack, Name: pack}]
 	}
 	return n.bySource[c.Source]
-}
-
-// OfPlugin returns the namespace of a plugin.
-func (n *Namespaces) OfPlugin(plugin *loader.Plugin) *Namespace {
-	return n.byOrigin[project.Origin{Kind: project.FromPlugin, Name: cmp.Or(plugin.ID, plugin.Name)}]
 }
 
 // Of yields each namespace that has a name, with the copy that stands for the name there. The lead comes first.

@@ -2,6 +2,7 @@ package project
 
 import (
 	"context"
+	"crypto/sha256"
 	"errors"
 	"fmt"
 	"path"
@@ -186,4 +187,22 @@ type CopyDiff struct {
 	Changes []compare.Change
 	// Unread names the files that could not be compared.
 	Unread []string
+}
+
+// Fingerprint is the same for two copies only if all their files are. It is "" if some could not be read.
+func (s *Setup) Fingerprint(ctx context.Context, c *loader.Copy) string {
+	list, skill := &compare.List{}, &compare.Skill{Name: c.Name, Path: c.Path}
+	if !c.IsAlone() {
+		s.readOnDemand(ctx, list, nil)
+		list.Fill(skill)
+	}
+	if list.Unread != nil || c.SHA256 == [sha256.Size]byte{} {
+		return ""
+	}
+	sum := sha256.New()
+	sum.Write(c.SHA256[:])
+	for _, file := range skill.Files {
+		fmt.Fprintf(sum, "%q %s %t\n", file.Name, file.SHA256, file.Executable)
+	}
+	return string(sum.Sum(nil))
 }

@@ -2,6 +2,7 @@ package report
 
 import (
 	"fmt"
+	"slices"
 	"strings"
 
 	"github.com/skillscope/skillscope/loader"
@@ -10,13 +11,23 @@ import (
 )
 
 // Fields shows a copy's description and the rest of its frontmatter.
-func (w Writer) Fields(snapshot *loader.Snapshot, c *loader.Copy) (lines []string) {
+func (w Writer) Fields(snapshot *loader.Snapshot, c *loader.Copy) []string {
+	return slices.Concat(Description(c), []string{""}, w.Metadata(snapshot, c))
+}
+
+// Description has the lines of a copy's own.
+func Description(c *loader.Copy) (lines []string) {
 	for line := range strings.Lines(c.Description) {
 		lines = append(lines, valueLine(line))
 	}
-	mark, style := w.Status(c.Status)
-	status := style.Render(mark+" "+string(c.Status)) + " " + w.Muted.Render(w.Reason(snapshot, c))
-	lines = append(lines, "", w.Field("status", status))
+	return lines
+}
+
+// Metadata shows a copy's place, and its frontmatter beside the description.
+func (w Writer) Metadata(snapshot *loader.Snapshot, c *loader.Copy) (lines []string) {
+	mark, style, word := w.Standing(c)
+	status := style.Render(mark+" "+word) + " " + w.Muted.Render(w.Reason(snapshot, c))
+	lines = append(lines, w.Field("status", status))
 	add := func(label, value string) {
 		if value != "" {
 			lines = append(lines, w.Field(label, text.Brief(value, longestValue)))

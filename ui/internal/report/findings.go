@@ -79,7 +79,23 @@ func (w Writer) Findings(c *loader.Copy, notes bool) (lines []string) {
 }
 
 // Problems shows what is wrong with a copy, and with any override of its name that does not load.
-func (w Writer) Problems(snapshot *loader.Snapshot, c *loader.Copy) (lines []string) {
+func (w Writer) Problems(snapshot *loader.Snapshot, c *loader.Copy) []string {
+	var own []string
+	if c.Status == loader.Active {
+		own = w.ownCause(snapshot, c)
+	}
+	return slices.Concat(w.brokenOverrides(snapshot, c), own, w.Findings(c, false))
+}
+
+// Causes is Problems for a page that has just said what becomes of the copy.
+func (w Writer) Causes(snapshot *loader.Snapshot, c *loader.Copy) (lines []string) {
+	if cause := project.CauseOf(snapshot, c); c.Status == loader.Active && cause.Message != "" {
+		lines = append([]string{"  " + text.Hang + text.Brief(cause.Message, longestValue)}, w.placeAndFix(cause)...)
+	}
+	return slices.Concat(lines, w.brokenOverrides(snapshot, c), w.Findings(c, false))
+}
+
+func (w Writer) brokenOverrides(snapshot *loader.Snapshot, c *loader.Copy) (lines []string) {
 	const mostOthers = 5
 	others := 0
 	for _, other := range snapshot.Group(c.Name).Copies {
@@ -92,10 +108,7 @@ func (w Writer) Problems(snapshot *loader.Snapshot, c *loader.Copy) (lines []str
 			lines = append(lines, broken...)
 		}
 	}
-	if c.Status == loader.Active {
-		lines = append(lines, w.ownCause(snapshot, c)...)
-	}
-	return append(lines, w.Findings(c, false)...)
+	return lines
 }
 
 // Restricted names a skill that loads and is not simply listed, with the cause and the fix.

@@ -175,3 +175,24 @@ func Versions(installed, available string) string {
 		return shown + " → " + text.Brief(available, longest)
 	}
 }
+
+// RunsUnasked counts a plugin's hooks and servers. It starts with "?" where not all of the plugin was read.
+func RunsUnasked(r inventory.Report) string {
+	counts := map[inventory.Kind]int{}
+	for _, fact := range r.Facts {
+		counts[fact.Kind]++
+	}
+	var parts []string
+	for _, kind := range []inventory.Kind{inventory.Hook, inventory.Server, inventory.Command} {
+		if counts[kind] > 0 {
+			parts = append(parts, text.Count(counts[kind], string(kind)))
+		}
+	}
+	if scripts := counts[inventory.Startup]; scripts > 0 && parts == nil {
+		parts = []string{text.Count(scripts, "script")}
+	}
+	if len(r.Unread) > 0 {
+		return "? " + strings.Join(parts, ", ")
+	}
+	return strings.Join(parts, ", ")
+}

@@ -105,3 +105,42 @@ func (w Writer) Field(label, styled string) string {
 
 // Heading opens a part of a page.
 func (w Writer) Heading(title string) []string { return []string{"", w.Title.Render(title)} }
+
+// Standing is Status for one copy, with its word. One that loads is "active" only if the model gets it.
+func (w Writer) Standing(c *loader.Copy) (mark string, style lipgloss.Style, word string) {
+	if c.Status != loader.Active || c.Restriction().ByDefault && c.Outcome().IsInPrompt() {
+		mark, style = w.Status(c.Status)
+		return mark, style, string(c.Status)
+	}
+	mark, style = w.Outcome(c.Outcome())
+	switch {
+	case c.Outcome() == loader.Listed:
+		return mark, style, string(loader.Active)
+	case c.Outcome().IsInPrompt():
+		return mark, style, "cut"
+	case c.State() == loader.StateOff && !c.Restriction().IsForUser:
+		return mark, style, "off"
+	case c.Restriction().IsForUser:
+		return mark, style, "manual"
+	}
+	return mark, style, string(c.Outcome())
+}
+
+// KeptBack counts the copies that load, and that the model does not get.
+func KeptBack(snapshot *loader.Snapshot) (count int) {
+	for i := range snapshot.Copies {
+		if c := &snapshot.Copies[i]; c.Status == loader.Active && c.Outcome().IsKeptBack() {
+			count++
+		}
+	}
+	return count
+}
+
+// CountsOf is Counts in which the copies that are kept back do not pass for active.
+func (w Writer) CountsOf(counts loader.Counts, keptBack int) string {
+	counts.Active -= keptBack
+	if keptBack == 0 {
+		return w.Counts(counts)
+	}
+	return w.Counts(counts) + w.Muted.Render(" · "+text.Number(keptBack)+" kept back")
+}

@@ -224,10 +224,10 @@ func (rows ReviewRows) OthersInBrief() string {
 const KeptVersion = "Files have changed under the same version, so an update that goes by it brings nothing. " +
 	"The author has to raise it. [version-unchanged]"
 
-// Review shows the summary of a comparison. It is nil where no plugin changes and nothing is new.
+// Review shows the summary of a comparison. It is nil where no plugin changes and no risk is new.
 func (w Writer) Review(r *diff.Review) (lines []string) {
 	rows := NewReviewRows(r, PlaceInOwner)
-	nameWidth, versionWidth, kindWidth := 0, 0, 0
+	nameWidth, versionWidth := 0, 0
 	for _, row := range rows.Plugins {
 		nameWidth = max(nameWidth, min(text.Width(row.Name), widestColumn))
 		versionWidth = max(versionWidth, text.Width(row.Versions))
@@ -253,6 +253,23 @@ func (w Writer) Review(r *diff.Review) (lines []string) {
 	if rows.Risks != nil {
 		lines = append(lines, w.Heading("New, in order of risk")...)
 	}
+	if lines == nil {
+		return nil
+	}
+	return append(lines, w.risks(rows)...)
+}
+
+// OneUpdate is Review for a page that has named the plugin and its versions.
+func (w Writer) OneUpdate(r *diff.Review) (lines []string) {
+	rows := NewReviewRows(r, PlaceInOwner)
+	for _, row := range rows.Plugins {
+		lines = append(lines, cmp.Or(row.Counts, "Only its version changes."))
+	}
+	return append(lines, w.risks(rows)...)
+}
+
+func (w Writer) risks(rows ReviewRows) (lines []string) {
+	kindWidth := 0
 	for _, row := range rows.Risks {
 		kindWidth = max(kindWidth, len(row.Kind))
 	}

@@ -32,11 +32,7 @@ func (w Writer) Table(snapshot *loader.Snapshot, cost *tokens.Breakdown) iter.Se
 		sourceWidth = max(sourceWidth, min(text.Width(text.Line(source.Title)), widestColumn))
 	}
 	// Styling takes longer than all else, so each status and source is styled once.
-	statuses, sources := map[loader.Status]string{}, make([]string, len(snapshot.Sources))
-	for _, status := range []loader.Status{loader.Active, loader.Shadowed, loader.Dropped, loader.Ignored} {
-		mark, style := w.Status(status)
-		statuses[status] = style.Render(mark + " " + text.Fit(string(status), 10))
-	}
+	statuses, sources := map[string]string{}, make([]string, len(snapshot.Sources))
 	for i, source := range snapshot.Sources {
 		sources[i] = w.Muted.Render(padded(text.Line(source.Title), sourceWidth))
 	}
@@ -50,7 +46,11 @@ func (w Writer) Table(snapshot *loader.Snapshot, cost *tokens.Breakdown) iter.Se
 		}
 		for _, group := range groups {
 			for _, c := range group.Copies {
-				status, source := statuses[c.Status], sources[c.Source]
+				mark, style, word := w.Standing(c)
+				if statuses[word] == "" {
+					statuses[word] = style.Render(mark + " " + text.Fit(word, 10))
+				}
+				status, source := statuses[word], sources[c.Source]
 				if cost != nil {
 					source += text.Right(text.Number(cost.BySkill[c.Skill]), len("TOKENS")) + "  "
 				}

@@ -19,21 +19,6 @@ import (
 // State writes a skill's state in words.
 func State(state loader.State) string { return strings.ReplaceAll(string(state), "-", " ") }
 
-// Gauge draws a bar of so many cells, with the figures. Was is the need before a trial, or 0.
-func (w Writer) Gauge(g switches.Gauge, was, cells int) string {
-	within := min(g.Needed, g.Limit) * cells / max(g.Needed, g.Limit)
-	style, rest, remark := w.Good, w.Border.Render(strings.Repeat("░", cells-within)), ""
-	if g.Excess() > 0 {
-		within = min(within, cells-1)
-		style, rest, remark = w.Warning, w.Bad.Render(strings.Repeat("▒", cells-within)), w.Bad.Render(" ✗ over")
-	}
-	if was > 0 && was != g.Needed {
-		remark += w.Muted.Render(" (was " + text.Number(was) + ")")
-	}
-	return style.Render(strings.Repeat("█", within)) + rest + " " + w.Strong.Render(text.Number(g.Needed)) + " of " +
-		text.Number(g.Limit) + " " + g.Unit + remark
-}
-
 // Tried counts the wishes of a trial by state.
 func Tried(trial *switches.Trial) string {
 	skills, plugins := map[loader.State]int{}, map[loader.State]int{}

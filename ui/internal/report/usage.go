@@ -234,6 +234,17 @@ func (w Writer) SentMark(sent *agentlog.AsSent, now time.Time) string {
 	if sent.Empty() {
 		return w.asSent(sent) + w.Muted.Render(" "+Ago(sent.Time, now)+" by "+text.Brief(sent.Release, 30))
 	}
+	return w.SentInBrief(sent)
+}
+
+// SentInBrief is SentMark without the time and the release.
+func (w Writer) SentInBrief(sent *agentlog.AsSent) string {
+	switch {
+	case sent.Empty():
+		return w.asSent(sent)
+	case sent.DiffersOnlyByUse():
+		return w.Muted.Render("≈ as sent, but for later uses")
+	}
 	return w.Warning.Render("≠ " + text.Count(len(sent.Changes), "change") + " since sent")
 }
 
@@ -243,7 +254,9 @@ func (w Writer) Sent(sent *agentlog.AsSent, now time.Time, more string) []string
 		" " +
 		text.Brief(sent.Release, 30)
 	line := w.asSent(sent) + when
-	if !sent.Empty() {
+	if sent.DiffersOnlyByUse() {
+		line = w.Muted.Render("≈ as sent") + when + w.Muted.Render(", but "+agentlog.UsedSince)
+	} else if !sent.Empty() {
 		line = w.Warning.Render("≠ "+text.Count(len(sent.Changes), "change")) + " from what was sent" + when +
 			w.Muted.Render(more)
 	}

@@ -186,8 +186,8 @@ func (w Writer) copyLines(e *explain.Explanation, c *loader.Copy) []string {
 	if c.Status != loader.Active && !isWinningFile {
 		details = append(details, w.Field("to win", w.stepsToWin(e, c)))
 	}
-	mark, style := w.Status(c.Status)
-	status := style.Render(mark + " " + text.Fit(string(c.Status), 8))
+	mark, style, word := w.Standing(c)
+	status := style.Render(mark + " " + text.Fit(word, 8))
 	lines := []string{status + " " + text.Hang + w.Strong.Render(w.Path(c.Path))}
 	for _, detail := range details {
 		lines = append(lines, "  "+detail)

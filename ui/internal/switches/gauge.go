@@ -91,3 +91,31 @@ func (r *Rivals) In(snapshot *loader.Snapshot) (pairs []match.Pair) {
 func isOffered(c *loader.Copy) bool {
 	return c.Status == loader.Active && (c.Outcome().IsInPrompt() || c.Restriction().OverBudget)
 }
+
+// Size is what a copy's entry needs, in the gauge's unit and before the budget takes anything from it.
+func (g Gauge) Size(snapshot *loader.Snapshot, c *loader.Copy) int {
+	if !isOffered(c) {
+		return 0
+	}
+	return g.saving(snapshot, c, loader.StateOff)
+}
+
+// SizeOfBundled is Size for the agent's own skills.
+func (g Gauge) SizeOfBundled(snapshot *loader.Snapshot) (size int) {
+	if g.Unit == "tokens" {
+		return tokens.Bundled(snapshot)
+	}
+	for _, skill := range snapshot.Bundled {
+		size += skill.Characters + len("\n")
+	}
+	return size
+}
+
+// Sizes is Measure for a front end that shows sizes also where there is no budget. They are then in tokens. It reports
+// false until it has the cost that it needs.
+func Sizes(setup *project.Setup, snapshot *loader.Snapshot, cost *tokens.Breakdown) (Gauge, bool) {
+	if g := Measure(setup, snapshot, cost); g.Limit > 0 {
+		return g, true
+	}
+	return Gauge{Unit: "tokens", cost: cost}, cost != nil
+}

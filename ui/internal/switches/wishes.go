@@ -166,3 +166,9 @@ func Refusal(switches *loader.Switches, snapshot *loader.Snapshot, group *loader
 	}
 	return nil
 }
+
+// OfPlugin is the wish for a whole plugin.
+func (all Wishes) OfPlugin(id string) (wish Wish, ok bool) {
+	wish, ok = all.byKey[pluginKey(id)]
+	return wish, ok
+}

@@ -33,11 +33,13 @@ const (
 	Rival
 	Planned
 	Off
+	New
+	Outdated
 )
 
 var traitNames = map[string]Trait{"active": Active, "shadowed": Shadowed, "dropped": Dropped, "ignored": Ignored,
 	"error": Error, "warning": Warning, "hidden": Hidden, "changed": Changed, "unused": Unused, "rival": Rival,
-	"planned": Planned, "off": Off}
+	"planned": Planned, "off": Off, "new": New, "outdated": Outdated}
 
 // Row is one name.
 type Row struct {

@@ -29,6 +29,8 @@ type Pane struct {
 	// Click has the place within the frame: the title is at y -1.
 	Click func(x, y int, in Size)
 	Enter func()
+	// EnterHint is the word for what Enter does, where that is not to open something.
+	EnterHint string
 }
 
 // Rect is a pane's place on screen, with its frame. A hidden pane keeps the size that it would have.
