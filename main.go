@@ -23,7 +23,7 @@ func main() {
 
 // tuneCollector skips collection while the heap is small, which is the whole of most runs.
 func tuneCollector() {
-	const firstCollection = 96 << 20
+	const firstCollection = 64 << 20
 	if os.Getenv("GOGC") != "" || os.Getenv("GOMEMLIMIT") != "" {
 		return
 	}

@@ -13,21 +13,22 @@ import (
 
 // budgetPart is what one kind of namespace takes of the budget.
 type budgetPart struct {
+	kind project.OriginKind
 	// short stands in for the name where that does not fit.
 	name, short string
 	size        int
 }
 
-// partNames are in the order of the bar. The plugins come last, since what is over the budget is drawn across the end,
-// and they are usually the largest.
-var partNames = []struct {
-	kind        project.OriginKind
-	name, short string
-}{
-	{project.FromAgent, "built-in", "own"}, {project.FromProject, "project", "proj"}, {project.FromUser, "personal",
-		"you"},
-	{project.FromSource, "skills", ""}, {project.FromPack, "packs", "pack"}, {project.FromAccount, "account", "acct"},
-	{project.FromPlugin, "plugins", "plug"},
+// budgetParts are in the order of the bar. The plugins come last, since what is over the budget is drawn across the
+// end, and they are usually the largest.
+var budgetParts = []budgetPart{
+	{kind: project.FromAgent, name: "built-in", short: "own"},
+	{kind: project.FromProject, name: "project", short: "proj"},
+	{kind: project.FromUser, name: "personal", short: "you"},
+	{kind: project.FromSource, name: "skills"},
+	{kind: project.FromPack, name: "packs", short: "pack"},
+	{kind: project.FromAccount, name: "account", short: "acct"},
+	{kind: project.FromPlugin, name: "plugins", short: "plug"},
 }
 
 func (l *library) measureParts() {
@@ -42,9 +43,10 @@ func (l *library) measureParts() {
 		for _, n := range size.of.namespaces.All {
 			byKind[n.Kind] += size.ofNamespace(n)
 		}
-		for _, part := range partNames {
-			if byKind[part.kind] > 0 {
-				parts = append(parts, budgetPart{part.name, part.short, byKind[part.kind]})
+		for _, part := range budgetParts {
+			part.size = byKind[part.kind]
+			if part.size > 0 {
+				parts = append(parts, part)
 			}
 		}
 		return func() { l.parts = parts }
@@ -73,7 +75,10 @@ func (s *session) budgetBar() string {
 
 // drawParts draws each part to scale, with its name in it, and then what is free or over.
 func (s *session) drawParts(gauge switches.Gauge, cells int) string {
-	styles := []lipgloss.Style{s.Note, s.Good, s.Second, s.Accent.Bold(false)}
+	styles := [...]lipgloss.Style{
+		project.FromAgent: s.Muted, project.FromProject: s.Good, project.FromUser: s.Second, project.FromSource: s.Good,
+		project.FromPack: s.Note, project.FromAccount: s.Second, project.FromPlugin: s.Accent.Bold(false),
+	}
 	scale := func(size int) int { return size * cells / max(gauge.Needed, gauge.Limit) }
 	end, rest := scale(gauge.Needed), s.Border.Render(strings.Repeat("░", cells-scale(gauge.Needed)))
 	if gauge.Excess() > 0 {
@@ -92,7 +97,7 @@ func (s *session) drawParts(gauge switches.Gauge, cells int) string {
 			continue
 		}
 		// The last cell is a little short, which parts it from the next without colour.
-		style, name := styles[i%len(styles)], ""
+		style, name := styles[part.kind], ""
 		for _, label := range []string{part.short, part.name} {
 			if len(label) < width {
 				name = label

@@ -54,5 +54,5 @@ func TestAKeyThatDoesNothingSaysWhy(t *testing.T) {
 	} {
 		d.keys(key).sees(why)
 	}
-	d.keys(":").sees(`› e +edit the file`)
+	d.keys(":").sees(`› enter +open the skill`, `│ +e +edit the file`)
 }

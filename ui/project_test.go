@@ -97,7 +97,7 @@ func TestTheExplorerCoversEveryAgentOfTheProject(t *testing.T) {
 	d.keys(">").sees("▸Codex", "pdf", "!review").keys(">").sees("▸Claude")
 	d.clickOn(" Codex  ").sees("▸Codex").keys("<")
 	d.keys("p j enter 3").sees("helper · Claude", "Loaded in advance").keys("p k enter").sees("!helper · ")
-	d.keys("5").sees("main +helper", "review +✓ .*○")
+	d.keys("5 v v").sees("main +helper", "review +✓ .*○")
 	d.keys("4").sees(`byte order mark.*\((?i:codex)`, "not-shared")
 	d.keys("j j f").sees("Write this fix", `\.claude/skills/pdf +→ \.\./\.\./\.agents/skills/pdf`, `\.agents/skills/review`)
 	d.keys("y").sees("2 active", "!not-shared")

@@ -16,7 +16,7 @@ func newScreens(s *session) []screen {
 	}
 }
 
-// screen is what one tab shows. Embed screenBase for all but the first four methods.
+// screen is what one tab shows. Embed screenBase for all but the first five methods.
 // Until there is a library to show, the root asks only for tab, keys and back.
 type screen interface {
 	tab() tab
@@ -56,7 +56,6 @@ type screenBase struct {
 	query searchField
 }
 
-func (b *screenBase) refresh(bool)        {}
 func (b *screenBase) enter()              {}
 func (b *screenBase) focusedPane() int    { return b.focus }
 func (b *screenBase) focusPane(index int) { b.focus = index }

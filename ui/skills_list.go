@@ -187,10 +187,10 @@ func (l *skillList) refresh() {
 // sort puts the costliest or the most used first.
 func (r searchRequest) sort(hits []search.Hit) {
 	var weight func(search.Hit) int
-	switch {
-	case r.order == byCost:
+	switch r.order {
+	case byCost:
 		weight = func(h search.Hit) int { return r.ofCopies(h.Lead()) }
-	case r.order == byUse:
+	case byUse:
 		weight = func(h search.Hit) int {
 			skill := r.of.tally.Of(h.Name)
 			return 2*skill.Uses() + min(skill.Elsewhere, 1)
