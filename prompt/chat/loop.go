@@ -64,7 +64,7 @@ func (a Agent) Run(ctx context.Context, state *prompt.State, question string) (a
 			request.Messages = append(request.Messages, result)
 		}
 	}
-	return "", fmt.Errorf("the model gave no answer within %d steps", steps)
+	return "", fmt.Errorf("the model gave no answer by step %d", steps)
 }
 
 // answer runs a tool call. A failure goes back to the model, which may try again.

@@ -97,7 +97,7 @@ func TestWhenACallIsTriedAgain(t *testing.T) {
 func TestSixteenCallsAStepAndNoMore(t *testing.T) {
 	files := backend.NewMemory(map[string]string{"/s/pdf/SKILL.md": "---\nname: pdf\ndescription: Fills forms.\n---\n"})
 	skills := prompt.NewMiddleware(loader.Library{Backend: files, Sources: []loader.Source{{Path: "/s"}}}, prompt.Wording{})
-	for calls, want := range map[int]string{16: "the model gave no answer within 2 steps", 17: "the model made 17 tool calls at once, and the limit is 16"} {
+	for calls, want := range map[int]string{16: "the model gave no answer by step 2", 17: "the model made 17 tool calls at once, and the limit is 16"} {
 		model := func(context.Context, prompt.Request) (prompt.Message, error) {
 			return prompt.Message{ToolCalls: make([]prompt.ToolCall, calls)}, nil
 		}

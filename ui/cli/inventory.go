@@ -53,6 +53,7 @@ type skillStock struct {
 	Path   string        `json:"path"`
 	Status loader.Status `json:"status"`
 	inventory.Report
+	copy *loader.Copy
 }
 
 func takeStock(ctx context.Context, setup *project.Setup, snapshot *loader.Snapshot) stock {
@@ -74,7 +75,7 @@ func takeStock(ctx context.Context, setup *project.Setup, snapshot *loader.Snaps
 	}
 	for i, found := range setup.Inventory(ctx, copies) {
 		s.reports = append(s.reports, found)
-		s.skills = append(s.skills, skillStock{copies[i].Name, copies[i].Path, copies[i].Status, found})
+		s.skills = append(s.skills, skillStock{copies[i].Name, copies[i].Path, copies[i].Status, found, copies[i]})
 	}
 	return s
 }
@@ -128,8 +129,8 @@ func (a *app) printStock(setup *project.Setup, s stock) {
 		block(writer.Title.Render(report.PluginTitle(p.Plugin)), p.Path, p.Report)
 	}
 	for _, skill := range s.skills {
-		mark, style := writer.Status(skill.Status)
-		block(writer.Title.Render(report.Name(skill.Name))+"  "+style.Render(mark+" "+string(skill.Status)),
+		mark, style, word := writer.Standing(skill.copy)
+		block(writer.Title.Render(report.Name(skill.Name))+"  "+style.Render(mark+" "+word),
 			path.Dir(skill.Path), skill.Report)
 	}
 	a.print(writer.InventoryTotals(s.reports, holders, s.unread)...)

@@ -150,7 +150,7 @@ func TestTry(t *testing.T) {
 			"read_file /skills/user/translator/SKILL.md → 15 lines", "skill +translator", "answer +Done.‹U"}},
 		{200, []string{call("/skills/project/pdf/SKILL.md"), answer}, 0,
 			[]string{"not a file of a listed skill", "skill +none"}},
-		{200, []string{call("/skills/base/pdf/SKILL.md")}, 2, []string{"no answer within 3 steps"}},
+		{200, []string{call("/skills/base/pdf/SKILL.md")}, 2, []string{"no answer by step 3"}},
 		{200, []string{`{"choices":[{"message":{"refusal":"No."}}]}`}, 2, []string{"the model refused: No."}},
 		{200, []string{"<html>"}, 2, []string{"malformed"}},
 		{429, []string{`{"error":{"message":"Slow down."}}`}, 2, []string{"rate limit.*in 7s: Slow down."}},

@@ -38,8 +38,12 @@ func absentFiles(f *File) {
 	first := len(f.Content.Data)
 	collect := func(names iter.Seq2[int, string]) {
 		for at, target := range names {
-			if !slices.Contains(missing, target) && !f.Found.Beside.Has(target) {
-				missing, first = append(missing, target), min(first, at)
+			switch {
+			case slices.Contains(missing, target) || f.Found.Beside.Has(target):
+			case at < first: // the finding names the file that is on its line
+				missing, first = slices.Insert(missing, 0, target), at
+			default:
+				missing = append(missing, target)
 			}
 		}
 	}
