@@ -163,7 +163,7 @@ func newSkill(found *walk.File, rules func(*judge.Reading), library *Library, so
 	skill.kept = agent.Skill{
 		Name: v.Name, Description: v.Description, Alias: v.Alias,
 		Path: found.Path, Relative: found.Relative, RealPath: found.RealPath, Folder: found.Folder,
-		Judged: v.Restriction,
+		Judged: v.Restriction, Heading: v.Heading, Unread: v.Unread,
 	}
 	if v.Fields != nil {
 		skill.kept.NameLine = v.LineOf("name")

@@ -8,7 +8,7 @@ import (
 )
 
 // Agent is one release of one agent, perhaps with the settings that its Discover read.
-// Its methods do no I/O, and are called from many goroutines.
+// Its methods do no I/O but through Host.Programs, and are called from many goroutines.
 type Agent interface {
 	Profile() Profile
 	// Search says where it looks within a source.

@@ -42,7 +42,7 @@ type Signs struct {
 	Project, Home []string
 	Variable      string
 	// Together are paths that several agents read. All of them at once point to this one, if no other agent of
-	// the project reads the first, which is a folder of skills.
+	// the project takes its skills from the first.
 	Together []string
 	// LendsFolders marks the agent whose folders are the guess for one that has none of its own.
 	LendsFolders bool
@@ -50,7 +50,7 @@ type Signs struct {
 
 // Sharing says how a project gives a skill to the agent, and how it keeps one from its model.
 type Sharing struct {
-	// Folder is the project's folder to link a skill into.
+	// Folder is the project's folder to link a skill into. It is empty for an agent that reads no project's folder.
 	Folder string
 	// Hide advises on keeping the skill with a name from the model.
 	Hide func(name string) string

@@ -10,12 +10,40 @@ import (
 var XMLLayout = Layout{
 	Format: "xml",
 	Find: func(role, text string) (start, end int) {
-		return Element(role, text, "available_skills")
+		start, end = Element(role, text, "available_skills")
+		if IsOutline(text[start:end]) {
+			return 0, 0
+		}
+		return start, end
 	},
 	Entry:    regexp.MustCompile(`<skill>\s*<name>\s*((?s:.*?))\s*</name>`),
 	End:      regexp.MustCompile(`(?s)(?:<location>\s*([^<]*?)\s*</location>\s*)?</skill>`),
 	Unescape: html.UnescapeString, NamesOnly: namesAfterElements,
 	IsDescribed: func(_, entry string) bool { return strings.Contains(entry, "<description>") },
+}
+
+var outline = regexp.MustCompile(`^<available_skills>\n  [^<\s].*\n(?:.*\n)*?    - `)
+
+// IsOutline reports whether an <available_skills> element holds an indented list, and not elements.
+func IsOutline(element string) bool { return outline.MatchString(element) }
+
+// XMLEntry is the Listing.Entry of an agent that writes its entries with WriteXML.
+var XMLEntry = []string{
+	"  <skill>", "    <name>{name}</name>", "    <description>{description}</description>",
+	"    <location>{path}</location>", "  </skill>",
+}
+
+// EscapeXML replaces the five characters for which XML has names.
+var EscapeXML = strings.NewReplacer("&", "&amp;", "<", "&lt;", ">", "&gt;", `"`, "&quot;", "'", "&apos;").Replace
+
+// WriteXML makes an entry with every value escaped. An empty description gets no element.
+func WriteXML(name, description, location string) *Entry {
+	described := ""
+	if description != "" {
+		described = "    <description>" + EscapeXML(description) + "</description>\n"
+	}
+	return &Entry{Description: description, Text: "  <skill>\n    <name>" + EscapeXML(name) + "</name>\n" + described +
+		"    <location>" + EscapeXML(location) + "</location>\n  </skill>"}
 }
 
 var nameList = regexp.MustCompile(`^[^<]*?: ([^<]*?)(?:\s*\.\.\. and \d+ more)?\s*</available_skills>`)

@@ -68,3 +68,13 @@ func AwaitPackage(relative string) fault.Restriction {
 
 // WithMargin is a size with room for a few more skills, so that a listing which fits today still does next week.
 func WithMargin(size int) int { return size + (size+19)/20 }
+
+// Sorted points to the candidates of a source in another order than that of the search.
+func Sorted(candidates []Candidate, compare func(a, b *Candidate) int) []*Candidate {
+	sorted := make([]*Candidate, len(candidates))
+	for i := range candidates {
+		sorted[i] = &candidates[i]
+	}
+	slices.SortStableFunc(sorted, compare)
+	return sorted
+}

@@ -1,6 +1,8 @@
 package agent
 
 import (
+	"slices"
+
 	"github.com/skillscope/skillscope/loader/internal/fault"
 )
 
@@ -11,6 +13,8 @@ type Skill struct {
 	Path, Relative, RealPath string
 	Folder                   string
 	NameLine                 int
+	// Heading and Unread are as Judge found them.
+	Heading, Unread string
 	// Judged is the restriction that Judge found, if any.
 	Judged *fault.Restriction
 }
@@ -24,6 +28,16 @@ type Catalog struct {
 	ContextWindow int
 	// Names is the bound of Candidate.Group.
 	Names int
+}
+
+// Unread collects what bears on the candidates and was not read, each once.
+func (c *Catalog) Unread() (phrases []string) {
+	for i := range c.Candidates {
+		if phrase := c.Candidates[i].Unread; phrase != "" && !slices.Contains(phrases, phrase) {
+			phrases = append(phrases, phrase)
+		}
+	}
+	return phrases
 }
 
 // Candidate is a valid copy. Resolve sets the fields that follow Index.

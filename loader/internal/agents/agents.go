@@ -9,7 +9,10 @@ import (
 	"github.com/skillscope/skillscope/loader/internal/agents/cursor"
 	"github.com/skillscope/skillscope/loader/internal/agents/deepagents"
 	"github.com/skillscope/skillscope/loader/internal/agents/gemini"
+	"github.com/skillscope/skillscope/loader/internal/agents/hermes"
+	"github.com/skillscope/skillscope/loader/internal/agents/openclaw"
 	"github.com/skillscope/skillscope/loader/internal/agents/opencode"
+	"github.com/skillscope/skillscope/loader/internal/agents/pi"
 	"github.com/skillscope/skillscope/loader/internal/agents/spec"
 )
 
@@ -24,6 +27,9 @@ func All() []agent.Family {
 		gemini.Family(),
 		opencode.Family(),
 		copilot.Family(),
+		pi.Family(),
+		openclaw.Family(),
+		hermes.Family(),
 		cursor.Family(),
 		spec.Family(),
 	}

@@ -20,7 +20,7 @@ func TestEachAgentHasEveryPart(t *testing.T) {
 			"signs":          isProgram && len(signs.Python)+len(signs.Node)+len(signs.Skills) == 0,
 			"own paths":      agent.HasFolders() && (signs.Skills == nil || signs.Project == nil || signs.Home == nil),
 			"a distribution": isProgram && len(from.Packages)+len(from.Programs) == 0,
-			"a way to share": agent.HasFolders() && (agent.Sharing.Folder == "" || agent.Sharing.Hide == nil),
+			"a way to share": agent.HasFolders() && agent.Sharing.Hide == nil,
 			"a command":      agent.HasFolders() && from.Programs == nil,
 			"a layout":       !isModelled && (layout.Format == "" || layout.Find == nil || layout.Entry == nil || layout.End == nil),
 		} {

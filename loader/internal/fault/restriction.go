@@ -8,7 +8,7 @@ type Outcome string
 const (
 	// Listed entries have all that the agent ever lists of a skill.
 	Listed Outcome = "listed"
-	// Shortened entries lose a part of their description to the budget, and NameOnly ones have none.
+	// Shortened entries lose a part of their description, as to the budget, and NameOnly ones have none.
 	Shortened Outcome = "shortened"
 	NameOnly  Outcome = "name-only"
 	// Later skills are listed only once something has happened, such as work on a certain file.

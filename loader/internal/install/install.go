@@ -21,7 +21,7 @@ type Environment struct {
 	Getenv func(string) string
 	// Root stands in for the project's root where no repository holds Dir. Most agents have none then.
 	Root string
-	// SitePackages is the Python folder where the agent is installed, if it is.
+	// SitePackages is the Dir of the agent's Install, if it is installed.
 	SitePackages string
 	// ContextWindow is the model's, in tokens, of which a budget may be a share. With 0 the agent's settings decide.
 	ContextWindow int

@@ -51,9 +51,11 @@ const (
 	Comments
 	// Relaxed allows a comma after the last item too.
 	Relaxed
+	// JSON5 allows bare keys, single quotes and more forms of numbers too.
+	JSON5
 )
 
-// plain blanks out what the syntax allows, and keeps every offset.
+// plain blanks out what the syntax allows, and keeps every line.
 func (s Syntax) plain(data []byte) []byte {
 	switch s {
 	case Comments: // the library leaves a comma alone while it is disguised
@@ -66,6 +68,8 @@ func (s Syntax) plain(data []byte) []byte {
 		return plain
 	case Relaxed:
 		return jsonc.ToJSON(data)
+	case JSON5:
+		return jsonc.ToJSON(withoutJSON5(data))
 	}
 	return data
 }

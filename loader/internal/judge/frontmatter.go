@@ -31,6 +31,15 @@ func (r *Reading) splitAsMeant() bool {
 	return meant.HeaderLine > 0 && (isOneLine || strings.TrimSpace(meant.Header) != "")
 }
 
+var lineEnds = strings.NewReplacer("\r\n", "\n", "\r", "\n")
+
+// UnifyLineEnds follows Split for an agent that turns each CRLF and each CR into a line feed.
+func (r *Reading) UnifyLineEnds() {
+	if strings.Contains(r.Frontmatter.Text, "\r") {
+		r.Frontmatter.Text = lineEnds.Replace(r.Frontmatter.Text)
+	}
+}
+
 // Parser is how an agent gets from the text of a header to its fields.
 type Parser struct {
 	Dialect header.Dialect

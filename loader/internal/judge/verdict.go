@@ -42,6 +42,10 @@ type Values struct {
 	Namespace string
 	// Alias is a second name that the agent lists, such as the frontmatter's beside the folder's.
 	Alias string
+	// Heading is the description of the group that the agent lists it under.
+	Heading string
+	// Unread is a noun phrase for what decides whether the skill is listed, and is in no file that we read.
+	Unread string
 	// Restriction is set where a key or a setting keeps some or all of the skill from the model.
 	Restriction *fault.Restriction
 	// Refusal is set where a rule stops the model from using the skill, though it is listed.

@@ -54,7 +54,7 @@ func (v *Visitor) searchStrays(dir place, depth int, why fault.Cause) {
 		if why == nil {
 			why = fault.TooDeep{
 				Depth:  strings.Count(dir.relative, "/") + 1,
-				Limit:  v.walk.Search.Depth,
+				Limit:  v.depth,
 				Parent: storage.Parent(dir.shown),
 			}
 		}

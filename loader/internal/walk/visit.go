@@ -18,6 +18,8 @@ type File struct {
 	Path, Relative, RealPath string
 	// Folder is the name of the folder that holds it.
 	Folder string
+	// RealFolder and RealSource are the paths of that folder and of the source, with every link resolved.
+	RealFolder, RealSource string
 	// Content is empty where Err says why.
 	Content *document.File
 	Err     error
@@ -25,6 +27,8 @@ type File struct {
 	IsLink, RealPaths bool
 	// SideFile is the content of Search.SideFile, or nil.
 	SideFile []byte
+	// FolderFiles are those of Search.FolderFiles, from the source down to the file's own folder.
+	FolderFiles []FolderFile
 	// Namespace is that of the plugin that it lies in, under Search.Namespaces.
 	Namespace string
 	// Ignored says why the agent does not open the file, or is nil.
@@ -47,6 +51,11 @@ type Visitor struct {
 	memory *Memory
 	last   content
 	file   File
+	// depth is how far down the agent looks in this child.
+	depth int
+	// folderFiles are those of the folders on the way to the one that is being read.
+	folderFiles []FolderFile
+	sourceFiles *[]FolderFile
 	// budget counts down the folders that one child may cost.
 	budget int
 	// openable counts down those in which the agent itself looks.
@@ -63,6 +72,10 @@ func (v *Visitor) Visit(entry storage.Entry) (folders []string, err error) {
 	w := v.walk
 	v.budget, v.openable = maxSearchedFolders, maxEnteredFolders
 	v.entered, v.failure, v.Gaps, v.pointerChecks = nil, nil, nil, maxPointerChecks
+	v.depth, v.folderFiles = w.Search.Depth, v.filesOfSource()
+	if entry.Name == w.Search.Deeper.Child {
+		v.depth = w.Search.Deeper.Depth
+	}
 	at := w.child(w.top, entry)
 	switch {
 	case w.Search.Commands != NoCommands:
@@ -74,6 +87,8 @@ func (v *Visitor) Visit(entry storage.Entry) (folders []string, err error) {
 		}
 	case entry.Link != nil && entry.Link.Err != nil:
 		v.brokenLink(at, entry)
+	case w.isLoose(entry, LooseInSource) && !w.Alone:
+		v.loose(w.top, entry)
 	case !entry.IsDir:
 		v.strayInSource(entry)
 	case w.Alone:
@@ -111,10 +126,14 @@ func (v *Visitor) enter(dir place, name string, depth int) {
 		v.entered = append(v.entered, dir.shown)
 	}
 
+	above := v.folderFiles
+	v.folderFiles = append(slices.Clip(above), v.filesOf(dir)...)
+	defer func() { v.folderFiles = above }()
+
 	file := v.openSkill(dir)
 	var entries []storage.Entry
-	holdsPackages := file == nil && neverSearched(name) && search.Depth == 1
-	goesOn := depth < search.Depth && (file == nil || !search.StopsAtSkill)
+	holdsPackages := file == nil && neverSearched(name) && v.depth == 1
+	goesOn := depth < v.depth && (file == nil || !search.StopsAtSkill)
 	if goesOn || v.walk.Thorough && !holdsPackages {
 		entries = v.list(dir)
 	}
@@ -136,8 +155,10 @@ func (v *Visitor) enter(dir place, name string, depth int) {
 	}
 	for _, entry := range entries {
 		switch {
+		case file == nil && v.walk.isLoose(entry, LooseInFolders):
+			v.loose(dir, entry)
 		case !entry.IsDir || loops(dir, entry):
-		case !goesOn:
+		case !goesOn, file != nil && slices.Contains(search.SkipsInSkill, entry.Name):
 			v.searchBelow(v.walk.child(dir, entry), entry.Name, nested)
 		case v.mayEnter():
 			v.enter(v.walk.child(dir, entry), entry.Name, depth+1)
@@ -190,6 +211,7 @@ func (v *Visitor) start(dir place, folder, name string) *File {
 	v.file = File{
 		Path: at.shown, Relative: at.relative, RealPath: at.real,
 		Folder: folder, RealPaths: v.walk.location.RealPaths,
+		RealFolder: dir.real, RealSource: v.walk.top.real, FolderFiles: v.folderFiles,
 	}
 	return &v.file
 }

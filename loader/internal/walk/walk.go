@@ -20,12 +20,17 @@ const SkillFile = "SKILL.md"
 // Search is where an agent looks within a source. The zero value looks for SKILL.md in the source's children.
 type Search struct {
 	// Depth is how many folders down it looks; 0 means 1.
-	Depth   int
+	Depth int
+	// Deeper is a child of the source in which it looks further than Depth.
+	Deeper  Deeper
 	OwnFile OwnFile
+	Loose   Loose
 	// FileNames are tried in order, in place of SKILL.md.
 	FileNames []string
 	// Skips reports a folder that the agent never enters. Skills in it are reported as ignored.
 	Skips func(name string) bool
+	// SkipsInSkill are folders that it does not enter where they lie beside a skill's file.
+	SkipsInSkill []string
 	// Reserved folders are the agent's own, and are left alone.
 	Reserved []string
 	// Order makes the comparison of a source's children; nil is by code point.
@@ -33,12 +38,20 @@ type Search struct {
 	Paths PathStyle
 	// SideFile is a file in a skill's folder that the agent reads too.
 	SideFile string
+	// FolderFiles are the names of files that it reads in each folder on the way to a skill, such as .gitignore.
+	FolderFiles []string
 	// StopsAtSkill does not look for more skills inside a skill's folder.
 	StopsAtSkill bool
 	// Only, if set, is the one child of the source that counts.
 	Only       string
 	Commands   Commands
 	Namespaces *Namespaces
+}
+
+// Deeper is a child of a source with a Search.Depth of its own.
+type Deeper struct {
+	Child string
+	Depth int
 }
 
 // AnyDepth is a Search.Depth for an agent that has no limit.
@@ -185,7 +198,7 @@ func (w *Walk) mayHoldSkill(entry storage.Entry) bool {
 	case w.Alone && !w.Thorough:
 		return false
 	}
-	return entry.IsDir || entry.Link != nil ||
+	return entry.IsDir || entry.Link != nil || w.isLoose(entry, LooseInSource) ||
 		w.Thorough && (isMarkdown(entry.Name) || isArchive(entry.Name) || mayBeLink(entry.Name))
 }
 

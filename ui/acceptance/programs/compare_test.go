@@ -224,6 +224,9 @@ func (p program) compareBatch(t *testing.T, batch setup, cases map[string]setup,
 	if !slices.Equal(rest.theirs, rest.ours) {
 		total.judge(t, p, rest)
 	}
+	if p.excuse == nil && !t.Failed() && !slices.Equal(theirs, ours) {
+		t.Errorf("the order differs\n%s", udiff.Unified("agent", "skillscope", quoted(theirs), quoted(ours)))
+	}
 }
 
 func byGeneratedName(entries []string) map[string][]string {

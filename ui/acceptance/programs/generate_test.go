@@ -16,6 +16,9 @@ import (
 // Each agent is given so many generated frontmatters and layouts.
 const frontmatterCount, layoutCount = 600, 50
 
+// slowLayoutCount is for an agent that takes many seconds to start.
+const slowLayoutCount = 25
+
 // sample is the size of a test under -short, and whole its size otherwise. The seeds are the same, so the sample is the
 // start of the whole.
 func sample(short, whole int) int {

@@ -65,23 +65,54 @@ func release(t *testing.T, name string) (agent, modules string) {
 // install fetches one release of an npm package, once for the machine, and returns its node_modules folder.
 // No install script runs.
 func install(t *testing.T, name, version string) string {
+	dir := installOnce(t, name, version, func(dir string) [][]string {
+		return [][]string{
+			{"npm", "install", "--prefix", dir, "--ignore-scripts", "--no-audit", "--no-fund", name + "@" + version},
+		}
+	})
+	return filepath.Join(dir, "node_modules")
+}
+
+// installOnce runs the commands that fill a release's folder in the cache, unless they have run to their end before.
+func installOnce(t *testing.T, name, version string, commands func(dir string) [][]string) string {
 	cache, err := os.UserCacheDir()
 	fixture.Must(t, err)
 	folder := strings.NewReplacer("@", "", "/", "-").Replace(name) + "-" + version
 	dir := filepath.Join(cache, "skillscope-ci", "programs", folder)
-	modules, marker := filepath.Join(dir, "node_modules"), filepath.Join(dir, ".complete")
+	marker := filepath.Join(dir, ".complete")
 	if _, err := os.Stat(marker); err == nil {
-		return modules
+		return dir
 	}
 	fixture.Must(t, os.RemoveAll(dir))
 	fixture.Must(t, os.MkdirAll(dir, 0o755))
-	npm := exec.Command("npm", "install", "--prefix", dir, "--ignore-scripts", "--no-audit", "--no-fund",
-		name+"@"+version)
-	if out, err := npm.CombinedOutput(); err != nil {
-		t.Fatalf("installing %s@%s: %v\n%s", name, version, err, out)
+	for _, command := range commands(dir) {
+		if out, err := exec.Command(command[0], command[1:]...).CombinedOutput(); err != nil {
+			t.Fatalf("installing %s@%s: %v\n%s", name, version, err, out)
+		}
 	}
 	fixture.Must(t, os.WriteFile(marker, nil, 0o644))
-	return modules
+	return dir
+}
+
+// pythonRelease is release for an agent from PyPI. It returns the folder of the commands in the agent's environment.
+func pythonRelease(t *testing.T, name string) (agent, commands string) {
+	known, err := loader.ParseAgent(name)
+	fixture.Must(t, err)
+	source, version := known.Package.Name, known.Version
+	if *newest {
+		resolve := exec.Command("uv", "pip", "compile", "--no-deps", "--no-header", "--no-annotate", "-p", "3.12", "-")
+		resolve.Stdin = strings.NewReader(source)
+		pinned, err := resolve.Output()
+		fixture.Must(t, err)
+		_, version, _ = strings.Cut(strings.TrimSpace(string(pinned)), "==")
+	}
+	dir := installOnce(t, source, version, func(dir string) [][]string {
+		return [][]string{
+			{"uv", "venv", "--python", "python3.12", dir},
+			{"uv", "pip", "install", "--python", dir, "--only-binary", ":all:", source + "==" + version},
+		}
+	})
+	return name + "@" + version, filepath.Join(dir, "bin")
 }
 
 // native finds the one file that a pattern matches below a folder. In it, ARCH is npm's name for the processor.

@@ -52,6 +52,11 @@ func (s setup) layOut(t *testing.T) session {
 		files[name] = strings.ReplaceAll(content, rootMark, root)
 	}
 	fixture.Write(t, root, files)
+	for name, content := range files {
+		if strings.HasPrefix(content, "#!") {
+			fixture.Must(t, os.Chmod(filepath.Join(root, name), 0o755))
+		}
+	}
 	for _, link := range slices.Sorted(maps.Keys(s.links)) {
 		path := filepath.Join(root, link)
 		fixture.Must(t, os.MkdirAll(filepath.Dir(path), 0o755))

@@ -50,6 +50,9 @@ func (r Recording) replay(t *testing.T, agent string) {
 		}
 	}
 	for _, file := range r.Files {
+		if strings.HasPrefix(file[1], "#!") {
+			file[1] = executable + file[1]
+		}
 		put(file[0], file[1])
 	}
 	for _, link := range r.Links {
