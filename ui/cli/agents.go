@@ -20,17 +20,18 @@ import (
 )
 
 type agentsFlags struct {
-	format             format
-	disagree, exitCode bool
+	format                  format
+	all, disagree, exitCode bool
 }
 
 func (a *app) agentsCommand() *cobra.Command {
 	var flags agentsFlags
 	cmd := &cobra.Command{
 		Use:   "agents [SOURCE...]",
-		Short: "Show what every agent does with every skill, side by side",
+		Short: "Show what each agent does with every skill, side by side",
 		Long: "Show skills down and agents across, with each one's outcome and cost.\n" +
-			"With no source, each agent reads its own folders. Repeat --agent to choose the columns.",
+			"With no source, each agent reads its own folders. The columns are the project's agents, or else those on\n" +
+			"this machine. Repeat --agent to choose them. With --all, and in JSON, every agent has one.",
 		Example: "  skillscope agents\n  skillscope agents --demo --disagree\n" +
 			"  skillscope agents --json --agent claude,codex ./skills",
 		ValidArgsFunction: completeFolders,
@@ -39,6 +40,7 @@ func (a *app) agentsCommand() *cobra.Command {
 		},
 	}
 	flags.format.addTo(cmd, "print JSON, with each cause and fix")
+	cmd.Flags().BoolVar(&flags.all, "all", false, "show every agent, also those that are not in use here")
 	cmd.Flags().BoolVar(&flags.disagree, "disagree", false, "show only the skills on which the agents disagree")
 	cmd.Flags().BoolVar(&flags.exitCode, "exit-code", false,
 		"exit with status 1 if the project's agents disagree about one of its skills")
@@ -52,8 +54,12 @@ func (a *app) survey(ctx context.Context, sources []string, flags agentsFlags) e
 	}
 	var table *explain.Survey
 	surveyor := explain.New(setup)
+	chosen := a.agents
+	if chosen == nil && !flags.all && !flags.format.isJSON() {
+		chosen = surveyor.UsualAgents()
+	}
 	a.whileWorking("for each agent", func() {
-		table, err = surveyor.Agents(ctx, new(tokens.Counter), nil, a.agents...)
+		table, err = surveyor.Agents(ctx, new(tokens.Counter), nil, chosen...)
 	})
 	if err != nil {
 		return err
@@ -67,6 +73,9 @@ func (a *app) survey(ctx context.Context, sources []string, flags agentsFlags) e
 		a.printSurveyJSON(ctx, surveyor, table, rows)
 	} else {
 		a.printSurvey(setup, table, rows)
+		if more := len(loader.AgentNames()) - len(every); a.agents == nil && more > 0 {
+			a.print(a.writer(setup.Reporting).Muted.Render("agents --all adds the " + text.Count(more, "other agent") + "."))
+		}
 	}
 	if err := a.noteColumns(table); err != nil || !flags.exitCode {
 		return err

@@ -75,6 +75,11 @@ type usageRow struct {
 	Tokens    int        `json:"tokens"`
 }
 
+const agentsWithLogs = "Claude Code, Codex, Copilot, Gemini CLI and OpenCode"
+
+// isBeyondUsage is true of a program that may well keep logs, in a form that we do not read.
+func isBeyondUsage(agent loader.Agent) bool { return agent.HasFolders() && !usage.HasLogs(agent) }
+
 func (a *app) usage(ctx context.Context, sources []string, flags usageFlags) error {
 	first, err := a.open(ctx, sources)
 	if err != nil {
@@ -87,6 +92,11 @@ func (a *app) usage(ctx context.Context, sources []string, flags usageFlags) err
 			func(a loader.Agent) bool { return !usage.HasLogs(a) }) {
 			names = append(names, agent.Name)
 		}
+		for _, agent := range loader.Agents() {
+			if isBeyondUsage(agent) && first.Choice.Uses(agent.Name) {
+				a.notice("usage does not cover " + agent.Title)
+			}
+		}
 	}
 	var all []agentUsage
 	for _, name := range names {
@@ -94,9 +104,11 @@ func (a *app) usage(ctx context.Context, sources []string, flags usageFlags) err
 		if err != nil {
 			return err
 		}
-		if !agentlog.Applies(setup) && isNamed {
-			return fmt.Errorf("%s keeps no log of these skills; usage reads those of Claude Code, Codex, Copilot, "+
-				"Gemini CLI and OpenCode", setup.Library.Agent.Title)
+		if agent := setup.Library.Agent; !agentlog.Applies(setup) && isNamed {
+			if isBeyondUsage(agent) {
+				return fmt.Errorf("usage does not cover %s; it reads the logs of %s", agent.Title, agentsWithLogs)
+			}
+			return fmt.Errorf("%s keeps no log of these skills; usage reads those of %s", agent.Title, agentsWithLogs)
 		}
 		found, err := a.readUsage(ctx, setup, flags)
 		if err != nil {

@@ -28,6 +28,9 @@ func (s *Setup) Misplaced(file, ownName string) Stray {
 	} else if s.Settings.Profile != "" {
 		stray.Cause = "no source of the profile " + s.Settings.Profile + " reaches it"
 	}
+	if owner := s.otherOwner(file); owner != "" {
+		stray.Cause += ": that folder belongs to " + owner + ", whose rules skillscope does not know"
+	}
 	switch plugin, target := s.downloadedPlugin(dir), hostpath.Join(s.folderFor(dir), stray.Name); {
 	case plugin != "":
 		stray.Cause = "it belongs to the plugin " + plugin + ", which is downloaded but not installed and enabled"
@@ -58,11 +61,11 @@ func (s *Setup) packed(file string) Stray {
 	}
 }
 
-// folderFor is the folder on disk that a skill should go into: the user's own for a skill outside the project, and
-// otherwise the project's. It is "" if no source is on disk.
+// folderFor is the folder on disk that a skill should go into: the user's own for a skill outside the project or an
+// agent that reads no project's folder, and otherwise the project's. It is "" if no source is on disk.
 func (s *Setup) folderFor(dir string) string {
 	own := s.Library.Agent.Sharing.Folder
-	isPersonal := !hostpath.Within(dir, s.Root()) || s.Root() == hostpath.Real(s.Machine.Home)
+	isPersonal := own == "" || !hostpath.Within(dir, s.Root()) || s.Root() == hostpath.Real(s.Machine.Home)
 	for _, source := range slices.Backward(s.Library.Sources) {
 		if !s.FixedOrder || isPersonal && source.Scope() == "user" {
 			return filepath.ToSlash(s.HostPath(source.Path))
@@ -79,7 +82,7 @@ func (s *Setup) howToLink(dir, target string) string {
 		return "Move the skill's files into this folder:\n" + target
 	}
 	to := dir
-	if hostpath.Within(dir, s.Root()) {
+	if hostpath.Within(dir, s.Root()) && s.Library.Agent.Sharing.Folder != "" {
 		to, _ = filepath.Rel(hostpath.RealOnceMade(hostpath.Dir(target)), dir) // both are absolute
 	}
 	shell := s.Machine.Shell()

@@ -68,7 +68,7 @@ func (s *Setup) Lacks(ctx context.Context, path string) bool {
 func (s *Setup) Root() string {
 	root, dir := cmp.Or(s.repository, s.realDir), hostpath.Real(filepath.Dir(s.Settings.File))
 	isThere := func(agent loader.Agent) bool {
-		folders := append(slices.Clip(agent.Signs.Skills), agent.Sharing.Folder)
+		folders := slices.Concat(agent.Signs.Skills, strings.Fields(agent.Sharing.Folder))
 		return agent.HasFolders() && host.FirstIn([]string{dir}, folders...) != ""
 	}
 	if s.Settings.File != "" && hostpath.Within(s.realDir, dir) && (s.repository == "" || hostpath.Within(dir, root)) &&

@@ -136,8 +136,9 @@ func (p *Sharing) leaveOutIgnored(ctx context.Context) {
 func (p *Sharing) judge(ctx context.Context, s *skill) {
 	gap, rejecting := &Gap{skill: s}, 0
 	for i, member := range p.members {
+		// No link in the project can give a skill to an agent that reads none of its folders.
 		if !p.setup.Settings.IsMeantFor(s.folder(), member.Snapshot.Agent.Name) || p.hasOwnFolders() &&
-			!member.Snapshot.Agent.HasFolders() {
+			member.Snapshot.Agent.Sharing.Folder == "" {
 			continue
 		}
 		isFound := s.copies[i] != nil && (!s.isAtRoot || !s.copies[i].inPackage) || p.findsItThere(ctx, i, s)

@@ -45,7 +45,7 @@ func (s *Setup) agentHomes() (dirs []string) {
 	if s.Machine.Home == "" {
 		return nil
 	}
-	below := []string{".agents", "skills", ".skills"}
+	below := append([]string{".agents", "skills", ".skills"}, otherHomes()...)
 	for _, agent := range loader.Agents() {
 		below = append(below, agent.Signs.Home...)
 		if moved := s.Machine.Getenv(agent.Signs.Variable); agent.Signs.Variable != "" && moved != "" {

@@ -142,8 +142,8 @@ func Switches(setup *project.Setup) (*loader.Switches, error) {
 		return nil, fmt.Errorf("%s has no switch for a skill; to leave out a source, switch it off on the explorer's "+
 			"Layers screen, and press w", agent.Title)
 	case setup.Library.Plan.Switches == nil:
-		return nil, fmt.Errorf("%s has no switch for a skill in a file that is known; move its folder away",
-			agent.Title)
+		return nil, fmt.Errorf("set does not cover %s; switch the skill in that agent's own settings, or move its "+
+			"folder away", agent.Title)
 	case setup.Settings.Typed.Demo || setup.HostPath(".") == "":
 		return nil, errors.New("these skills are not on this machine, so its settings are not about them")
 	}

@@ -11,11 +11,24 @@ import (
 	"github.com/skillscope/skillscope/loader/internal/fault"
 	"github.com/skillscope/skillscope/loader/internal/header"
 	"github.com/skillscope/skillscope/loader/internal/judge"
+	"github.com/skillscope/skillscope/loader/rules"
 )
 
 // unmet is the restriction of a condition in the skill's own file.
 func unmet(line int, message, fix string) fault.Restriction {
 	return fault.Restriction{Outcome: fault.Hidden, Line: line, Message: message, Fix: fix}
+}
+
+// failOnScalar is for a value that the agent loops over, and cannot. It catches the error only in an external folder.
+func failOnScalar(own role, r *judge.Reading, key string, line int, value *header.Value) {
+	effect, outcome := fault.Crashes, "Hermes fails before its first request"
+	if own.isExternal {
+		effect, outcome = fault.Drops, "Hermes skips the skill"
+	}
+	r.Record(effect, fault.Objection{
+		Rule: rules.NotText, Line: line, Fix: "Make it a list, or delete the line.",
+		Message: fmt.Sprintf("%s is %s and not a list, so %s", key, value.Kind, outcome),
+	})
 }
 
 // words reads a list, or one value, in lower case.
@@ -34,7 +47,10 @@ func words(r *judge.Reading, key string) (all []string) {
 	return all
 }
 
-func (h hermes) wrongPlatform(r *judge.Reading) fault.Restriction {
+func (h hermes) wrongPlatform(own role, r *judge.Reading) fault.Restriction {
+	if value := r.Fields.Get("platforms"); isTrue(value) && value.Kind < header.Binary {
+		failOnScalar(own, r, "platforms", r.LineOf("platforms"), value)
+	}
 	// A word counts if it starts Python's name for the system, or is the usual one.
 	system := cmp.Or(h.system, runtime.GOOS)
 	usual, inPython := strings.Replace(system, "darwin", "macos", 1), strings.Replace(system, "windows", "win32", 1)
@@ -76,7 +92,10 @@ var toolConditions = []struct {
 }
 
 // unmetCondition goes through what metadata.hermes says of tools.
-func (t tools) unmetCondition(r *judge.Reading) fault.Restriction {
+func (t tools) unmetCondition(own role, r *judge.Reading) fault.Restriction {
+	if r.Restriction.KeepsBack() { // the agent does not get this far
+		return fault.Restriction{}
+	}
 	conditions := r.Fields.Get("metadata").Get("hermes")
 	for _, condition := range toolConditions {
 		field := conditions.Field(condition.key)
@@ -84,6 +103,10 @@ func (t tools) unmetCondition(r *judge.Reading) fault.Restriction {
 			continue
 		}
 		line, key := r.FileLine(field.Key.Line), "metadata.hermes."+condition.key
+		if field.Value.Kind < header.Binary {
+			failOnScalar(own, r, key, line, field.Value)
+			break
+		}
 		if field.Value.Kind == header.String && field.Value.Text != "" && condition.isRequired {
 			return unmet(line, key+" is text, and Hermes takes each of its letters for a name",
 				"Write a list:\n"+condition.key+": ["+chars.Brief(field.Value.Text)+"]")

@@ -49,13 +49,13 @@ func (h hermes) Judge(source agent.Source, r *judge.Reading) {
 	own := roleOf(source)
 	r.Restrict(own.restriction)
 	r.Restrict(h.tools.noSkills)
-	r.Restrict(h.wrongPlatform(r))
+	r.Restrict(h.wrongPlatform(own, r))
 	if own.isExternal || !h.hasIndex {
 		r.Restrict(h.wrongEnvironment(r))
 	}
 	r.Restrict(h.disabled[r.Name])
 	r.Restrict(h.disabled[r.Found.Folder])
-	r.Restrict(h.tools.unmetCondition(r))
+	r.Restrict(h.tools.unmetCondition(own, r))
 	r.Restrict(cut(r))
 }
 
