@@ -5,6 +5,7 @@ import (
 	"cmp"
 	"errors"
 	"fmt"
+	"maps"
 	"net/http"
 	"net/http/httptest"
 	"os"
@@ -55,6 +56,17 @@ func (s shell) wantListed(arguments ...string) {
 
 var pdf = fixture.Skill("pdf", "Fill in forms and flatten them.")
 
+// welcome is an empty repository, with the settings that an agent needs before it reads a project's skills.
+func welcome(agent loader.Agent) map[string]string {
+	files := map[string]string{"work/.git/HEAD": ""}
+	maps.Copy(files, map[string]map[string]string{
+		"pi":       {"home/.pi/agent/settings.json": `{"defaultProjectTrust":"always"}`},
+		"openclaw": {"home/.openclaw/openclaw.json": `{agents: {defaults: {workspace: "~/../work"}}}`},
+		"hermes":   {"home/.hermes/config.yaml": "skills:\n  external_dirs: [~/../work/skills]\n"},
+	}[agent.Name])
+	return files
+}
+
 func TestAdviceOnPlacesWorksForEveryAgent(t *testing.T) {
 	fixture.SkipOnWindows(t, "it expects the commands of a POSIX shell")
 	for _, agent := range loader.Agents() {
@@ -68,9 +80,11 @@ func TestAdviceOnPlacesWorksForEveryAgent(t *testing.T) {
 			"home/skills/pdf/SKILL.md", "home/.cursor/skills/pdf/SKILL.md", "work/" + path.Dir(own) + "/pdf/SKILL.md",
 		} {
 			t.Run(agent.Name+"/"+place, func(t *testing.T) {
-				s := in(t, map[string]string{place: pdf, "work/.git/HEAD": "", "work/" + own + "/sql/SKILL.md": fixture.Skill("sql", "Write queries for reports.")}).cd("work")
+				files := welcome(agent)
+				files[place], files["work/"+own+"/sql/SKILL.md"] = pdf, fixture.Skill("sql", "Write queries for reports.")
+				s := in(t, files).cd("work")
 				flag := "--agent=" + agent.Name
-				if !strings.Contains(s.run("prompt", flag).stdout, "pdf") {
+				if !regexp.MustCompile(`\bpdf\b`).MatchString(s.run("prompt", flag).stdout) {
 					answer := s.run("why pdf", flag)
 					if more := s.follow(answer.stdout + answer.stderr); more != nil {
 						t.Fatalf("an agent with fixed folders is told to add %q", more)
@@ -126,7 +140,7 @@ func TestFixesInAFileWorkForEveryAgent(t *testing.T) {
 				continue // its user adds a source
 			}
 			t.Run(rule+"/"+agent.Name, func(t *testing.T) {
-				folder, inProject := cmp.Or(agent.Sharing.Folder, "skills"), map[string]string{"work/.git/HEAD": ""}
+				folder, inProject := cmp.Or(agent.Sharing.Folder, "skills"), welcome(agent)
 				for name, content := range files {
 					inProject["work/"+folder+"/"+name] = content
 				}

@@ -18,7 +18,7 @@ func twoAgents(t *testing.T) shell {
 
 func TestAgentsCommand(t *testing.T) {
 	s := twoAgents(t)
-	s.run("agents").want(0, `Skill +claude +deepagents`, `ship +○ hidden +✓ \d+`, "own folders")
+	s.run("agents --all").want(0, `Skill +claude +deepagents`, `ship +○ hidden +✓ \d+`, "own folders", "!--all")
 	s.run("agents --disagree --agent claude,opencode").want(0, "pdf +✓ \\d+ +✓ \\d+ race", "!zip", "!codex")
 	s.run("agents --agent claude,nosuch").want(2, "unknown agent")
 	s.run("agents --context-window 0").want(2, "above 0")

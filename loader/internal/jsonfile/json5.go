@@ -54,7 +54,8 @@ func plainString(token []byte) []byte {
 	return []byte(`"` + inner + `"` + strings.Repeat("\n", lineFeeds(token)))
 }
 
-var json5Number = regexp.MustCompile(`^[-+]?(?:0[xX][[:xdigit:]]+|(?:(?:0|[1-9]\d*)\.?\d*|\.\d+)(?:[eE][-+]?\d+)?)$`)
+var json5Number = regexp.MustCompile(
+	`^[-+]?(?:0[xX][[:xdigit:]]+|(?:(?:0|[1-9]\d*)(?:\.\d*)?|\.\d+)(?:[eE][-+]?\d+)?)$`)
 
 func plainNumber(token []byte) []byte {
 	if json.Valid(token) || !json5Number.Match(token) {

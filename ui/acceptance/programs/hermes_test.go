@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"path"
 	"path/filepath"
+	"slices"
 	"strings"
 	"testing"
 )
@@ -54,11 +55,25 @@ func TestConformanceOfHermes(t *testing.T) {
 		with("no-toolset", "", hermesConfig, hermesModel+"agent:\n  disabled_toolsets: [skills]\n"),
 		with("other-toolsets", "", hermesConfig, hermesModel+"platform_toolsets:\n  cli: [file]\n"),
 		with("search-key", needsWeb, "home/.hermes/.env", "TAVILY_API_KEY="+madeUpKey+"\n"),
-		with("kanban", "environments: [kanban]\n", hermesConfig, hermesModel+"toolsets: [hermes-cli, kanban]\n"),
+		with("environment", "environments: [s6]\n"),
+		with("external-empty-condition", "", hermesConfig, hermesModel+"skills: {external_dirs: more}\n",
+			"home/.hermes/more/zz-odd/SKILL.md", "---\nmetadata: {hermes: {requires_tools: }}\n---\n"),
 		with("empty-condition", "metadata:\n  hermes:\n    requires_tools:\n"),
 		with("number-for-platforms", "platforms: 5\n"),
 	}
 	hermes.compare(t, "settings", particular[:sample(0, len(particular))])
+	t.Run("second start", func(t *testing.T) {
+		if testing.Short() {
+			t.Skip("it takes two runs")
+		}
+		// From the index that the first start saves, it lists without regard to environments.
+		chat, prompt := slices.Concat(hermes.command, hermes.args), []string{skillscope(t), "prompt", "--agent", hermes.agent}
+		outcomes, _ := hermes.observe(t, with("", "environments: [s6]\n"), chat, prompt, chat)
+		theirs, ours := hermes.entries(outcomes[2].sent("<available_skills>\n")), hermes.entries(outcomes[1].Stdout)
+		if theirs == nil || !slices.Equal(theirs, ours) {
+			t.Errorf("the agent lists %q, and we %q", theirs, ours)
+		}
+	})
 	layouts := terrain{
 		sources: []string{
 			"home/.hermes/skills", "home/.hermes/more", "home/.agents/skills",
@@ -92,7 +107,7 @@ func (d *draft) hermesSettings() {
 		d.pick("", "", "agent:\n  disabled_toolsets: [memory]\n", "platform_toolsets:\n  cli: [skills, terminal]\n")
 	for range 4 {
 		d.addKeys(d.pick("platforms: [macos]", "platforms: [Linux, windows]", "platforms: win32", "platforms: []",
-			"environments: [kanban]", "environments: [other]", "metadata:\n  hermes:\n    "+d.pick(
+			"environments: [kanban]", "environments: s6", "metadata:\n  hermes:\n    "+d.pick(
 				"requires_toolsets: [terminal]", "requires_toolsets: [web]", "requires_tools: [memory, read_file]",
 				"fallback_for_toolsets: [browser]", "fallback_for_tools: [terminal]", "requires_tools: terminal"),
 			"metadata: {hermes: {requires_toolsets: [file]}}"))

@@ -69,7 +69,14 @@ func openclawParticulars(install string) []setup {
 	limited := func(name string, count int, limits string) setup {
 		return many(name, count, openclawSettings(128_000, "", noPlugins+"skills: {limits: {"+limits+"}}"))
 	}
+	defining := func(name, agents string) setup {
+		s := many(name, 3, strings.Replace(openclawSettings(128_000, "", noPlugins), "agents: {", "agents: {"+agents, 1))
+		s.files["work/skills/zz-own/SKILL.md"] = fixture.Skill("zz-own", "Does it.")
+		return s
+	}
+	const own = "workspace: '$CASE/work', skills: ['zz1', 'zz-own']"
 	return []setup{
+		defining("own-entry", "entries: {main: {"+own+"}}, "), defining("earlier-list", "list: [{id: 'main', "+own+"}], "),
 		asInstalled, moved, limited("crowded", 330, ""), limited("no-room-for-notice", 3, "maxSkillsPromptChars: 490"),
 		many("small-window", 25, openclawSettings(32_000, "", noPlugins)),
 		limited("unknown-key", 1, "maxSkills: 3"),

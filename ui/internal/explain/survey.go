@@ -112,10 +112,16 @@ func (s *Surveyor) Elsewhere(ctx context.Context, name string) *loader.Snapshot 
 			continue
 		}
 		if other, err := s.setup.Under(ctx, agent.Name); err == nil {
-			if snapshot := loader.Load(ctx, other.Library); snapshot.Find(name) != nil {
+			if snapshot := loader.Load(ctx, other.Library); reaches(snapshot, name) {
 				return snapshot
 			}
 		}
 	}
 	return nil
+}
+
+// reaches is false of a skill that is only shown as unread, in a project's folder for an agent that reads none.
+func reaches(snapshot *loader.Snapshot, name string) bool {
+	groups := snapshot.Find(name)
+	return groups != nil && (snapshot.Agent.Sharing.Folder != "" || !groups[0].Lead().Restriction().Unread)
 }

@@ -67,8 +67,9 @@ func (h hermes) wrongPlatform(own role, r *judge.Reading) fault.Restriction {
 		fmt.Sprintf("platforms has %s, and this is %s", chars.Quoted(strings.Join(platforms, ", ")), usual), fix)
 }
 
-// knownEnvironments are those that it can tell. Any other word lets the skill through.
-var knownEnvironments = []string{"kanban", "docker", "s6"}
+// knownEnvironments are those that it may be outside. Any other word lets the skill through: also kanban, since every
+// chat has a board.
+var knownEnvironments = []string{"docker", "s6"}
 
 func (h hermes) wrongEnvironment(r *judge.Reading) fault.Restriction {
 	wanted := words(r, "environments")

@@ -84,7 +84,7 @@ func findHome(host *agent.Host) string {
 }
 
 func (h *hermes) configure(host *agent.Host, home string, c config) {
-	h.system, h.environments = host.System, environments(host, c)
+	h.system, h.environments = host.System, environments(host)
 	h.hasIndex = host.Aside().IsFile(filepath.Join(home, ".skills_prompt_snapshot.json"))
 	h.disabled = map[string]fault.Restriction{}
 	lists := [][]string{{"skills", "disabled"}}
@@ -113,17 +113,12 @@ var (
 )
 
 // environments looks at the machine as the agent does. Nothing there is worth watching.
-func environments(host *agent.Host, c config) (found []string) {
+func environments(host *agent.Host) (found []string) {
 	machine := host.Aside()
 	at := func(path string) string { return host.SystemFolder(path, path, path) }
 	holds := func(path string, mark *regexp.Regexp) bool {
 		data, _ := machine.ReadFile(at(path)) // only Linux has it
 		return mark.Match(data)
-	}
-	isKanban := func(s agent.Setting[string]) bool { return s.Value == "kanban" }
-	if host.Getenv("HERMES_KANBAN_TASK")+host.Getenv("HERMES_KANBAN_BOARD") != "" ||
-		slices.ContainsFunc(c.names("toolsets"), isKanban) {
-		found = append(found, "kanban")
 	}
 	if host.Getenv("KUBERNETES_SERVICE_HOST") != "" || machine.IsFile(at("/.dockerenv")) ||
 		machine.IsFile(at("/run/.containerenv")) || holds("/proc/1/cgroup", containerGroup) ||

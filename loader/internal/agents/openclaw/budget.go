@@ -129,7 +129,7 @@ func (l limits) fit(items []item, contextWindow int) agent.Resolution {
 	for i := range listed {
 		listed[i].description = shorten(listed[i].description, f.width)
 	}
-	needed := aroundWhole
+	needed := aroundWhole * min(len(items), 1)
 	for _, i := range items {
 		needed += entriesSize([]item{newItem(i.Candidate, i.location)}, whole)
 	}

@@ -94,27 +94,31 @@ func (o openclaw) unmet(block jsonfile.Object, key string) (message, fix string)
 	}
 	requires, entry := block.Get("requires").Object(), o.config.entries[key]
 	var lacks, fixes []string
-	add := func(missing []string, noun, why, fix string) {
+	add := func(missing []string, noun, fix string) {
+		if len(missing) > 1 {
+			noun += "s"
+		}
 		if len(missing) > 0 {
-			lacks = append(lacks, noun+" "+inWords(missing)+", "+why)
-			fixes = append(fixes, fix)
+			lacks, fixes = append(lacks, "the "+noun+" "+inWords(missing)), append(fixes, fix)
 		}
 	}
-	add(slices.DeleteFunc(texts(requires.Get("bins")), m.hasProgram), "the program", "not found on PATH",
-		"Install the program, or put its folder on the agent's PATH.")
-	if choices := texts(requires.Get("anyBins")); !slices.ContainsFunc(choices, m.hasProgram) {
-		add(choices, "one of the programs", "none of them on PATH", "Install one of those programs.")
+	programs := slices.DeleteFunc(texts(requires.Get("bins")), m.hasProgram)
+	add(programs, "program", "Install "+inWords(programs)+" in a folder on the agent's PATH.")
+	if choices := texts(requires.Get("anyBins")); len(choices) > 0 && !slices.ContainsFunc(choices, m.hasProgram) {
+		either := chars.Brief(strings.Join(choices, " or "))
+		add([]string{either}, "program", "Install "+either+" in a folder on the agent's PATH.")
 	}
-	add(slices.DeleteFunc(texts(requires.Get("env")), func(name string) bool {
+	variables := slices.DeleteFunc(texts(requires.Get("env")), func(name string) bool {
 		return m.hasVariable(name) || slices.Contains(entry.variables, name) ||
 			entry.hasKey && block.Get("primaryEnv").Text() == name
-	}), "the variable", "not set", "Set the variable, for example with a line NAME=VALUE in "+m.dotEnv+".")
-	add(slices.DeleteFunc(texts(requires.Get("config")), o.config.isSet), "the setting", "off or not set",
-		"Set that key in "+o.config.path+".")
+	})
+	add(variables, "variable", "Give "+inWords(variables)+" a value, for example in "+m.dotEnv+".")
+	settings := slices.DeleteFunc(texts(requires.Get("config")), o.config.isSet)
+	add(settings, "setting", "Set "+inWords(settings)+" in "+o.config.path+".")
 	if lacks == nil {
 		return "", ""
 	}
-	return "its metadata requires " + strings.Join(lacks, "; and "), strings.Join(fixes, " ")
+	return "its metadata requires what is missing here: " + strings.Join(lacks, "; "), strings.Join(fixes, " ")
 }
 
 func inWords(names []string) string { return chars.Brief(strings.Join(names, ", ")) }

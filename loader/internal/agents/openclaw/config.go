@@ -80,7 +80,7 @@ var shapes = map[string]jsonfile.Kind{
 	"skills.workshop": jsonfile.Map,
 
 	"skills.load": jsonfile.Map, "skills.load.extraDirs": jsonfile.List, "skills.load.watch": jsonfile.Bool,
-	"skills.load.allowSymlinkTargets": jsonfile.List, "skills.load.watchDebounceMs": jsonfile.Number,
+	"skills.load.allowSymlinkTargets": jsonfile.List,
 
 	"skills.limits": jsonfile.Map, "skills.limits.maxCandidatesPerRoot": jsonfile.Number,
 	"skills.limits.maxSkillsLoadedPerSource": jsonfile.Number, "skills.limits.maxSkillsInPrompt": jsonfile.Number,

@@ -30,7 +30,9 @@ func (o openclaw) Discover(host *agent.Host) agent.Plan {
 	f.state = f.place(cmp.Or(host.Getenv(stateVariable), "~/.openclaw"))
 	path := f.place(cmp.Or(host.Getenv("OPENCLAW_CONFIG_PATH"), filepath.Join(f.state, "openclaw.json")))
 	f.file = host.ReadJSON(path, agent.Fatal(jsonfile.JSON5))
-	validate(f.file, "skills", "skills", f.file.Get("skills"))
+	if o.hasKnownKeys {
+		validate(f.file, "skills", "skills", f.file.Get("skills"))
+	}
 	f.profile = defaultProfile(host, f.file)
 	if host.Extent != agent.AtStart {
 		f.configure(&o)

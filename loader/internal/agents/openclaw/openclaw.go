@@ -11,12 +11,16 @@ import (
 	"github.com/skillscope/skillscope/loader/internal/walk"
 )
 
+const verified = "2026.9.6"
+
 // Family is its releases.
 func Family() agent.Family {
 	return agent.Family{
 		Name: "openclaw", Traits: traits,
-		Known:   []string{"2026.9.6"},
-		Release: func(versions.Version) agent.Agent { return openclaw{limits: usualLimits()} },
+		Known: []string{verified},
+		Release: func(release versions.Version) agent.Agent {
+			return openclaw{limits: usualLimits(), hasKnownKeys: release == versions.Parse(verified)}
+		},
 	}
 }
 
@@ -39,6 +43,9 @@ var traits = agent.Traits{
 }
 
 type openclaw struct {
+	// hasKnownKeys is false of a release whose settings may have other keys than ours, which we then do not refuse.
+	hasKnownKeys bool
+
 	config config
 	limits limits
 	// machine is nil until the settings are read. Nothing is then known of what a skill requires.

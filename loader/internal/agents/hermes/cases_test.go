@@ -1,0 +1,11 @@
+package hermes_test
+
+import (
+	"testing"
+
+	"github.com/skillscope/skillscope/loader/internal/agents/agenttest"
+)
+
+func TestSettingsAndVariablesInFull(t *testing.T) {
+	agenttest.Cases(t, "testdata/hermes.cases", agenttest.Describe)
+}

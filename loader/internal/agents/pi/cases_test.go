@@ -1,0 +1,11 @@
+package pi_test
+
+import (
+	"testing"
+
+	"github.com/skillscope/skillscope/loader/internal/agents/agenttest"
+)
+
+func TestSettingsAndVariablesInFull(t *testing.T) {
+	agenttest.Cases(t, "testdata/pi.cases", agenttest.Describe)
+}
