@@ -30,8 +30,8 @@ func (a *app) agentsCommand() *cobra.Command {
 		Use:   "agents [SOURCE...]",
 		Short: "Show what each agent does with every skill, side by side",
 		Long: "Show skills down and agents across, with each one's outcome and cost.\n" +
-			"With no source, each agent reads its own folders. The columns are the project's agents, or else those on\n" +
-			"this machine. Repeat --agent to choose them. With --all, and in JSON, every agent has one.",
+			"With no source, each agent reads its own folders. The columns are the project's agents, or else\n" +
+			"this machine's. Repeat --agent to choose them. With --all, and in JSON, every agent has one.",
 		Example: "  skillscope agents\n  skillscope agents --demo --disagree\n" +
 			"  skillscope agents --json --agent claude,codex ./skills",
 		ValidArgsFunction: completeFolders,
@@ -74,7 +74,8 @@ func (a *app) survey(ctx context.Context, sources []string, flags agentsFlags) e
 	} else {
 		a.printSurvey(setup, table, rows)
 		if more := len(loader.AgentNames()) - len(every); a.agents == nil && more > 0 {
-			a.print(a.writer(setup.Reporting).Muted.Render("agents --all adds the " + text.Count(more, "other agent") + "."))
+			hint := "agents --all adds the " + text.Count(more, "other agent") + "."
+			a.print(a.writer(setup.Reporting).Muted.Render(hint))
 		}
 	}
 	if err := a.noteColumns(table); err != nil || !flags.exitCode {

@@ -74,3 +74,12 @@ func TestTheColumnsOfAgents(t *testing.T) {
 	files["home/.hermes/config.yaml"], files["home/.codex/config.toml"] = "", ""
 	in(t, files).cd("work").run("agents").want(0, `(?m)^Skill +deepagents +codex +hermes$`, "--all")
 }
+
+func TestAnAgentThatIsSetUpAtHomeIsChosen(t *testing.T) {
+	for place, title := range map[string]string{
+		".pi/agent/skills": "pi", ".openclaw/workspace/skills": "OpenClaw", ".hermes/skills": "Hermes",
+	} {
+		in(t, map[string]string{"home/" + place + "/pdf/SKILL.md": pdf, "work/.git/HEAD": ""}).cd("work").
+			run("list").want(0, "Agent: "+title, "active +pdf")
+	}
+}

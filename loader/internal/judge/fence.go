@@ -2,6 +2,7 @@ package judge
 
 import (
 	"bytes"
+	"iter"
 	"unicode/utf8"
 
 	"github.com/skillscope/skillscope/loader/internal/document"
@@ -68,4 +69,35 @@ func LineFence(data []byte) (start, end int, ok bool) {
 		at += len(line)
 	}
 	return 0, 0, false
+}
+
+// DashedLines is for an agent to which a CR ends a line too. For each line after the first that starts with "---", it
+// yields where the text of the line before it ends, and the rest of the file after the dashes.
+func DashedLines(data []byte) iter.Seq2[int, []byte] {
+	return func(yield func(int, []byte) bool) {
+		for at := 1; at < len(data); at++ {
+			next := bytes.Index(data[at:], []byte(document.Fence))
+			if next < 0 {
+				return
+			}
+			at += next
+			before := bytes.TrimSuffix(bytes.TrimSuffix(data[:at], []byte("\n")), []byte("\r"))
+			if len(before) < at && !yield(len(before), data[at+len(document.Fence):]) {
+				return
+			}
+		}
+	}
+}
+
+// BlankLine is the length of the white space that text starts with, through the line's end, which may be a CR. It is -1
+// if anything else, or the end of the text, comes first.
+func (l Language) BlankLine(text []byte) int {
+	at := bytes.IndexFunc(text, func(r rune) bool { return r == '\r' || r == '\n' || !l.IsSpace(r) })
+	switch {
+	case at < 0 || text[at] != '\r' && text[at] != '\n':
+		return -1
+	case bytes.HasPrefix(text[at:], []byte("\r\n")):
+		return at + 2
+	}
+	return at + 1
 }

@@ -49,7 +49,8 @@ func (h hermes) Discover(host *agent.Host) agent.Plan {
 		project := agent.Conventional("Project Hermes", root, projectFolder)
 		unread := agent.Place{}.Unopened("Hermes reads no project's folder unless its settings name it",
 			"Add this to the list skills.external_dirs in "+c.path+":\n- "+project.Path)
-		sources = append(sources, agent.WithRole(role{"project", true, unread}, host.Overlooked(sources, project)...)...)
+		own := role{scope: "project", isExternal: true, restriction: unread}
+		sources = append(sources, agent.WithRole(own, host.Overlooked(sources, project)...)...)
 	}
 	return agent.Plan{Configured: h, Sources: agent.Reversed(sources)}
 }
@@ -58,7 +59,8 @@ func (h hermes) Discover(host *agent.Host) agent.Plan {
 func findHome(host *agent.Host) string {
 	root := filepath.Join(host.Home, ".hermes")
 	if host.System == "windows" {
-		root = filepath.Join(cmp.Or(host.Getenv("LOCALAPPDATA"), filepath.Join(host.Home, "AppData", "Local")), "hermes")
+		local := cmp.Or(host.Getenv("LOCALAPPDATA"), filepath.Join(host.Home, "AppData", "Local"))
+		root = filepath.Join(local, "hermes")
 	}
 	if moved := strings.TrimSpace(host.Getenv(homeVariable)); moved != "" {
 		root = hostpath.From(host.Dir, moved)

@@ -5,7 +5,6 @@ import (
 	"cmp"
 	"fmt"
 	"path"
-	"regexp"
 	"slices"
 	"strings"
 
@@ -18,7 +17,8 @@ import (
 	"github.com/skillscope/skillscope/loader/internal/walk"
 )
 
-var keys = judge.SpecKeys("platforms", "environments", "version", "author")
+var keys = judge.SpecKeys("platforms", "environments", "version", "author", "tags", "related_skills",
+	"prerequisites", "setup", "required_environment_variables", "required_credential_files")
 
 // dialect is PyYAML over libyaml, which unlike PyYAML's own parser takes a tab between words.
 var dialect = func() header.Dialect {
@@ -70,23 +70,19 @@ func readFrontmatter(r *judge.Reading) {
 	r.KeepWithoutFrontmatter()
 }
 
-var closingFence = regexp.MustCompile(`(?:\r\n|\r|\n)---[\s\v\x1c-\x1f\x{85}\pZ]*[\r\n]`)
-
-// fence takes what follows the opening dashes on their line as part of the header.
+// fence takes any text that follows the opening dashes on their line as part of the header.
 func fence(data []byte) (start, end int, ok bool) {
-	if !bytes.HasPrefix(data, []byte(document.Fence)) {
+	rest, opens := bytes.CutPrefix(data, []byte(document.Fence))
+	if !opens {
 		return 0, 0, false
 	}
-	start = len(document.Fence)
-	at := closingFence.FindIndex(data[start:])
-	if at == nil {
-		return 0, 0, false
+	start = len(document.Fence) + max(judge.Python().BlankLine(rest), 0)
+	for end, after := range judge.DashedLines(data) {
+		if judge.Python().BlankLine(after) >= 0 {
+			return min(start, end), end, true
+		}
 	}
-	end = start + at[0]
-	if first, _, hasMore := bytes.Cut(data[start:end], []byte("\n")); hasMore && len(bytes.Trim(first, " \r")) == 0 {
-		start += len(first) + 1
-	}
-	return start, end, true
+	return 0, 0, false
 }
 
 // byLines is the agent's reading of a header that is not YAML: each line with a colon is a key and its text, however

@@ -196,6 +196,7 @@ func windowBudget(contextWindow, room, needed int) *agent.Budget {
 	return &agent.Budget{
 		Unit: "characters", Limit: room, Needed: needed,
 		Basis: fmt.Sprintf("one for every five of the context window's %s tokens", agent.Number(contextWindow)),
-		Fix:   "Choose a model with a larger context window, or switch skills off under skills.entries in openclaw.json.",
+		Fix: "Choose a model with a larger context window, or switch skills off under skills.entries in " +
+			"openclaw.json.",
 	}
 }

@@ -58,8 +58,9 @@ func conditionsOf(r *judge.Reading) jsonfile.Object {
 	if err != nil && r.Fields.Get("metadata").Get("openclaw") != nil {
 		r.Record(fault.Alters, fault.Objection{
 			Rule: rules.NotText, Key: "metadata",
-			Message: "the agent reads the line of metadata as JSON5, which it is not, so it ignores the skill's conditions",
-			Fix:     "Put each text in quotes, or start the value on the next line.",
+			Message: "the agent reads the line of metadata as JSON5, which it is not, so it " +
+				"ignores the skill's conditions",
+			Fix: "Put each text in quotes, or start the value on the next line.",
 		})
 	}
 	for _, name := range []string{"openclaw", "clawdbot"} {

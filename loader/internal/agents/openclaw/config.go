@@ -97,7 +97,8 @@ var closedObjects = []string{"skills", "skills.load", "skills.limits", "skills.e
 func validate(file *agent.File, shape, name string, value jsonfile.Value) bool {
 	kind, isKnown := shapes[shape]
 	if !isKnown {
-		file.Refuse(value.Line, name, chars.Brief(name)+" is no key that OpenClaw knows", "Correct the key, or delete it.")
+		file.Refuse(value.Line, name, chars.Brief(name)+" is no key that OpenClaw knows",
+			"Correct the key, or delete it.")
 		return false
 	}
 	if kind != jsonfile.Absent && !file.Expect(chars.Brief(name), value, kind) {

@@ -102,7 +102,7 @@ func (f finder) extraFolders() (sources []agent.Source) {
 
 func (f finder) personalFolders() []agent.Source {
 	agentDir := cmp.Or(f.profile.own.Get("agentDir").Text(), filepath.Join(f.state, "agents", f.profile.id, "agent"))
-	workshop := f.Existing(agent.Conventional("Workshop", f.place(agentDir), "workshop-skills"))
+	learnt := f.Existing(agent.Conventional("Workshop", f.place(agentDir), "workshop-skills"))
 	// Its own folder lies beside the settings, unless a variable names the state's folder.
 	managed := f.state
 	if f.Getenv(stateVariable) == "" {
@@ -112,7 +112,7 @@ func (f finder) personalFolders() []agent.Source {
 	if f.state == f.place("~/.openclaw") {
 		own = append(own, agent.Conventional("User Agents", f.Home, agent.SharedFolder))
 	}
-	return append(agent.WithRole(role{scope: "workshop"}, workshop...), agent.WithRole(role{scope: personal}, own...)...)
+	return append(agent.WithRole(role{scope: workshop}, learnt...), agent.WithRole(role{scope: personal}, own...)...)
 }
 
 // workspace is the one folder that it works in, wherever it is started.

@@ -7,22 +7,25 @@ import (
 	"strings"
 
 	"github.com/skillscope/skillscope/loader/internal/chars"
+	"github.com/skillscope/skillscope/loader/internal/document"
 	"github.com/skillscope/skillscope/loader/internal/header"
 	"github.com/skillscope/skillscope/loader/internal/judge"
 )
 
-const blanks = `[\t\v\f\pZ\x{feff}]*`
-
-var fenced = regexp.MustCompile(`(?s)\A---` + blanks + `(?:\r\n|\r|\n)(?:(.*?)(?:\r\n|\r|\n))??---` + blanks +
-	`(?:[\r\n]|\z)`)
-
 // fence allows white space after either fence, and nothing else.
 func fence(data []byte) (start, end int, ok bool) {
-	at := fenced.FindSubmatchIndex(data)
-	if at == nil || at[2] < 0 {
+	rest, opens := bytes.CutPrefix(data, []byte(document.Fence))
+	blank := judge.JavaScript().BlankLine(rest)
+	if !opens || blank < 0 {
 		return 0, 0, false
 	}
-	return at[2], at[3], true
+	start = len(document.Fence) + blank
+	for end, after := range judge.DashedLines(data) {
+		if judge.JavaScript().BlankLine(after) >= 0 || len(bytes.TrimLeftFunc(after, chars.IsJavaScriptSpace)) == 0 {
+			return start, end, start <= end
+		}
+	}
+	return 0, 0, false
 }
 
 func trim(text string) string { return strings.TrimFunc(text, chars.IsJavaScriptSpace) }

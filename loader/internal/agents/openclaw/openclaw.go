@@ -62,6 +62,7 @@ const (
 	personal = "user"
 	bundled  = "bundled"
 	extra    = "extra"
+	workshop = "workshop"
 )
 
 // role is what a source is to it.
@@ -96,7 +97,8 @@ func (openclaw) Profile() agent.Profile {
 			Entry: agent.XMLEntry, HasWhenEmpty: true, Separator: "\n",
 			Template: "Each of these skills has a file, to be read when it suits the task.\n\n" +
 				"<available_skills>\n{skills_list}\n</available_skills>",
-			Budget: usualLimits().characters.Value, OverBudget: "descriptions are shortened, and then skills are left out",
+			Budget:     usualLimits().characters.Value,
+			OverBudget: "descriptions are shortened, and then skills are left out",
 		},
 	}
 }
@@ -112,6 +114,8 @@ func (openclaw) Search(source agent.Source) walk.Search {
 	switch scope := roleOf(source).scope; {
 	case scope == personal:
 		search.Paths = walk.Resolved
+	case scope == workshop:
+		search.OwnFile = walk.OwnFileIgnored
 	case scope == extra && path.Base(source.Path) != "skills":
 		search.Depth = depthOfExtra
 	}

@@ -78,6 +78,8 @@ func TestFolders(t *testing.T) {
 		{"pdf:listed", "/moved/.openclaw/skills/" + down(1), pdf, "$OPENCLAW_HOME", "/moved"},
 		{"pdf:listed", "/moved/skills/" + down(1), pdf, "$OPENCLAW_CONFIG_PATH", "/moved/a.json"},
 		{"", "/home/.agents/skills/" + down(1), pdf, "$OPENCLAW_STATE_DIR", "/state"},
+		{"pdf:listed", workspace + down(0), pdf},
+		{"pdf:not-found", "/home/.openclaw/agents/main/agent/workshop-skills/" + down(0), pdf},
 		{"pdf:listed", workspace + down(6), pdf},
 		{"pdf:not-found", workspace + down(7), pdf},
 		{"pdf:listed", workspace + "skills/" + down(6), pdf},

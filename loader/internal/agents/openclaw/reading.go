@@ -42,7 +42,8 @@ func (o openclaw) Judge(source agent.Source, r *judge.Reading) {
 	r.Restrict(own.restriction)
 	if child, _, _ := strings.Cut(r.Found.Relative, "/"); own.lastChild != "" && child > own.lastChild &&
 		child != "skills" && child != r.Found.Relative {
-		r.Restrict(o.limits.folders.passed("looks into only the first %s folders of a source, in the order of their names"))
+		r.Restrict(o.limits.folders.passed(
+			"looks into only the first %s folders of a source, in the order of their names"))
 	}
 	o.applyConditions(own, r)
 	if agent.IsOn(value(r, judge.UserOnly)) {

@@ -56,8 +56,11 @@ func (p pi) Discover(host *agent.Host) agent.Plan {
 	root := host.RepositoryRoot()
 	shared := slices.DeleteFunc(host.InEach(host.UpTo(root), cmp.Or(root, host.Dir), "Project Agents",
 		agent.SharedFolder), func(source agent.Source) bool { return source.Path == personal.Path })
-	return agent.Plan{Configured: p, Sources: agent.Reversed(slices.Concat(project.sources(shared...),
-		user.sources(personal)))}
+	sources := slices.Concat(project.sources(shared...), user.sources(personal))
+	if host.Extent == agent.Everything {
+		watchIgnoreFiles(host, sources)
+	}
+	return agent.Plan{Configured: p, Sources: agent.Reversed(sources)}
 }
 
 // sources run from the highest priority: the paths in the settings, the level's own folder, and the shared ones.

@@ -72,3 +72,12 @@ func ignoreRules(files []walk.FolderFile) (rules []ignoreRule) {
 	}
 	return rules
 }
+
+// watchIgnoreFiles consults those that lie directly in a source, since a change to one bears on all of its skills.
+func watchIgnoreFiles(host *agent.Host, sources []agent.Source) {
+	for _, source := range host.Aside().Existing(slices.Clone(sources)...) {
+		for _, name := range ignoreFiles {
+			host.IsFile(path.Join(source.Path, name))
+		}
+	}
+}

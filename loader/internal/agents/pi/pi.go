@@ -2,11 +2,13 @@
 package pi
 
 import (
+	"bytes"
 	"cmp"
 	"path"
-	"regexp"
+	"unicode/utf8"
 
 	"github.com/skillscope/skillscope/loader/internal/agent"
+	"github.com/skillscope/skillscope/loader/internal/document"
 	"github.com/skillscope/skillscope/loader/internal/fault"
 	"github.com/skillscope/skillscope/loader/internal/header"
 	"github.com/skillscope/skillscope/loader/internal/install"
@@ -133,16 +135,20 @@ func declaredName(r *judge.Reading) string {
 	return value.Text
 }
 
-// fenced takes any one character after the opening dashes for the line's end. The header ends at the first line that
+// fence takes any one character after the opening dashes for the line's end. The header ends at the first line that
 // starts with three dashes.
-var fenced = regexp.MustCompile(`(?s)\A---(?:\r\n|.)(.*?)(?:\r\n|\r|\n)---`)
-
-var emptyHeader = regexp.MustCompile(`\A---(?:\r\n|\r|\n)---`)
-
 func fence(data []byte) (start, end int, ok bool) {
-	at := fenced.FindSubmatchIndex(data)
-	if at == nil || emptyHeader.Match(data) {
+	rest, opens := bytes.CutPrefix(data, []byte(document.Fence))
+	if !opens {
 		return 0, 0, false
 	}
-	return at[2], at[3], true
+	_, size := utf8.DecodeRune(rest)
+	if bytes.HasPrefix(rest, []byte("\r\n")) {
+		size++
+	}
+	start = len(document.Fence) + size
+	for end := range judge.DashedLines(data) {
+		return start, end, start <= end
+	}
+	return 0, 0, false
 }

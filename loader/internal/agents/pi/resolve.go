@@ -45,7 +45,8 @@ func namedPaths(catalog *agent.Catalog) map[string]bool {
 	paths := map[string]bool{}
 	for i := range catalog.Candidates {
 		c := &catalog.Candidates[i]
-		if own := roleOf(catalog.Sources[c.Source]); own.isNamed && !own.restriction.Unread && !isIgnored(c.Restriction) {
+		own := roleOf(catalog.Sources[c.Source])
+		if own.isNamed && !own.restriction.Unread && !isIgnored(c.Restriction) {
 			paths[c.Path] = true
 		}
 	}

@@ -24,7 +24,7 @@ func personalClues(machine host.Machine) []Clue {
 		}
 		for _, source := range agent.Folders(machine.Environment) {
 			switch scope := source.Scope(); {
-			case scope != "user" && scope != "plugin", !hasVisibleEntries(source.Path):
+			case scope != "user" && scope != "plugin" && scope != "workspace", !hasVisibleEntries(source.Path):
 			case isInHomeOf(agent, machine, source.Path):
 				own = append(own, clueAt(source.Path))
 			default:
