@@ -133,7 +133,8 @@ func (c config) switchedOff(name, key string, isBundled bool) fault.Restriction 
 	case isBundled && len(c.allowBundled.Value) > 0 && !has(c.allowBundled, key) && !has(c.allowBundled, name):
 		return c.allowBundled.Hides("skills.allowBundled does not have it", "Add "+chars.Quoted(name)+" to that list.")
 	case c.allowed.Path != "" && !has(c.allowed, name):
-		return c.allowed.Hides("the agent's list of skills does not have it", "Add "+chars.Quoted(name)+" to that list.")
+		return c.allowed.Hides("the agent's list of skills does not have it",
+			"Add "+chars.Quoted(name)+" to that list.")
 	}
 	return fault.Restriction{}
 }
