@@ -1,6 +1,7 @@
 package agent
 
 import (
+	"cmp"
 	"context"
 	"path/filepath"
 	"regexp"
@@ -46,13 +47,19 @@ func (h *Host) VariablesIn(path string) (names []string) {
 	return names
 }
 
-// Overlooked keeps the folders that exist and that lie in none of the agent's sources. It is for an agent that reads no
-// project's folder: the skills that a project keeps for it are shown as unread, and not denied.
-func (h *Host) Overlooked(read []Source, folders ...Source) []Source {
-	return slices.DeleteFunc(folders, func(folder Source) bool {
-		holdsIt := func(source Source) bool { return hostpath.Within(h.Real(folder.Path), h.Real(source.Path)) }
-		return !h.IsDir(folder.Path) || slices.ContainsFunc(read, holdsIt)
-	})
+// Overlooked has a source for each of the project's folders that exists and lies in none of those that are read. It is
+// for an agent that reads no project's folder: the skills that a project keeps for it are shown as unread, and not
+// denied. The home folder is no project.
+func (h *Host) Overlooked(read []Source, folders ...string) (sources []Source) {
+	root := cmp.Or(h.RepositoryRoot(), h.Dir)
+	for _, folder := range folders {
+		source := Conventional("Project "+folder, root, folder)
+		holdsIt := func(other Source) bool { return hostpath.Within(h.Real(source.Path), h.Real(other.Path)) }
+		if root != h.Home && h.IsDir(source.Path) && !slices.ContainsFunc(read, holdsIt) {
+			sources = append(sources, source)
+		}
+	}
+	return sources
 }
 
 // Unopened is the restriction of a setting, or a default, that keeps the agent from opening a skill at all.

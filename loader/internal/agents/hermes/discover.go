@@ -44,15 +44,18 @@ func (h hermes) Discover(host *agent.Host) agent.Plan {
 				agent.Conventional("External", dir))...)
 		}
 	}
-	// The folder of the default profile is no project's, though it has that path when one works at home.
-	if root := cmp.Or(host.RepositoryRoot(), host.Dir); root != host.Home {
-		project := agent.Conventional("Project Hermes", root, projectFolder)
-		unread := agent.Place{}.Unopened("Hermes reads no project's folder unless its settings name it",
-			"Add this to the list skills.external_dirs in "+c.path+":\n- "+project.Path)
-		own := role{scope: "project", isExternal: true, restriction: unread}
-		sources = append(sources, agent.WithRole(own, host.Overlooked(sources, project)...)...)
+	return agent.Plan{Configured: h, Sources: agent.Reversed(append(sources, overlooked(host, sources, c)...))}
+}
+
+// overlooked are the folders that a project may keep for it, and that the settings do not name.
+func overlooked(host *agent.Host, read []agent.Source, c config) (sources []agent.Source) {
+	for _, source := range host.Overlooked(read, projectFolder, agent.SharedFolder, "skills") {
+		source.Role = role{scope: "project", isExternal: true, restriction: agent.Place{}.Unopened(
+			"Hermes reads no project's folder unless its settings name it",
+			"Add this to the list skills.external_dirs in "+c.path+":\n- "+source.Path)}
+		sources = append(sources, source)
 	}
-	return agent.Plan{Configured: h, Sources: agent.Reversed(sources)}
+	return sources
 }
 
 // findHome follows the profile that "hermes profile use" has chosen, unless the variable names a profile itself.

@@ -145,17 +145,12 @@ func (f finder) workspace() string {
 
 // overlooked are the folders that a project which is not the workspace may keep for it.
 func (f finder) overlooked(read []agent.Source, workspace string) (sources []agent.Source) {
-	root := cmp.Or(f.RepositoryRoot(), f.Dir)
-	if root == f.Home {
-		return nil
-	}
-	for _, folder := range slices.Concat(traits.Signs.Skills, []string{agent.SharedFolder, "skills"}) {
-		source := agent.Conventional("Project", root, folder)
-		unread := agent.Place{}.Unopened("OpenClaw reads the skills of its workspace, "+workspace+
-			", and not those of the folder that it is started in",
-			"Add this to the list skills.load.extraDirs in "+f.file.Path+":\n"+quote(source.Path))
-		sources = append(sources, agent.WithRole(role{scope: "project", allowsTargets: true, restriction: unread},
-			f.Overlooked(read, source)...)...)
+	folders := slices.Concat(traits.Signs.Skills, []string{agent.SharedFolder, "skills"})
+	for _, source := range f.Overlooked(read, folders...) {
+		source.Role = role{scope: "project", allowsTargets: true, restriction: agent.Place{}.Unopened(
+			"OpenClaw reads the skills of its workspace, "+workspace+", and not those of the folder that it starts in",
+			"Add this to the list skills.load.extraDirs in "+f.file.Path+":\n"+quote(source.Path))}
+		sources = append(sources, source)
 	}
 	return sources
 }

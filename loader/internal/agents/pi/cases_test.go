@@ -7,5 +7,6 @@ import (
 )
 
 func TestSettingsAndVariablesInFull(t *testing.T) {
+	agenttest.SkipOnWindows(t, "it expects the paths of a POSIX system")
 	agenttest.Cases(t, "testdata/pi.cases", agenttest.Describe)
 }
