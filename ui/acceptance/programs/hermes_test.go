@@ -66,7 +66,7 @@ func TestConformanceOfHermes(t *testing.T) {
 		if testing.Short() {
 			t.Skip("it takes two runs")
 		}
-		// From the index that the first start saves, it lists without regard to environments.
+		// From the index that the first start saves, it lists the name of a skill for another environment.
 		chat, prompt := slices.Concat(hermes.command, hermes.args), []string{skillscope(t), "prompt", "--agent", hermes.agent}
 		outcomes, _ := hermes.observe(t, with("", "environments: [s6]\n"), chat, prompt, chat)
 		theirs, ours := hermes.entries(outcomes[2].sent("<available_skills>\n")), hermes.entries(outcomes[1].Stdout)

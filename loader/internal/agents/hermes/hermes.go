@@ -58,8 +58,8 @@ type hermes struct {
 	tools    tools
 	// environments are those that it runs in, of the ones that it can tell.
 	environments []string
-	// hasIndex is true once it has saved an index of its own folder. It then lists from that, without regard to
-	// environments.
+	// hasIndex is true once it has saved an index of its own folder. From that it lists, by name only, the
+	// skills that are for other environments.
 	hasIndex bool
 }
 

@@ -54,7 +54,7 @@ func TestConditions(t *testing.T) {
 		{"pdf:listed", skill, with("environments: [docker]"), "/proc/1/cgroup", "0::/kubepods/a"},
 		{"pdf:listed", skill, with("environments: [s6]"), "/run/s6/a", ""},
 		{"pdf:listed", skill, with("environments: [s6, kanban]")},
-		{"pdf:listed", skill, with("environments: [s6]"), "/home/.hermes/.skills_prompt_snapshot.json", "{}"},
+		{"pdf:name-only", skill, with("environments: [s6]"), "/home/.hermes/.skills_prompt_snapshot.json", "{}"},
 		{"pdf:listed", skill, tools("requires_toolsets: [file], requires_tools: [terminal]")},
 		{"pdf:hidden", skill, tools("requires_tools: [file]")},
 		{"pdf:hidden", skill, tools("requires_toolsets: [file]"), config, "agent: {disabled_toolsets: [file]}"},

@@ -50,13 +50,16 @@ func (h hermes) Judge(source agent.Source, r *judge.Reading) {
 	r.Restrict(own.restriction)
 	r.Restrict(h.tools.noSkills)
 	r.Restrict(h.wrongPlatform(own, r))
-	if own.isExternal || !h.hasIndex {
-		r.Restrict(h.wrongEnvironment(r))
+	elsewhere := h.wrongEnvironment(r)
+	if elsewhere.Outcome != "" && h.hasIndex && !own.isExternal {
+		elsewhere.Outcome = fault.NameOnly
+		elsewhere.Message += ", so its index has only the name"
 	}
+	r.Restrict(cut(r))
+	r.Restrict(elsewhere)
 	r.Restrict(h.disabled[r.Name])
 	r.Restrict(h.disabled[r.Found.Folder])
 	r.Restrict(h.tools.unmetCondition(own, r))
-	r.Restrict(cut(r))
 }
 
 func readFrontmatter(r *judge.Reading) {

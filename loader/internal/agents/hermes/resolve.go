@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"github.com/skillscope/skillscope/loader/internal/agent"
+	"github.com/skillscope/skillscope/loader/internal/fault"
 )
 
 // slot is a place in the listing, which has one skill at most.
@@ -41,8 +42,9 @@ func (hermes) Resolve(catalog *agent.Catalog) agent.Resolution {
 	resolution := agent.Resolution{Overrides: true, Unexamined: catalog.Unread()}
 	for i, at := range slots {
 		c := bySlot[at]
-		c.Entry = &agent.Entry{Description: listed(c.Description), Text: "    - " + c.Name}
-		if c.Description != "" {
+		c.Entry = &agent.Entry{Text: "    - " + c.Name}
+		if c.Description != "" && (c.Restriction == nil || c.Restriction.Outcome != fault.NameOnly) {
+			c.Entry.Description = listed(c.Description)
 			c.Entry.Text += ": " + c.Entry.Description
 		}
 		// The line of a category goes with its first skill.
