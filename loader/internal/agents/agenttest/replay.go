@@ -42,7 +42,7 @@ func Replay(t *testing.T, agent string) {
 
 func (r Recording) replay(t *testing.T, agent string) {
 	spell := strings.NewReplacer("$CASE", r.Root).Replace
-	machine := Machine{}
+	machine := Machine{"$HOME": r.Root + "/home"}
 	put := func(path, content string) {
 		machine[r.Root+"/"+path] = spell(content)
 		if strings.HasPrefix(path, "etc/") { // it was mounted there too
