@@ -116,3 +116,9 @@ func TestAComparisonOpensWithItsReview(t *testing.T) {
 		d.sees("kit +still 1", "hosts in code +collect.example").keys("j").sees("!in order of risk").keys("3").sees("in order of risk")
 	}
 }
+
+func TestALargeSizeFitsItsColumn(t *testing.T) {
+	for size, want := range map[int]string{0: "", 99_999: "99,999", 100_000: "100k", 9_999_999: "9,999k", 10_000_000: "10M"} {
+		fixture.Equal(t, fmt.Sprint(size), numberOrBlank(size), want)
+	}
+}

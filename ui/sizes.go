@@ -46,10 +46,15 @@ func (s sizes) heading() string {
 
 const sizeWidth = 7
 
-// numberOrBlank leaves a cell empty for nothing.
+// numberOrBlank leaves a cell empty for nothing, and rounds a number that would not fit it.
 func numberOrBlank(n int) string {
-	if n == 0 {
+	switch {
+	case n == 0:
 		return ""
+	case n >= 10_000_000:
+		return text.Number(n/1_000_000) + "M"
+	case n >= 100_000:
+		return text.Number(n/1000) + "k"
 	}
 	return text.Number(n)
 }

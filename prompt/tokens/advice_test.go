@@ -61,7 +61,9 @@ func TestBreakdownAndAdviceInFull(t *testing.T) {
 			t.Fatal(err)
 		}
 		advice, err := counter.Advise(t.Context(), snapshot, cost, render(snapshot), render)
-		if got := fmt.Sprint(cost.Total, cost.Sources, cost.Largest, advice.Parts, advice.Savings); got != c.want || err != nil {
+		// None of these sources is a plugin's.
+		got := strings.ReplaceAll(fmt.Sprint(cost.Total, cost.Sources, cost.Largest, advice.Parts, advice.Savings), " <nil>", "")
+		if got != c.want || err != nil {
 			t.Errorf("%s: %v\n got %s\nwant %s", c.agent, err, got, c.want)
 		}
 	}

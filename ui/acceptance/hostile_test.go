@@ -19,7 +19,7 @@ type hostile struct {
 	// file is the bad SKILL.md; make may do more in its folder.
 	file string
 	make func(dir string) error
-	// listed is in what list prints, and shown on the explorer's first screen.
+	// listed is in what list prints, and shown on the explorer's first screen, with its details.
 	listed, shown string
 }
 
@@ -104,7 +104,7 @@ func TestBadInputNeverHidesTheRest(t *testing.T) {
 				!strings.Contains(string(out), "Still here.") || !strings.Contains(string(out), h.listed) {
 				t.Errorf("%v: %.2000s", err, out)
 			}
-			onTerminal(t, binary(t, sources...)).awaits("good").awaits(h.shown).types("q").ends(0)
+			onTerminal(t, binary(t, sources...)).awaits("good").types("i").awaits(h.shown).types("q").ends(0)
 		})
 	}
 }

@@ -115,12 +115,12 @@ func TestBreakingAndMendingAnOverride(t *testing.T) {
 		"my editor":         `[ "$1 $2" = "--wait +3" ] && printf -- '---\nname: pdf\ndescription: "Use: now"\n---\n' > "$3.new" && mv "$3.new" "$3"`})
 	cmd := binary(t, "--root", dir, "/base", "/team")
 	cmd.Env = append(cmd.Env, "EDITOR=sh '"+dir+"/my editor' --wait")
-	tty := onTerminal(t, cmd).awaits("1 active · 1 shadowed").awaits("on reading")
+	tty := onTerminal(t, cmd).awaits("1 active · 1 shadowed").awaits("Details")
 
 	fixture.Write(t, dir, map[string]string{"team/pdf/SKILL.md": fixture.Skill("pdf", "Use: now")})
 	tty.awaits("✗ Team/pdf is dropped, so Base/pdf is live").awaits("1 dropped")
 
-	tty.types("e").awaits("pdf now comes from Team/pdf").awaits("from Team, overriding")
+	tty.types("e").awaits("pdf now comes from Team/pdf").awaits("in place of Base/pdf")
 	if screen := tty.text(); strings.Contains(screen, "dropped") {
 		t.Errorf("the problem did not clear:\n%s", screen)
 	}
