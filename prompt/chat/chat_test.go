@@ -131,7 +131,7 @@ func TestTheLoopIsBounded(t *testing.T) {
 	if _, err := run(t, 2, prompt.ToolCall{}); err != nil {
 		t.Errorf("an answer at the last step: %v", err)
 	}
-	if _, err := run(t, 3, prompt.ToolCall{}); !strings.Contains(fmt.Sprint(err), "within 3 steps") {
+	if _, err := run(t, 3, prompt.ToolCall{}); !strings.Contains(fmt.Sprint(err), "by step 3") {
 		t.Errorf("no answer: %v", err)
 	}
 	_, err := run(t, 1, make([]prompt.ToolCall, maxCallsPerStep+1)...)
