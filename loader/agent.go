@@ -21,7 +21,9 @@ type Agent struct {
 	// Caveat says what is assumed when Trust is not Verified.
 	Caveat string
 	// Far is true of a release that is so far from the verified ones that its rules may well differ.
-	Far     bool
+	Far bool
+	// Upgrade is the newest verified release, if this one is Far and older; and otherwise "".
+	Upgrade string
 	Listing Listing
 	// Package is the one to install for it, if any.
 	Package Package
@@ -127,6 +129,9 @@ func describe(family agent.Family, release string) Agent {
 		a.Caveat = "not a release we have checked, so the nearest rules apply"
 	}
 	a.Far = a.Trust == Unverified && !slices.ContainsFunc(family.Known, versions.Parse(release).IsNear)
+	if newest := family.Known[len(family.Known)-1]; a.Far && versions.Parse(newest).From(release) {
+		a.Upgrade = newest
+	}
 	return a
 }
 

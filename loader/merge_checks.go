@@ -49,6 +49,11 @@ func (s *Snapshot) checkNamesakes(unordered bool) {
 			namesakes.Copies = append(namesakes.Copies, s.checked(c, order))
 		}
 		namesakes.Run()
+		if s.Agent.Trust == Modelled {
+			for _, c := range group.Copies {
+				lint.Assume(c.ofPlace)
+			}
+		}
 	}
 }
 

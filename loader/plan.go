@@ -30,6 +30,8 @@ type Plan struct {
 	Consulted []string
 	// Assumed has a sentence for each thing that the plan takes for granted.
 	Assumed []string
+	// RootSetBy names the setting that says where the project's root is, with its file; or is "".
+	RootSetBy string
 	// Plugins has each one that the agent knows of, also one that has no skills.
 	Plugins []Plugin
 	// OffersPlugins is true if the repository has plugins of its own, which Environment.AsInstalled adds.
@@ -80,7 +82,7 @@ func (a Agent) discover(ctx context.Context, files Backend, env Environment, ext
 		Sources: found.Sources, Consulted: host.Consulted, Assumed: host.Assumed, Plugins: host.Plugins,
 		OffersPlugins: host.OffersPlugins, Subagents: host.Subagents, Switches: host.Switches,
 		Recorded: host.Recorded, Instructions: host.Instructions, KeepsLogsDays: host.KeepsLogsDays,
-		agent: a.String(), configured: found.Configured,
+		RootSetBy: host.RootSetBy, agent: a.String(), configured: found.Configured,
 		unexamined: host.Unexamined, lostLinks: host.LostLinks,
 		contextWindow: env.ContextWindow, failure: host.Failure,
 	}

@@ -7,6 +7,7 @@ import (
 	"crypto/sha256"
 	"hash/maphash"
 	"path"
+	"strings"
 
 	"github.com/skillscope/skillscope/loader/hostpath"
 	"github.com/skillscope/skillscope/loader/internal/agent"
@@ -108,13 +109,14 @@ func (s *Skill) Dir() string { return storage.Parent(s.Path) }
 // placedSource is a source, with what holds for all its files.
 type placedSource struct {
 	Source
-	isPacked bool
+	isPacked, listsAnnotations bool
 	// lostLinks are those of the plan, where the source is a plugin's.
 	lostLinks []string
 }
 
 func (l *Library) place(source Source) *placedSource {
 	placed := &placedSource{Source: source, isPacked: Locate(l.Backend, source.Path).Packed}
+	placed.listsAnnotations = strings.Contains(strings.Join(l.Agent.Listing.Entry, ""), "{annotations}")
 	if source.PluginRoot != "" {
 		placed.lostLinks = l.Plan.lostLinks
 	}
@@ -139,7 +141,7 @@ func newSkill(found *walk.File, rules func(*judge.Reading), library *Library, so
 	v := judge.Judge(found, found.Content, rules)
 	checked := lint.File{Found: found, Content: found.Content, Verdict: v, NoNotes: library.NoNotes}
 	checked.HasFixedFolders = library.Agent.HasFolders()
-	checked.IsPacked = source.isPacked
+	checked.IsPacked, checked.ListsAnnotations = source.isPacked, source.listsAnnotations
 	if found.Ignored != nil {
 		checked.Source, checked.Location = source.Path, Locate(library.Backend, source.Path)
 	}
@@ -151,6 +153,9 @@ func newSkill(found *walk.File, rules func(*judge.Reading), library *Library, so
 		isAlone: found.Beside != nil && found.Beside.IsEmpty(),
 	}
 	lint.LeaveToOwner(skill.diagnostics, source.Source)
+	if library.Agent.Trust == Modelled {
+		lint.Assume(skill.diagnostics)
+	}
 	if advice && !library.NoNotes && found.Ignored == nil && !v.Dropped() {
 		skill.needs = checked.Needs()
 	}

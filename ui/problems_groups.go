@@ -133,7 +133,7 @@ func (p problem) holds(words []string) bool {
 }
 
 func (g ruleGroup) byCause() []ruleGroup {
-	const sharedFrom, mostCauses = 3, 30
+	const sharedFrom, mostCauses = report.SharedCauseFrom, 30
 	files := map[string]int{}
 	for _, p := range g.items {
 		files[p.Message]++

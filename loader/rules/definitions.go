@@ -86,7 +86,8 @@ var definitions = []definition{
 	},
 	{
 		Uncovered, Warning,
-		"A skill in the project lies where no configured source reaches, or where none of the project's agents looks.",
+		"A skill in the project lies where no configured source reaches, or where none of the project's agents looks. " +
+			"It is a note where the agents were only guessed.",
 		"Add its parent to the sources, link it into a folder that the agent reads, or remove the skill.",
 	},
 	{
@@ -216,6 +217,12 @@ var definitions = []definition{
 		LostOnInstall, Warning,
 		"The agent's installer will not copy something that a plugin needs, such as a link out of its folder.",
 		"Put the files themselves into the plugin.",
+	},
+	{
+		PathsMatchNothing, Warning,
+		"No file of the project matches `paths`, so the skill is never listed. It is a note for a skill that is not " +
+			"the project's.",
+		"Correct the pattern, or delete the key.",
 	},
 	{
 		OverBudget, Warning,

@@ -91,6 +91,8 @@ const (
 	LostOnInstall  Rule = "lost-on-install"
 	NeedsSkill     Rule = "needs-skill"
 	UploadRefused  Rule = "upload-refused"
+
+	PathsMatchNothing Rule = "paths-match-nothing"
 )
 
 var positions = func() map[Rule]int {

@@ -27,7 +27,8 @@ func (a *app) checkCommand() *cobra.Command {
 		Short: "Report problems, and fail on an error such as a dropped skill",
 		Long: "Report problems. The status is 1 after an error, above --max-tokens, or when no skill was found.\n" +
 			"A listing over the agent's own budget is a warning, so it fails only with --strict.\n" +
-			"It covers every agent and profile of the project. --agent names other agents.",
+			"It covers every agent and profile of the project. --agent names other agents.\n" +
+			"Given a skill's own folder, it checks that skill, under the agents that read it.",
 		Example: "  skillscope check --demo\n  skillscope check --format github --max-tokens 4000 ./skills\n" +
 			"  skillscope check --strict --disable name-mismatch --agent deepagents,spec ./skills\n" +
 			"  skillscope check --since git:origin/main\n  skillscope check --files skills/pdf/SKILL.md",
@@ -75,14 +76,11 @@ func (a *app) check(ctx context.Context, args []string, flags checkFlags) error 
 }
 
 func (a *app) findProblems(ctx context.Context, args []string, flags checkFlags) (*project.Problems, error) {
-	sources, filter := args, project.Filter{}
-	if flags.files {
-		sources, filter = nil, project.Filter{Files: args, OnlyFiles: true}
-	}
-	all, err := a.openAll(ctx, sources)
+	all, filter, err := a.openChecked(ctx, args, flags)
 	if err != nil {
 		return nil, err
 	}
+	a.omitNoticesOnAgents(all)
 	loaded, err := a.loadAll(ctx, all, project.Findings)
 	if err != nil {
 		return nil, err
@@ -98,6 +96,23 @@ func (a *app) findProblems(ctx context.Context, args []string, flags checkFlags)
 		}
 	}
 	return all[0].Project.Problems(ctx, loaded, filter)
+}
+
+// openChecked takes the arguments for files of the project, for single skills, or else for sources.
+func (a *app) openChecked(
+	ctx context.Context, args []string, flags checkFlags,
+) (all []*project.Setup, filter project.Filter, err error) {
+	switch skills := a.skillFolders(args); {
+	case flags.files:
+		all, err = a.openAll(ctx, nil)
+		filter = project.Filter{Files: args, OnlyFiles: true}
+	case skills != nil:
+		all, err = a.openAround(ctx, skills)
+		filter = project.Filter{Files: skills, OnlyFiles: true}
+	default:
+		all, err = a.openAll(ctx, args)
+	}
+	return all, filter, err
 }
 
 // loadEarlier gives each set-up as it was at a commit.

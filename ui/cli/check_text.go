@@ -3,6 +3,7 @@ package cli
 import (
 	"cmp"
 	"slices"
+	"strings"
 
 	"github.com/skillscope/skillscope/loader/check"
 	"github.com/skillscope/skillscope/loader/rules"
@@ -34,14 +35,56 @@ func (r *checkResult) fold() {
 	r.Errors, r.Warnings, r.Notes = counts[rules.Error], counts[rules.Warning], counts[rules.Note]
 }
 
+// byCause puts the problems that are shown together where several files have one cause, as the Problems screen does.
+func (r *checkResult) byCause() (groups [][]check.Problem) {
+	type cause struct {
+		severity rules.Severity
+		rule     rules.Rule
+		message  string
+	}
+	shown := r.shown()
+	causes, sharing := make([]cause, len(shown)), map[cause][]check.Problem{}
+	for i, p := range shown {
+		causes[i] = cause{p.Severity, p.Rule, r.Message(p)}
+		sharing[causes[i]] = append(sharing[causes[i]], p)
+	}
+	for i, p := range shown {
+		if same := sharing[causes[i]]; len(same) < report.SharedCauseFrom {
+			groups = append(groups, shown[i:i+1])
+		} else if same[0].Finding == p.Finding {
+			groups = append(groups, same)
+		}
+	}
+	return groups
+}
+
+func (r *checkResult) position(p check.Problem) string {
+	return report.Position(r.Setups[p.Run].Openable(p.Path), p.Finding)
+}
+
+func (r *checkResult) positions(problems []check.Problem) string {
+	const mostNamed = 10
+	var places []string
+	for _, p := range problems[:min(len(problems), mostNamed)] {
+		places = append(places, strings.TrimSuffix(r.position(p), ":"))
+	}
+	if len(problems) > mostNamed {
+		places = append(places, "and "+text.Number(len(problems)-mostNamed)+" more, which --json lists")
+	}
+	return "in " + text.Count(len(problems), "other place") + ": " + text.Line(strings.Join(places, ", "))
+}
+
 func (a *app) checkText(r *checkResult) {
 	w := a.writer(r.Setups[0].Reporting)
 	r.fold()
-	inOrder(r.shown(), func(p check.Problem) []string {
-		f := *p.Finding
-		f.Message = r.Message(p)
-		file := r.Setups[p.Run].Openable(f.Path)
-		return append(w.Finding(&f, report.Position(file, &f)), "")
+	inOrder(r.byCause(), func(same []check.Problem) []string {
+		f := *same[0].Finding
+		f.Message = r.Message(same[0])
+		lines := w.Finding(&f, r.position(same[0]))
+		if len(same) > 1 {
+			lines = append(lines, "  "+w.Muted.Render("also")+" "+text.Hang+r.positions(same[1:]))
+		}
+		return append(lines, "")
 	}, func(lines []string) { a.print(lines...) })
 	for _, failure := range report.Failures(r.Problems) {
 		a.print(w.Bad.Render("✗ ")+text.Hang+text.Line(failure), "")

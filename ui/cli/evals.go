@@ -4,15 +4,19 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"path"
 	"runtime"
+	"slices"
 	"strings"
 
 	"github.com/skillscope/skillscope/loader"
 	"github.com/skillscope/skillscope/loader/compare"
+	"github.com/skillscope/skillscope/loader/hostpath"
 	"github.com/skillscope/skillscope/loader/match"
 	"github.com/skillscope/skillscope/prompt/chat"
 	"github.com/skillscope/skillscope/prompt/tokens"
 	"github.com/skillscope/skillscope/ui/internal/evals"
+	"github.com/skillscope/skillscope/ui/internal/project"
 	"github.com/skillscope/skillscope/ui/internal/report"
 	"github.com/skillscope/skillscope/ui/internal/term/text"
 )
@@ -24,11 +28,23 @@ func (a *app) evals(ctx context.Context, sources []string, flags matchFlags) err
 	if !hasModel && flags.client != (chat.Client{}) {
 		return errNoModel
 	}
-	setup, snapshot, err := a.loadListing(ctx, sources)
+	skills := a.skillFolders(sources)
+	setup, err := a.openTested(ctx, sources, skills)
+	if err != nil {
+		return err
+	}
+	snapshot, err := a.listingOf(ctx, setup)
 	if err != nil {
 		return err
 	}
 	suites, untested := evals.All(ctx, snapshot, setup.InParallel)
+	if skills != nil {
+		suites = slices.DeleteFunc(suites, func(suite *evals.Suite) bool {
+			isIt := func(folder string) bool { return hostpath.Real(folder) == path.Dir(setup.FileOf(suite.Skill)) }
+			return !slices.ContainsFunc(skills, isIt)
+		})
+		untested = max(len(skills)-len(suites), 0)
+	}
 	if len(suites) == 0 {
 		a.notice("no skill has " + strings.Join(match.EvalFiles(), " or ") + ", so nothing was tested")
 		return errFailed
@@ -70,6 +86,18 @@ func (a *app) evals(ctx context.Context, sources []string, flags matchFlags) err
 		return errFailed
 	}
 	return err
+}
+
+// openTested keeps the other skills beside those that were named, since they compete for each request.
+func (a *app) openTested(ctx context.Context, sources, skills []string) (*project.Setup, error) {
+	if skills == nil {
+		return a.openWithSources(ctx, sources)
+	}
+	all, err := a.openAround(ctx, skills)
+	if err != nil {
+		return nil, err
+	}
+	return all[0], nil
 }
 
 func progressBar(done, total int) string {

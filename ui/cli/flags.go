@@ -8,6 +8,7 @@ import (
 	"strings"
 
 	"github.com/spf13/cobra"
+	"github.com/spf13/pflag"
 
 	"github.com/skillscope/skillscope/loader/hostpath"
 )
@@ -65,39 +66,39 @@ func (f *format) addTo(cmd *cobra.Command, jsonHelp string, others ...string) {
 	complete(cmd, "format", f.choices...)
 }
 
-// unusedFlags gives the shared flags that change nothing in a command's answer.
-func unusedFlags(command string) []string {
+// neededFlags gives the shared flags that a command's job calls for. The program's own help has them all.
+func neededFlags(command string) []string {
+	usual := []string{"directory", "agent", "profile", "root", "demo"}
 	switch command {
-	case "inventory", "init":
-		return []string{"context-window", "template", "system", "disable"}
-	case "why", "fix":
-		return []string{"template", "system"}
+	case "list", "show", "inventory", "fix", "usage", "diff", "match", "try":
+		return usual
+	case "why", "agents":
+		return append(usual, "context-window")
+	case "check":
+		return append(usual, "context-window", "disable")
+	case "prompt":
+		return append(usual, "context-window", "paths", "mount", "install", "template", "system")
 	case "set":
-		return []string{"root", "paths", "mount", "disable", "demo"}
-	case "usage":
-		return []string{"disable", "template", "system"}
-	case "agents", "match", "try", "prompt":
-		return []string{"disable"}
-	case "capture":
-		return []string{"system", "disable"}
-	case "rules", "completion", "bash", "zsh", "fish", "powershell", "help":
-		return []string{
-			"root", "paths", "mount", "agent", "install", "context-window", "template", "system", "disable", "profile",
-			"demo", "config", "directory",
-		}
+		return []string{"directory", "agent", "context-window"}
+	case "capture", "init":
+		return []string{"directory", "agent", "root", "paths", "mount"}
 	}
 	return nil
 }
 
-// hideUnusedFlags leaves them out of each command's help. They are still accepted, so that a script can give every
-// command the same ones.
+// hideUnusedFlags leaves the others out of each command's help. They are still accepted, so that a script can give
+// every command the same ones.
 func hideUnusedFlags(root *cobra.Command) {
 	help := root.HelpFunc()
 	root.SetHelpFunc(func(cmd *cobra.Command, args []string) {
-		for _, name := range unusedFlags(cmd.Name()) {
-			root.PersistentFlags().Lookup(name).Hidden = true
-		}
+		needed := neededFlags(cmd.Name())
+		root.PersistentFlags().VisitAll(func(flag *pflag.Flag) {
+			flag.Hidden = cmd != root && !slices.Contains(needed, flag.Name)
+		})
 		help(cmd, args)
+		if needed != nil {
+			cmd.Println("\nskillscope --help has the rarer flags, which every command takes.")
+		}
 	})
 }
 

@@ -6,7 +6,6 @@ import (
 	"fmt"
 	"io/fs"
 	"os"
-	"strings"
 
 	"github.com/spf13/cobra"
 
@@ -34,17 +33,22 @@ func (a *app) initCommand() *cobra.Command {
 	return cmd
 }
 
-const nextSteps = `
+// The check is strict, since a skill that a sub-agent or one of several agents loses is a warning.
+const stepsInCI = `
 In CI:
-  skillscope check --format github
-  skillscope diff --against git:origin/main --format markdown
+  skillscope check --strict --format github
+  skillscope diff --against git:origin/main --format markdown`
 
+// captureInCI is for an agent whose sources are named in code, which only a run of that code can tell.
+const captureInCI = "  skillscope capture --exit-code -- COMMAND   # your agent; fails if its sources change"
+
+const preCommitHook = `
 In .pre-commit-config.yaml, under repos:
   - repo: local
     hooks:
       - id: skillscope
         name: skillscope
-        entry: skillscope check --files --
+        entry: skillscope check --strict --files --
         language: system
         always_run: true
         require_serial: true`
@@ -112,11 +116,11 @@ func (a *app) afterInit(ctx context.Context, captured *capture.File) error {
 		}
 		a.print(writer.Captured(capture.Review(captured, previews))...)
 	}
-	if steps := nextSteps; setup.Settings.ListsAgents { // a skill that is not shared is a warning
-		fmt.Fprintln(a.out, strings.ReplaceAll(steps, "skillscope check", "skillscope check --strict"))
-	} else {
-		fmt.Fprintln(a.out, steps)
+	fmt.Fprintln(a.out, stepsInCI)
+	if captured != nil || !setup.Library.Agent.HasFolders() {
+		fmt.Fprintln(a.out, captureInCI)
 	}
+	fmt.Fprintln(a.out, preCommitHook)
 	return nil
 }
 

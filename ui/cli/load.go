@@ -55,12 +55,14 @@ func (a *app) openAll(ctx context.Context, sources []string) (all []*project.Set
 
 // loadAll passes on the notices of the set-ups, and reads their libraries.
 func (a *app) loadAll(ctx context.Context, all []*project.Setup, detail project.Detail) ([]project.Loaded, error) {
+	a.passOnNotices(all...)
+	return a.readAll(ctx, all, detail)
+}
+
+func (a *app) readAll(ctx context.Context, all []*project.Setup, detail project.Detail) ([]project.Loaded, error) {
 	if len(all) == 1 {
-		snapshot, err := a.load(ctx, all[0], all[0].LibraryFor(detail))
+		snapshot, err := a.read(ctx, all[0].LibraryFor(detail))
 		return []project.Loaded{{Setup: all[0], Snapshot: snapshot}}, err
-	}
-	for _, setup := range all {
-		a.passOnNotices(setup)
 	}
 	var loaded []project.Loaded
 	a.whileWorking("for each agent", func() { loaded = project.Load(ctx, all, detail) })
@@ -95,11 +97,20 @@ func (a *app) openAndLoad(
 	return setup, snapshot, err
 }
 
-func (a *app) passOnNotices(setup *project.Setup) {
-	for _, notice := range setup.Notices {
-		if !a.noticed[notice] {
-			a.noticed[notice] = true
+func (a *app) passOnNotices(all ...*project.Setup) {
+	for _, setup := range all {
+		for _, notice := range setup.Notices {
 			a.notice(notice)
+		}
+	}
+}
+
+// omitNoticesOnAgents is for a command whose verdict names each agent, and any release that is far from ours.
+func (a *app) omitNoticesOnAgents(all []*project.Setup) {
+	for _, setup := range all {
+		a.noticed[setup.Choice.Project.Notice] = true
+		if setup.Library.Agent.Far {
+			a.noticed[setup.Fidelity.Unchecked()] = true
 		}
 	}
 }
@@ -107,6 +118,10 @@ func (a *app) passOnNotices(setup *project.Setup) {
 // load passes on the set-up's notices, and reads the library.
 func (a *app) load(ctx context.Context, setup *project.Setup, library loader.Library) (*loader.Snapshot, error) {
 	a.passOnNotices(setup)
+	return a.read(ctx, library)
+}
+
+func (a *app) read(ctx context.Context, library loader.Library) (*loader.Snapshot, error) {
 	job := loader.Start(ctx, library)
 	a.showProgress(job.Done(), func() string {
 		return "loading… " + text.Count(len(job.Snapshot().Copies), "file") + " read"

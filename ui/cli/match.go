@@ -64,18 +64,27 @@ func (a *app) matchCommand() *cobra.Command {
 
 // loadListing fails where what the model is sent is not known.
 func (a *app) loadListing(ctx context.Context, sources []string) (*project.Setup, *loader.Snapshot, error) {
-	setup, snapshot, err := a.openAndLoad(ctx, sources, project.Verdicts)
+	setup, err := a.openWithSources(ctx, sources)
 	if err != nil {
 		return nil, nil, err
 	}
+	snapshot, err := a.listingOf(ctx, setup)
+	return setup, snapshot, err
+}
+
+func (a *app) listingOf(ctx context.Context, setup *project.Setup) (*loader.Snapshot, error) {
+	snapshot, err := a.load(ctx, setup, setup.LibraryFor(project.Verdicts))
+	if err != nil {
+		return nil, err
+	}
 	if err := snapshot.Err(); errors.Is(err, loader.ErrIncomplete) {
-		return nil, nil, err
+		return nil, err
 	}
 	a.noteLosses(snapshot)
 	if unsent := report.Unsent(snapshot); unsent != "" {
 		a.notice(unsent)
 	}
-	return setup, snapshot, nil
+	return snapshot, nil
 }
 
 func (a *app) match(ctx context.Context, request string, sources []string, flags matchFlags) error {

@@ -9,9 +9,9 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/skillscope/skillscope/loader"
+	"github.com/skillscope/skillscope/loader/rules"
 	"github.com/skillscope/skillscope/ui/internal/project"
 	"github.com/skillscope/skillscope/ui/internal/report"
-	"github.com/skillscope/skillscope/ui/internal/term/text"
 )
 
 func needs(what string) cobra.PositionalArgs {
@@ -57,30 +57,26 @@ func meant(group *loader.Group, query string) *loader.Copy {
 }
 
 func (a *app) unknownName(ctx context.Context, setup *project.Setup, snapshot *loader.Snapshot, name string) error {
-	message := fmt.Sprintf("no skill has the name, folder or path %q", name)
-	if folder := folderNamed(ctx, snapshot, path.Base(name)); folder != "" {
-		message = "the folder " + folder + " has no SKILL.md, so it is no skill"
-	}
-	if near := snapshot.Nearest(name); near != nil {
-		message += "; the nearest names are " + strings.Join(near, ", ")
-	}
-	if strings.Contains(name, " ") {
-		message += "; for a request, run: skillscope match " + text.ShellWord(name)
-	}
+	message := report.NoSuchSkill(snapshot, name, folderNamed(ctx, snapshot, path.Base(name)))
 	if ctx.Err() != nil {
 		return ctx.Err()
 	}
-	a.noteStaleness(setup, snapshot)
 	a.notice(message)
+	a.noteWhatMayHide(setup, snapshot)
+	return errFailed
+}
+
+// noteWhatMayHide names the faults of the library as a whole, any of which may be why a skill was not found.
+func (a *app) noteWhatMayHide(setup *project.Setup, snapshot *loader.Snapshot) {
+	a.noteStaleness(setup, snapshot)
 	for f, about := range snapshot.Findings() {
-		if about == nil && setup.Reports(f.Rule) {
+		if about == nil && setup.Reports(f.Rule) && f.Rule != rules.OverBudget {
 			a.notice(report.Position(f.Path, f) + " " + f.Message + ". " + f.Fix)
 		}
 	}
 	if len(snapshot.Unread) > 0 {
 		a.notice(report.Unexamined(snapshot.Unread))
 	}
-	return errFailed
 }
 
 // folderNamed is the last child of a source that has this name and is not empty, or "".

@@ -85,7 +85,12 @@ func inert(line string) string {
 
 var commandStart = regexp.MustCompile(`(?m)^([\s\p{Z}\x85]*)::`)
 
+// notice prints a line on standard error, once.
 func (a *app) notice(line string) {
+	if a.noticed[line] {
+		return
+	}
+	a.noticed[line] = true
 	_ = a.out.Flush() // an error stays with the writer, and is reported at the end
 	fmt.Fprintln(a.stderr, "skillscope: "+inert(text.Line(line)))
 }

@@ -2,8 +2,6 @@ package cli
 
 import (
 	"context"
-	"slices"
-	"strings"
 	"sync"
 
 	"github.com/spf13/cobra"
@@ -14,34 +12,36 @@ import (
 	"github.com/skillscope/skillscope/ui/internal/agentlog"
 	"github.com/skillscope/skillscope/ui/internal/explain"
 	"github.com/skillscope/skillscope/ui/internal/project"
-	"github.com/skillscope/skillscope/ui/internal/term/text"
 )
 
 func (a *app) whyCommand() *cobra.Command {
 	const short = "Explain why a skill is used or not: the cause, the fix, and which copy wins"
 	return &cobra.Command{
-		Use:               "why NAME [SOURCE...]",
-		Short:             short,
-		Long:              short + ".\nNAME may also be a folder's name, or a path.",
-		Example:           "  skillscope why pdf --demo\n  skillscope why pdf --agent claude",
+		Use:   "why NAME ['REQUEST'] [SOURCE...]",
+		Short: short,
+		Long: short + ".\nNAME may also be a folder's name, or a path. With the words that you gave the agent, it " +
+			"also says\nwhere the skill ranks for them, and what beats it.",
+		Example: "  skillscope why pdf --demo\n  skillscope why pdf 'sign this contract' --demo\n" +
+			"  skillscope why pdf --agent claude",
 		Args:              needs("NAME"),
 		ValidArgsFunction: a.completeNames,
 		RunE: func(cmd *cobra.Command, args []string) error {
-			return a.why(cmd.Context(), args[0], args[1:])
+			return a.why(cmd.Context(), a.questionIn(args))
 		},
 	}
 }
 
-// inquiry is what why has read of the project.
+// inquiry is a question, with what why has read of the project.
 type inquiry struct {
+	question
 	// loaded starts with the set-up that the question is about.
 	loaded []project.Loaded
 	// problems is the project's verdict, found on first use.
 	problems func() (*project.Problems, error)
 }
 
-func (a *app) why(ctx context.Context, name string, sources []string) error {
-	first, err := a.open(ctx, sources)
+func (a *app) why(ctx context.Context, asked question) error {
+	first, err := a.open(ctx, asked.sources)
 	if err != nil {
 		return err
 	}
@@ -49,43 +49,71 @@ func (a *app) why(ctx context.Context, name string, sources []string) error {
 	if ctx.Err() != nil {
 		return ctx.Err()
 	}
-	loaded, err := a.loadAll(ctx, all, project.Checksums)
+	// The answer comes first, and what was assumed after it.
+	a.omitNoticesOnAgents(all)
+	defer a.passOnNotices(all...)
+	loaded, err := a.readAll(ctx, all, project.Checksums)
 	if err != nil {
 		return err
 	}
 	if unopened != nil {
 		loaded[0].Snapshot = loaded[0].Snapshot.With(nil, "the "+unopened.Error())
 	}
-	q := inquiry{loaded: loaded, problems: sync.OnceValues(func() (*project.Problems, error) {
+	q := inquiry{question: asked, loaded: loaded, problems: sync.OnceValues(func() (*project.Problems, error) {
 		return first.Project.Problems(ctx, loaded, project.Filter{NoBudget: true})
 	})}
 	for _, one := range loaded {
 		isFirstAsInstalled := one.IsBesideMain && one.Name.Agent == first.Name.Agent &&
 			one.Name.Profile == first.Name.Profile
-		if groups := one.Snapshot.Find(name); groups != nil && (one.Setup == first || isFirstAsInstalled) {
-			return a.whyPresent(ctx, q, one, groups, name)
+		if one.Setup != first && !isFirstAsInstalled {
+			continue
+		}
+		if copies := q.copiesIn(one); copies != nil {
+			return a.whyPresent(ctx, q, one, copies)
 		}
 	}
-	return a.whyAbsent(ctx, q, name)
+	return a.whyAbsent(ctx, q)
 }
 
-func (a *app) whyPresent(
-	ctx context.Context, q inquiry, one project.Loaded, groups []*loader.Group, name string,
-) error {
-	const mostGroups = 10
+// copiesIn returns the copy at the path that was asked for, or else one for each name that may be meant.
+func (q question) copiesIn(one project.Loaded) (copies []*loader.Copy) {
+	// A backend that is not this machine's disk has paths of its own.
+	if q.file == "" || one.HostPath(".") == "" {
+		for _, group := range one.Snapshot.Find(q.name) {
+			copies = append(copies, meant(group, q.name))
+		}
+		return copies
+	}
+	file := hostpath.Real(q.file)
+	for i := range one.Snapshot.Copies {
+		switch c := &one.Snapshot.Copies[i]; {
+		case one.Identify(c.Path) == q.file:
+			return []*loader.Copy{c}
+		case one.FileOf(c) == file:
+			copies = []*loader.Copy{c}
+		}
+	}
+	return copies
+}
+
+func (a *app) whyPresent(ctx context.Context, q inquiry, one project.Loaded, copies []*loader.Copy) error {
+	const mostNames = 10
 	tally, index := agentlog.Tally(ctx, one.Setup, one.Snapshot), match.NewIndex(one.Snapshot)
 	surveyor := explain.New(one.Setup, q.loaded...)
-	for i, group := range groups[:min(len(groups), mostGroups)] {
-		explanation, err := surveyor.Explain(ctx, one.Snapshot, meant(group, name), index, tally)
+	for i, c := range copies[:min(len(copies), mostNames)] {
+		explanation, err := surveyor.Explain(ctx, one.Snapshot, c, index, tally)
 		if err != nil {
 			return err
+		}
+		if q.request != "" {
+			explanation.Standing = new(index.StandingOf(c, q.request))
 		}
 		if len(q.loaded) > 1 {
 			problems, err := q.problems()
 			if err != nil {
 				return err
 			}
-			explanation.Problems = explain.ProblemsOf(problems, one.Setup, group, true)
+			explanation.Problems = explain.ProblemsOf(problems, one.Setup, explanation.Group, true)
 		}
 		if i > 0 {
 			a.print("")
@@ -93,74 +121,5 @@ func (a *app) whyPresent(
 		a.print(a.writer(one.Reporting).Explanation(explanation)...)
 	}
 	a.noteIncomplete(one.Snapshot)
-	return nil
-}
-
-// whyAbsent answers for a name that the agent's own sources lack. It denies the skill only after a look at the other
-// set-ups and agents, and a search of the project and of the agents' homes.
-func (a *app) whyAbsent(ctx context.Context, q inquiry, name string) error {
-	first := q.loaded[0]
-	for _, other := range q.loaded[1:] {
-		if other.Snapshot.Find(name) != nil {
-			return a.whyElsewhere(ctx, q, other, name)
-		}
-	}
-	if snapshot := explain.New(first.Setup).Elsewhere(ctx, name); snapshot != nil {
-		return a.whyElsewhere(ctx, q, project.Loaded{Setup: first.Setup, Snapshot: snapshot}, name)
-	}
-	if update, c := first.UpdateWith(ctx, name); update != nil {
-		a.print(a.writer(first.Reporting).OnlyInUpdate(c.Name, update)...)
-		return errFailed
-	}
-	for _, entry := range first.LockedAndAbsent(first.Snapshot) {
-		if strings.EqualFold(entry.Name, name) || strings.EqualFold(entry.Folder, name) {
-			a.print(a.writer(first.Reporting).LockedAndAbsent(entry)...)
-			return errFailed
-		}
-	}
-	var strays []project.Stray
-	var unsearched []string
-	if !first.Settings.Typed.Demo {
-		a.whileWorking("other folders", func() { strays, unsearched = first.Strays(ctx, first.Snapshot, name) })
-	}
-	if strays == nil {
-		return a.unknownName(ctx, first.Setup, first.Snapshot.With(nil, unsearched...), name)
-	}
-	for _, found := range strays {
-		a.print(a.writer(first.Reporting).Stray(found)...)
-	}
-	problems, err := q.problems()
-	if err != nil {
-		return err
-	}
-	// A skill that check does not know of must not pass here either.
-	if !first.Settings.DescribesProject || !problems.Reports(strays[0].Path) {
-		return errFailed
-	}
-	return nil
-}
-
-// whyElsewhere is for a skill that another set-up or agent has.
-func (a *app) whyElsewhere(ctx context.Context, q inquiry, other project.Loaded, name string) error {
-	first, writer := q.loaded[0], a.writer(q.loaded[0].Reporting)
-	group := other.Snapshot.Find(name)[0]
-	c := group.Lead()
-	a.print(append(writer.Stray(first.Misplaced(hostpath.Real(other.Identify(c.Path)), c.Name)), "")...)
-	asked := first.Setup
-	if other.Name.Profile != first.Name.Profile || other.IsBesideMain {
-		asked = other.Setup
-		a.print(writer.Title.Render("Under the profile " + text.Line(other.ProfileName())))
-	}
-	fates, err := explain.New(asked, q.loaded...).Fates(ctx, other.Snapshot, c)
-	if err != nil {
-		return err
-	}
-	a.print(writer.Fates(slices.DeleteFunc(fates, func(f explain.Fate) bool { return !f.IsProjects }))...)
-	problems, err := q.problems()
-	if err != nil {
-		return err
-	}
-	a.print(writer.AcrossSetups(explain.ProblemsOf(problems, other.Setup, group, false))...)
-	a.noteIncomplete(first.Snapshot)
 	return nil
 }

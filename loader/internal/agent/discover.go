@@ -41,7 +41,9 @@ type Host struct {
 	Problems  []Problem
 	// Assumed are sentences on what the plan takes for granted, and Unexamined noun phrases for what it did not read.
 	Assumed, Unexamined []string
-	Plugins             []Plugin
+	// RootSetBy names the setting that says where the project's root is, with its file; or is "".
+	RootSetBy string
+	Plugins   []Plugin
 	// LostLinks are those in the repository's own plugins that would not be installed.
 	LostLinks []string
 	// OffersPlugins is true if the repository has plugins of its own for the agent.

@@ -8,8 +8,6 @@ import (
 
 	"golang.org/x/text/encoding/unicode"
 	"golang.org/x/text/transform"
-
-	"github.com/skillscope/skillscope/loader/internal/chars"
 )
 
 // Document is a file as its author meant it.
@@ -65,19 +63,4 @@ func Decode(data []byte) string {
 		return strings.ReplaceAll(text, "\r", "\n")
 	}
 	return text
-}
-
-// FirstParagraph is the body's first prose, on one line.
-func (d *Document) FirstParagraph() string {
-	const enough = 2000
-	var words []string
-	for line := range strings.Lines(chars.First(d.Body, 20*enough)) {
-		line = strings.TrimSpace(line)
-		if line != "" && line[0] != '#' && !strings.HasPrefix(line, "```") && !fenceLike.MatchString(line) {
-			words = append(words, strings.TrimLeft(line, "> "))
-		} else if len(words) > 0 {
-			break
-		}
-	}
-	return strings.Clone(chars.First(strings.Join(words, " "), enough))
 }

@@ -44,6 +44,8 @@ type Restriction struct {
 	Placeless bool
 	// Message is a clause that names the cause, such as `disable-model-invocation is true`.
 	Message, Fix string
+	// Patterns has, one on each line, those of the files that a Later skill waits for.
+	Patterns string
 	// Unread marks a skill in a source that the agent does not open, which so overrides no other.
 	Unread bool
 	// IsForUser marks a skill that the user can still call, until it is switched off.

@@ -124,8 +124,10 @@ func (m *mender) entry(at int) int {
 		mistake.Line += at + 1
 		mistake.First, mistake.Count = at+1, len(unit)
 		if m.parses(mistake.Corrected) {
-			m.mistakes = append(m.mistakes, mistake)
-			unit = mistake.Corrected
+			// Some agents repair an entry by quoting it, so the mended text keeps the quotes whatever we advise.
+			quoted := mistake.Corrected
+			m.reconsider(&mistake, at, lead, value, unit)
+			m.mistakes, unit = append(m.mistakes, mistake), quoted
 		}
 	}
 	m.out = append(m.out, unit...)

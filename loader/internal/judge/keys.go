@@ -54,7 +54,7 @@ func (r *Reading) KeepForUser() {
 // AwaitFiles holds a skill back until the agent works on a file that a key's patterns match.
 func (r *Reading) AwaitFiles(key string, patterns []string) {
 	r.Restrict(fault.Restriction{
-		Outcome: fault.Later, Line: r.LineOf(key),
+		Outcome: fault.Later, Line: r.LineOf(key), Patterns: strings.Join(patterns, "\n"),
 		Message: fmt.Sprintf("%s keeps it out until the agent works on a file that matches %s",
 			key, chars.Brief(strings.Join(patterns, ", "))),
 		Fix: "Delete that key to list it from the start.",

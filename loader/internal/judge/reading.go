@@ -94,7 +94,7 @@ func (r *Reading) recoverIdentity() {
 		r.Description = r.meant("description")
 	}
 	if r.Description == "" {
-		r.Description = r.File.Meant().FirstParagraph()
+		r.Description = r.File.Meant().Summary()
 	}
 	r.Description = chars.First(r.Description, MaxDescription)
 }

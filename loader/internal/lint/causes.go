@@ -137,6 +137,15 @@ func mistake(f *File, c fault.Mistake) {
 
 func invalidYAML(f *File, c fault.InvalidYAML) {
 	const usualFix = `Write each field as "key: value", align the keys of one level, and quote values with punctuation.`
+	// A parser names the line on which the mapping started, and not the key that breaks it.
+	if doc := f.Content.Meant(); strings.Contains(c.Err.Reason, "expected key") && header.Misaligned(doc.Header) > 0 {
+		f.report(note{
+			line: doc.HeaderLine + header.Misaligned(doc.Header) - 1, column: 1,
+			message: "this key is indented like none of the levels above it",
+			fix:     "Align it with the keys of its level.",
+		})
+		return
+	}
 	line := f.Content.Line(c.Line)
 	f.report(note{
 		line: c.Line, column: len(line) - len(bytes.TrimLeft(line, " ")) + 1,

@@ -4,6 +4,7 @@ import (
 	"bytes"
 	"cmp"
 	"path"
+	"slices"
 	"strings"
 	"unicode/utf8"
 
@@ -26,6 +27,8 @@ type File struct {
 	NoNotes bool
 	// IsPacked is true of a file in an archive.
 	IsPacked bool
+	// ListsAnnotations is true if the agent shows the model a skill's license and compatibility.
+	ListsAnnotations bool
 
 	// rule is that of the running check, and fault the one that it explains, if any.
 	rule     rules.Rule
@@ -148,7 +151,7 @@ func (f *File) report(n note) {
 	d := New(rule, cmp.Or(n.path, f.Found.Path), n.line, n.message, cmp.Or(n.fix, rule.Remedy()))
 	d.Column = n.column
 	d.Severity = cmp.Or(n.severity, d.Severity)
-	if rule == rules.NotText && n.key == "metadata" { // no model is shown it
+	if f.changesNothing(rule, n.key) {
 		d.Severity = rules.Note
 	}
 	d.Edits, d.Related = n.edits, n.related
@@ -163,6 +166,20 @@ func (f *File) report(n note) {
 		d.Severity = rules.Error
 	}
 	f.reported = append(f.reported, d)
+}
+
+// changesNothing reports whether a finding is about the value of a key that the model is not shown.
+func (f *File) changesNothing(rule rules.Rule, key string) bool {
+	switch rule {
+	case rules.MisspeltKey:
+		key = f.meantKey(key)
+	case rules.NotText, rules.CommentCut, rules.Truncated, rules.DuplicateKey:
+	default:
+		return false
+	}
+	isAnnotation := key == "license" || key == "compatibility"
+	return key == "metadata" && rule == rules.NotText || f.HasFixedFolders && !f.ListsAnnotations &&
+		(isAnnotation || key == "metadata" || key == "argument-hint" || !slices.Contains(f.Keys, key) && key != "")
 }
 
 func (f *File) said(rule rules.Rule, line int) bool {

@@ -13,7 +13,8 @@ func TestEveryRuleInFull(t *testing.T) {
 	// These need a project, a marketplace or a zip, and are tested with the commands.
 	seen := map[rules.Rule]bool{
 		rules.Uncovered: true, rules.NotShared: true, rules.OutdatedPlugin: true, rules.LostOnInstall: true,
-		rules.UploadRefused: true,
+		rules.PathsMatchNothing: true,
+		rules.UploadRefused:     true,
 	}
 	agenttest.Cases(t, "testdata/rules.cases", func(t *testing.T, c agenttest.Case) []string {
 		lines := agenttest.Describe(t, c)

@@ -31,3 +31,12 @@ func LeaveToOwner(findings []Diagnostic, source agent.Source) {
 		}
 	}
 }
+
+// Assume lowers the errors of an agent that has never been run to warnings, and says why.
+func Assume(findings []Diagnostic) {
+	for i := range findings {
+		if f := &findings[i]; f.Severity == rules.Error {
+			f.Severity, f.Message = rules.Warning, f.Message+"; that this agent minds is only assumed"
+		}
+	}
+}

@@ -56,7 +56,7 @@ func (f *File) suggestedField(key string) string {
 	if key == "name" {
 		return "name: " + plainOrQuoted(spelling.SuggestName(f.Found.Folder))
 	}
-	opening := f.Content.Meant().FirstParagraph()
+	opening := f.Content.Meant().Summary()
 	if cut := chars.First(opening, most); len(cut) < len(opening) {
 		opening = strings.TrimSpace(cut[:strings.LastIndexByte(cut, ' ')+1])
 	}

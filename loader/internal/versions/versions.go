@@ -30,8 +30,8 @@ func (v Version) Compare(other Version) int { return slices.Compare(v[:], other[
 // IsNear reports whether a release is within a few months of v. Makers count their weekly releases in the last number,
 // or else in the middle one, which then soon runs high.
 func (v Version) IsNear(release string) bool {
-	const patches, minors = 100, 15
+	const patches, minors, runsHigh = 100, 12, 15
 	other := Parse(release)
 	gap := func(i int) int { return max(v[i]-other[i], other[i]-v[i]) }
-	return gap(0) == 0 && (gap(1) == 0 && gap(2) <= patches || other[1] >= minors && gap(1) <= minors)
+	return gap(0) == 0 && (gap(1) == 0 && gap(2) <= patches || other[1] >= runsHigh && gap(1) <= minors)
 }

@@ -9,6 +9,7 @@ import (
 	"github.com/skillscope/skillscope/loader/compare"
 	"github.com/skillscope/skillscope/loader/inventory"
 	"github.com/skillscope/skillscope/loader/match"
+	"github.com/skillscope/skillscope/loader/rules"
 	"github.com/skillscope/skillscope/loader/usage"
 	"github.com/skillscope/skillscope/ui/internal/agentlog"
 	"github.com/skillscope/skillscope/ui/internal/project/host"
@@ -23,6 +24,15 @@ func (s *Surveyor) Explain(
 	e.Stale = compare.Staleness(s.setup.Store.Cached, snapshot)[chosen.Name]
 	e.Update, e.Pack = s.setup.Updates(ctx).Of(snapshot.PluginOf(chosen.Source)), s.setup.PackOf(snapshot, chosen)
 	e.IsOutdated = e.Update != nil && e.Update.Changes(ctx, s.setup.Library.Backend, chosen.Path)
+	e.EditCaveat = s.setup.EditCaveat(snapshot, chosen)
+	if winner := e.Group.Winner; winner != nil && s.setup.Reports(rules.PathsMatchNothing) {
+		if dead := s.setup.PathsThatMatchNothing(ctx, snapshot, []loader.Copy{*winner}); dead != nil {
+			e.DeadPaths = &dead[0]
+		}
+	}
+	if snapshot.Agent.Upgrade != "" {
+		e.Tolerated = tolerated(ctx, snapshot, e.Group)
+	}
 	e.NearestRivals, e.MissingPrograms = index.RivalsOf(chosen), s.missingPrograms(ctx, chosen)
 	e.Evidence = agentlog.EvidenceOf(s.setup, tally, snapshot, chosen, e.NearestRivals)
 	var err error

@@ -42,6 +42,14 @@ type Explanation struct {
 	IsOutdated bool
 	// Pack is the one that a lock file names for the chosen copy, or "".
 	Pack string
+	// EditCaveat says what would undo an edit to the chosen copy, or is "".
+	EditCaveat string
+	// DeadPaths is the finding on a winner that waits for files which the project lacks, or nil.
+	DeadPaths *loader.Finding
+	// Tolerated names what is unusual about the winner, under a release that is far older than ours.
+	Tolerated []string
+	// Standing is how the name fares for the user's request, or nil if there is none.
+	Standing *match.Standing
 	// NearestRivals compete with the chosen copy, and MissingPrograms are those that it requires in vain.
 	NearestRivals   []match.Rival
 	MissingPrograms []string

@@ -23,8 +23,11 @@ func (s *Setup) Misplaced(file, ownName string) Stray {
 	} else if dir == hostpath.Real(s.folderFor(dir)) { // the file lies right in the folder of skills
 		isLoose, stray.Name = true, cmp.Or(strings.Trim(path.Base(ownName), "./"), "my-skill")
 	}
-	if s.FixedOrder {
-		stray.Cause = s.Library.Agent.Title + " does not look there"
+	var instead string
+	if s.FixedOrder && isLoose && dir == hostpath.Real(s.folderFor(dir)) {
+		stray.Cause = s.Library.Agent.Title + " takes only a folder with a SKILL.md for a skill"
+	} else if s.FixedOrder {
+		stray.Cause, instead = s.whyUnread(dir)
 	} else if s.Settings.Profile != "" {
 		stray.Cause = "no source of the profile " + s.Settings.Profile + " reaches it"
 	}
@@ -42,7 +45,7 @@ func (s *Setup) Misplaced(file, ownName string) Stray {
 		stray.Fix = "First move it into a folder of its own:\n" +
 			s.Machine.Shell().Move(file, path.Join(dir, stray.Name, "SKILL.md"))
 	case s.FixedOrder:
-		stray.Fix = s.howToLink(dir, target)
+		stray.Fix = s.howToLink(dir, target, instead)
 	default:
 		stray.Fix = s.howToReach(hostpath.Dir(dir), stray.Name)
 	}
@@ -65,7 +68,8 @@ func (s *Setup) packed(file string) Stray {
 // agent that reads no project's folder, and otherwise the project's. It is "" if no source is on disk.
 func (s *Setup) folderFor(dir string) string {
 	own := s.Library.Agent.Sharing.Folder
-	isPersonal := own == "" || !hostpath.Within(dir, s.Root()) || s.Root() == hostpath.Real(s.Machine.Home)
+	isProjects := hostpath.Within(dir, s.Root()) || s.isAbove(dir) || s.otherCheckout(dir) != ""
+	isPersonal := own == "" || !isProjects || s.Root() == hostpath.Real(s.Machine.Home)
 	for _, source := range slices.Backward(s.Library.Sources) {
 		if !s.FixedOrder || isPersonal && source.Scope() == "user" {
 			return filepath.ToSlash(s.HostPath(source.Path))
@@ -77,7 +81,8 @@ func (s *Setup) folderFor(dir string) string {
 	return hostpath.Join(s.Root(), own)
 }
 
-func (s *Setup) howToLink(dir, target string) string {
+// howToLink takes the start of a sentence on another way out, or "".
+func (s *Setup) howToLink(dir, target, instead string) string {
 	if hostpath.Within(target, dir) { // the project is itself the skill
 		return "Move the skill's files into this folder:\n" + target
 	}
@@ -86,8 +91,16 @@ func (s *Setup) howToLink(dir, target string) string {
 		to, _ = filepath.Rel(hostpath.RealOnceMade(hostpath.Dir(target)), dir) // both are absolute
 	}
 	shell := s.Machine.Shell()
-	return "Move it to where the agent looks, or link to it:\n" +
-		shell.InFolder(hostpath.Dir(target), shell.Link(target, filepath.ToSlash(to), dir))
+	folder := s.Machine.Abbreviate(hostpath.Dir(target))
+	advice := "Move it into " + folder + ", or link to it from there:\n"
+	if instead != "" {
+		advice = instead + ", or link to the skill from " + folder + ":\n"
+	}
+	// Given a folder that exists, ln would make the link inside it.
+	if s.Machine.Has(target) {
+		return "The agent has another skill of this name in " + folder + ". Rename one of the two, or replace that one."
+	}
+	return advice + shell.InFolder(hostpath.Dir(target), shell.Link(target, filepath.ToSlash(to), dir))
 }
 
 // howToReach says how to get a skill to an agent that is given its sources. The holder is the folder on disk that
@@ -109,8 +122,13 @@ func (s *Setup) howToReach(holder, name string) string {
 			"/ when you invoke the agent, or mount its folder, with a CompositeBackend and here:\n--mount " +
 			s.Machine.Shell().Word(strings.TrimSuffix(source, "/")+"/="+holder)
 	}
+	into := hostpath.RealOnceMade(cmp.Or(s.HostPath(source), root.Host))
+	if !hostpath.Within(into, hostpath.Real(root.Host)) || into == holder {
+		return "It lies outside the backend's root. Choose a root that holds it, or mount its folder and give the " +
+			"mount as the source:\n--mount " + s.Machine.Shell().Word("/skills/="+holder) + " /skills/"
+	}
 	return "It lies outside the backend's root. Copy it into a source:\n" +
-		s.Machine.Shell().Copy(holder+"/"+name, filepath.ToSlash(cmp.Or(s.HostPath(source), root.Host))+"/")
+		s.Machine.Shell().Copy(holder+"/"+name, into+"/")
 }
 
 // canReach reports whether a folder on disk could be a source.
@@ -143,4 +161,6 @@ func (s *Setup) downloadedPlugin(dir string) string {
 type Stray struct {
 	// Path is its file. Cause completes "…, but".
 	Name, Path, Cause, Fix string
+	// IsInGit marks one that is not on disk. Path is then where git has it.
+	IsInGit bool
 }

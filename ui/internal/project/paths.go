@@ -77,3 +77,12 @@ func (s *Setup) Root() string {
 	}
 	return filepath.ToSlash(root)
 }
+
+// Holds reports whether a folder on this machine lies in one of the sources.
+func (s *Setup) Holds(folder string) bool {
+	return slices.ContainsFunc(s.Library.Sources, func(source loader.Source) bool {
+		dir := hostpath.Real(s.HostPath(source.Path))
+		return hostpath.Within(hostpath.Real(hostpath.Dir(folder)), dir) ||
+			source.PluginRoot != "" && hostpath.Real(folder) == dir
+	})
+}

@@ -264,8 +264,8 @@ func (p *Sharing) wordLacking(gap *Gap) {
 	gap.Message = fmt.Sprintf("%s is offered to the model by %s, and is in no folder that is read by %s", s.quoted(),
 		p.names(gap.offering), p.names(gap.lacking))
 	if gap.offering == nil {
-		// To name one agent says nothing of the others that the project may have.
-		gap.Finding = p.newFinding(rules.Uncovered, p.setup.Choice.Project.IsPicked || p.setup.Settings.ListsAgents, s)
+		// Unless the project lists its agents, the skill may be for another, or be one that it only publishes.
+		gap.Finding = p.newFinding(rules.Uncovered, p.setup.Settings.ListsAgents, s)
 		gap.Message = fmt.Sprintf("%s is in no folder that is read by %s", s.quoted(), p.names(gap.lacking))
 	}
 	lines := []string{"Link it, as skillscope fix does, or name it under only-for in " + config.FileName + ":"}

@@ -97,7 +97,9 @@ func (s *straySearch) visit(folder *scan.Folder) scan.Next {
 		case isNamed && (extension == ".skill" || extension == ".zip" && holdsSkills):
 			s.found = append(s.found, s.setup.packed(file))
 		case isNamed && extension == ".md" && path.Base(folder.Path) != "agents":
-			if name, description := s.keys(file); name != "" && description != "" {
+			// Among skills, a file of the very name was meant for one, even without frontmatter.
+			isMeant := holdsSkills && strings.EqualFold(entry.Name, s.name+extension)
+			if name, description := s.keys(file); isMeant || name != "" && description != "" {
 				s.found = append(s.found, s.setup.Misplaced(file, name))
 			}
 		}

@@ -90,7 +90,8 @@ func (s *Setup) UpdateWith(ctx context.Context, name string) (*updates.Update, *
 	return nil, nil
 }
 
-// OwnFindings are those of one set-up that take more than a load: its updates, and what its lock files miss.
+// OwnFindings are those of one set-up that take more than a load: its updates, what its lock files miss, and the
+// skills that wait for files in vain.
 func (s *Setup) OwnFindings(ctx context.Context, snapshot *loader.Snapshot) (findings []loader.Finding) {
 	for _, update := range s.Updates(ctx) {
 		if !update.IsOff {
@@ -100,7 +101,7 @@ func (s *Setup) OwnFindings(ctx context.Context, snapshot *loader.Snapshot) (fin
 	for _, entry := range s.LockedAndAbsent(snapshot) {
 		findings = append(findings, entry.Finding())
 	}
-	return findings
+	return append(findings, s.PathsThatMatchNothing(ctx, snapshot, snapshot.Copies)...)
 }
 
 // Describe fills in the version that is available for a plugin, if it has an update.

@@ -15,6 +15,9 @@ import (
 	"github.com/skillscope/skillscope/ui/internal/term/text"
 )
 
+// SharedCauseFrom is how many findings with one message are shown as one.
+const SharedCauseFrom = 3
+
 // Finding shows a cause, its line and its fix. Place is where to say it is, or "" to give only the line's number.
 func (w Writer) Finding(f *loader.Finding, place string) []string {
 	mark, style := w.Severity(f.Severity)

@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"regexp"
 	"slices"
+	"strings"
 
 	"github.com/skillscope/skillscope/loader"
 	"github.com/skillscope/skillscope/ui/internal/explain"
@@ -15,8 +16,39 @@ import (
 
 // Stray shows a skill that the agent does not come across, with the cause and the fix.
 func (w Writer) Stray(s project.Stray) []string {
+	if s.IsInGit {
+		return w.opening(s.Name, diagnosis{mark: "✗", cause: "is not on disk: " + s.Cause, fix: s.Fix, path: s.Path})
+	}
 	return append([]string{w.Bad.Render("✗ ") + text.Hang + w.Strong.Render(Name(s.Name)) + " is at " + w.Path(s.Path) +
 		", but " + text.Line(s.Cause)}, w.fix(s.Fix)...)
+}
+
+// NoSuchSkill denies a name. The folder is one of that name in a source, or "".
+func NoSuchSkill(snapshot *loader.Snapshot, name, folder string) string {
+	message := fmt.Sprintf("no skill has the name, folder or path %q", name)
+	if folder != "" {
+		message = "the folder " + folder + " has no SKILL.md, so it is no skill"
+	}
+	if near := snapshot.Nearest(name); near != nil {
+		message += "; the nearest names are " + strings.Join(near, ", ")
+	}
+	if strings.Contains(name, " ") {
+		message += "; for a request, run: skillscope match " + text.ShellWord(name)
+	}
+	return message
+}
+
+// Unknown is NoSuchSkill with a cure.
+func (w Writer) Unknown(snapshot *loader.Snapshot, name, folder string) []string {
+	fix := "Install it for " + snapshot.Agent.Title + ", or find its name with skillscope list."
+	if folder != "" {
+		folder = w.Path(folder)
+		fix = "Put its instructions into a SKILL.md there, below a name and a description between two --- lines."
+	} else if near := snapshot.Nearest(name); near != nil {
+		fix = "If you mean " + near[0] + ", ask for it by that name:\nskillscope why " + text.ShellWord(near[0])
+	}
+	return append([]string{w.Bad.Render("✗ ") + text.Hang + text.Line(NoSuchSkill(snapshot, name, folder))},
+		w.cure(fix)...)
 }
 
 // assumption names a smaller context window under which the skill might lose its description.
@@ -42,7 +74,7 @@ func (w Writer) nextSteps(e *explain.Explanation) []string {
 	if c == nil || !c.Outcome().IsInPrompt() {
 		return nil
 	}
-	lines := w.Heading("If it is still not used")
+	var lines []string
 	if e.FilesAreFine() && Unread(e.Snapshot) == "" {
 		lines = append(lines, w.Muted.Render(w.allClear(e.Snapshot)))
 	}
@@ -50,13 +82,14 @@ func (w Writer) nextSteps(e *explain.Explanation) []string {
 		lines = append(lines, w.Field("needs", w.Warning.Render("the program "+Name(program)+
 			", which is not on this PATH")))
 	}
-	if _, hasWarning := w.firstWarning(c); c.Outcome() == loader.Listed && !hasWarning &&
-		!saysWhen.MatchString(c.Description) {
+	if c.Outcome() == loader.Listed && w.firstWarning(c) == nil && !saysWhen.MatchString(c.Description) {
 		lines = append(lines, w.Field("wording", `its description does not say when to use it; add "Use when …"`))
 	}
 	lines = slices.Concat(lines, w.rivals(e.NearestRivals), w.Evidence(e.Evidence))
-	return append(lines, w.Field("try", "skillscope match 'the words that you typed'"+
-		w.Muted.Render(" ranks the skills for them")))
+	if len(lines) == 0 {
+		return nil
+	}
+	return append(w.Heading("If it is still not used"), lines...)
 }
 
 // staleFix is the way out of a thread's cached list.
@@ -67,12 +100,12 @@ const staleFix = "Start a new thread, or delete skills_metadata from this one's 
 func (w Writer) OnlyInUpdate(name string, update *updates.Update) []string {
 	return append([]string{w.Bad.Render("✗ ") + text.Hang + w.Strong.Render(Name(name)) +
 		" is only in the marketplace's copy of the plugin " + Name(update.ID) + ", and not in the installed one"},
-		w.fix(update.Fix())...)
+		w.cure(update.Fix())...)
 }
 
 // LockedAndAbsent explains a skill that only a lock file has.
 func (w Writer) LockedAndAbsent(entry locks.Entry) []string {
 	return append([]string{w.Bad.Render("✗ ") + text.Hang + w.Strong.Render(Name(entry.Name)) +
 		" is not on disk, though " +
-		w.Path(entry.Lock.Path) + " has it, from " + Name(entry.Source)}, w.fix(entry.Fix())...)
+		w.Path(entry.Lock.Path) + " has it, from " + Name(entry.Source)}, w.cure(entry.Fix())...)
 }

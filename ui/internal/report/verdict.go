@@ -2,10 +2,12 @@ package report
 
 import (
 	"fmt"
+	"path"
 	"strings"
 
 	"github.com/skillscope/skillscope/loader"
 	"github.com/skillscope/skillscope/loader/check"
+	"github.com/skillscope/skillscope/loader/rules"
 	"github.com/skillscope/skillscope/prompt/tokens"
 	"github.com/skillscope/skillscope/ui/internal/project"
 	"github.com/skillscope/skillscope/ui/internal/project/config"
@@ -53,6 +55,18 @@ func noSkills(agent loader.Agent) string {
 	return detect.AgentTitle(agent) + " finds no skill in these sources"
 }
 
+// unreadFolder points to the skills that a project has all the same, since their findings may be folded notes.
+func unreadFolder(problems *project.Problems) string {
+	for _, p := range problems.Problems {
+		if p.Rule == rules.Uncovered {
+			folder := problems.Setups[p.Run].Openable(path.Dir(path.Dir(p.Path)))
+			return "; it does not read those in " + folder + ". Link them, as --notes shows, or check them where they " +
+				"are: skillscope check " + text.ShellWord(folder)
+		}
+	}
+	return ""
+}
+
 func overBudget(agent loader.Agent, cost *tokens.Breakdown, budget int) string {
 	const mostNamed = 5
 	var largest []string
@@ -82,7 +96,7 @@ func Failures(problems *project.Problems) []string {
 		setup := problems.Setups[failure.Run]
 		switch agent := setup.Snapshot.Agent; failure.Kind {
 		case check.NoSkills:
-			lines = append(lines, ProfileLabel(setup.Setup)+noSkills(agent))
+			lines = append(lines, ProfileLabel(setup.Setup)+noSkills(agent)+unreadFolder(problems))
 		case check.OverBudget:
 			lines = append(lines, ProfileLabel(setup.Setup)+overBudget(agent, problems.Costs[failure.Run],
 				setup.Budget))

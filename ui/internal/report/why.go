@@ -2,7 +2,6 @@ package report
 
 import (
 	"cmp"
-	"errors"
 	"fmt"
 	"slices"
 	"strings"
@@ -10,23 +9,23 @@ import (
 	"github.com/skillscope/skillscope/loader"
 	"github.com/skillscope/skillscope/loader/check"
 	"github.com/skillscope/skillscope/loader/compare"
-	"github.com/skillscope/skillscope/loader/rules"
 	"github.com/skillscope/skillscope/ui/internal/explain"
 	"github.com/skillscope/skillscope/ui/internal/project"
-	"github.com/skillscope/skillscope/ui/internal/project/detect"
 	"github.com/skillscope/skillscope/ui/internal/term/text"
 )
 
 // Explanation shows every copy of a name, what each agent does with the chosen one, and how the files differ.
 func (w Writer) Explanation(e *explain.Explanation) []string {
-	lines := []string{w.headline(e)}
+	d := w.diagnose(e)
+	lines := w.opening(e.Group.Name, d)
 	if e.IsAsInstalled {
 		lines = append(lines, "  "+text.Hang+"That holds once this repository's own plugin is installed. "+
 			"Where it is not installed, "+e.Snapshot.Agent.Title+" does not have the skill.")
 	}
-	if winner := e.Group.Winner; winner != nil {
-		cause := project.CauseOf(e.Snapshot, winner)
-		if cause.Message != "" {
+	// The opening has one cause. Any other follows it.
+	isLeftOut := func(fix string) bool { return fix != d.fix }
+	if winner := e.Group.Winner; winner != nil && e.DeadPaths == nil {
+		if cause := project.CauseOf(e.Snapshot, winner); cause.Message != "" && isLeftOut(cause.Fix) {
 			lines = append(append(lines, "  "+text.Hang+text.Brief(cause.Message, longestValue)),
 				w.placeAndFix(cause)...)
 		}
@@ -36,13 +35,13 @@ func (w Writer) Explanation(e *explain.Explanation) []string {
 			lines = append(lines, w.Finding(f, Position(f.Path, f))...)
 		}
 	}
-	if e.Update != nil {
+	if e.Update != nil && isLeftOut(e.Update.Fix()) {
 		lines = append(lines, w.Update(e.Update)...)
 	}
-	if e.Stale != "" {
+	if e.Stale != "" && isLeftOut(staleFix) {
 		lines = append(append(lines, "  "+w.Stale(e.Stale)), w.fix(staleFix)...)
 	}
-	lines = append(lines, w.assumption(e)...)
+	lines = slices.Concat(lines, w.assumption(e), w.standing(e))
 	lines = append(lines, w.Heading("Copies, lowest priority first")...)
 	if len(e.Copies) < len(e.Group.Copies) {
 		lines = append(lines, w.Muted.Render(fmt.Sprintf("The last %d of %d.", len(e.Copies), len(e.Group.Copies))))
@@ -94,71 +93,6 @@ func (w Writer) allClear(snapshot *loader.Snapshot) string {
 		next = " Make sure that the agent is given these sources."
 	}
 	return examined + "." + next + " " + OpenConversation(snapshot.Agent)
-}
-
-func (w Writer) headline(e *explain.Explanation) string {
-	const mostNamed = 5
-	name := w.Strong.Render(Name(e.Group.Name))
-	agent := detect.AgentTitle(e.Snapshot.Agent)
-	switch {
-	case e.Group.Winner == nil:
-		return w.Bad.Render("✗ ") + name + " is not in the prompt: " + agent + " loads no copy of it"
-	case errors.Is(e.Doubt, loader.ErrIncomplete):
-		return w.Warning.Render("! ") + name + " loads under " + agent + ", but not every source was read"
-	case e.Doubt != nil:
-		return w.Bad.Render("✗ ") + name + " is valid, but " + agent + " may send no prompt: " +
-			text.Brief(e.Doubt.Error(), 600)
-	case e.Stale != "":
-		return w.Warning.Render("! ") + name + " loads under " + agent +
-			", but this thread does not have it as it is now"
-	case e.Group.Winner.Outcome() == loader.Hidden:
-		return w.Warning.Render("○ ") + name + " loads, but " + agent + " keeps it from the model"
-	case e.Group.Winner.Refusal() != nil:
-		return w.Warning.Render("! ") + name + " is listed, but " + agent + " does not let the model use it"
-	case e.Group.Winner.Outcome() != loader.Listed:
-		mark, style := w.Outcome(e.Group.Winner.Outcome())
-		return style.Render(mark) + " " + name + " comes from " + text.Line(e.Snapshot.Place(e.Group.Winner)) +
-			", but " +
-			agent + " " + verb(e.Group.Winner.Outcome(), 1)
-	case e.Group.Winner.Race():
-		return w.Warning.Render("! ") + name + " comes from any of its copies under " + agent
-	}
-	var live []string
-	for _, c := range e.Group.Copies {
-		if c.Status == loader.Active && !c.Outcome().IsKeptBack() && len(live) < mostNamed {
-			live = append(live, w.Good.Render(text.Line(e.Snapshot.Place(c))))
-		}
-	}
-	answer := name + " comes from " + strings.Join(live, " and ") + " under " + agent
-	if unread := Unread(e.Snapshot); unread != "" {
-		return w.Warning.Render("? ") + text.Hang + answer + w.Warning.Render("; "+unread)
-	}
-	if message, ok := w.firstWarning(e.Group.Winner); ok {
-		return w.Warning.Render("! ") + text.Hang + answer +
-			w.Warning.Render(", but "+text.Brief(message, longestValue))
-	}
-	if e.IsOutdated {
-		return w.Warning.Render("! ") + text.Hang + answer +
-			w.Warning.Render(", but it is out of date: the plugin's marketplace has another copy of it")
-	} else if e.Update != nil {
-		return w.Note.Render("· ") + text.Hang + answer + w.Note.Render(", and its plugin has an update")
-	}
-	for _, problem := range e.Problems {
-		if problem.Severity != rules.Note && !problem.IsShown {
-			return w.Warning.Render("! ") + text.Hang + answer +
-				w.Warning.Render(", but it has a problem under "+text.Line(cmp.Or(problem.Under, "another set-up")))
-		}
-	}
-	return w.Good.Render("✓ ") + text.Hang + answer
-}
-
-func (w Writer) firstWarning(c *loader.Copy) (message string, ok bool) {
-	for _, f := range c.Findings() {
-		if f.Severity != rules.Note && w.Reporting.Reports(f.Rule) {
-			return f.Message, true
-		}
-	}
-	return "", false
 }
 
 func (w Writer) namesakes(e *explain.Explanation) (lines []string) {

@@ -95,9 +95,9 @@ func (f *finder) readLevels() []*config {
 	system, own := readConfig(f.Host, filepath.Join(f.system, "config.toml"), false), readConfig(f.Host, f.userFile,
 		false)
 	levels := []*config{system, own}
-	for _, c := range levels {
-		if c.RootMarkers != nil {
-			f.rootMarkers = c.RootMarkers
+	for i, file := range []string{filepath.Join(f.system, "config.toml"), f.userFile} {
+		if markers := levels[i].RootMarkers; markers != nil {
+			f.rootMarkers, f.RootSetBy = markers, "project_root_markers in "+file
 		}
 	}
 	f.dirs = f.UpTo(f.projectRoot())

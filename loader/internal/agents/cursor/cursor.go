@@ -36,7 +36,7 @@ func (cursor) Profile() agent.Profile {
 	return agent.Profile{
 		Modelled: "from its documentation, which leaves open the listing's text, any budget, which copy of a name " +
 			"wins, links, hidden folders and what it repairs",
-		Unexamined: []string{"its settings and plugins"},
+		Unexamined: []string{"its settings and plugins", "its cloud agents, which may read fewer folders"},
 		Listing: agent.Listing{
 			Entry:    []string{"- {name}: {description} ({path})"},
 			Template: "Skills that can be read when they apply:\n\n{skills_list}", HasWhenEmpty: true,

@@ -115,13 +115,16 @@ func (f Fidelity) releaseDoubt() string {
 		AgentTitle(f.Agent), f.Install.Dir, f.Install.Doubt, f.Agent.Name)
 }
 
+// Unchecked is the notice on a release that is not verified.
+func (f Fidelity) Unchecked() string { return AgentTitle(f.Agent) + " is " + f.Agent.Caveat }
+
 // Notices are the doubts that the user should hear of unasked.
 func (f Fidelity) Notices() (lines []string) {
 	if f.WordingError != nil {
 		lines = append(lines, f.whyBuiltIn()+"; using the built-in wording")
 	}
 	if f.Agent.Trust == loader.Unverified {
-		lines = append(lines, AgentTitle(f.Agent)+" is "+f.Agent.Caveat)
+		lines = append(lines, f.Unchecked())
 	}
 	if f.Install.Doubt != "" && f.Agent.Trust != loader.Modelled {
 		lines = append(lines, f.releaseDoubt())

@@ -56,14 +56,14 @@ func (u *Update) Difference() string {
 
 // Fix gives the agent's own command.
 func (u *Update) Fix() string {
-	advice := "Update it."
+	advice := "Update it"
 	if strings.Contains(u.Offer.Command, "\n") {
-		advice = "An update goes by the version, so install it again."
+		advice = "An update goes by the version, so install it again"
 	}
 	if u.Offer.Root != "" {
-		advice += " First, skillscope diff --updates shows what that brings."
+		advice += " (skillscope diff --updates shows what that brings)"
 	}
-	return advice + "\n" + u.Offer.Command
+	return advice + ":\n" + u.Offer.Command
 }
 
 // Finding is the note about it.
