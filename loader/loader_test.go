@@ -343,8 +343,11 @@ func FuzzLoad(f *testing.F) {
 				t.Fatalf("%s: %s", agent, snapshot.Sources[0].Error)
 			}
 			findings := snapshot.Copies[0].Findings()
-			if snapshot.Copies[0].Status == loader.Dropped &&
-				(len(findings) == 0 || findings[0].Severity != rules.Error) {
+			gravest := rules.Error
+			if snapshot.Agent.Trust == loader.Modelled {
+				gravest = rules.Warning
+			}
+			if snapshot.Copies[0].Status == loader.Dropped && (len(findings) == 0 || findings[0].Severity != gravest) {
 				t.Fatalf("%s drops it without a cause", agent)
 			}
 			if slices.ContainsFunc(findings, func(f loader.Finding) bool { return f.Message == "" || f.Fix == "" }) {

@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"github.com/skillscope/skillscope/loader/internal/lint"
+	"github.com/skillscope/skillscope/loader/rules"
 )
 
 // collectionFrom is how many skills must lie too deep in one source to get one finding in place of their own.
@@ -32,6 +33,13 @@ func (s *Snapshot) foldCollections() {
 			c.inCollection = true
 		}
 		finding := lint.Collection(source.Path, len(copies), path.Dir(copies[0].Relative), source.patterns)
+		// A manifest that picks some of these folders one by one has left the others out on purpose.
+		isPicked := func(other SourceState) bool {
+			return other.PluginRoot == source.PluginRoot && strings.HasPrefix(other.Path, source.Path+"/")
+		}
+		if source.PluginRoot != "" && slices.ContainsFunc(s.Sources, isPicked) {
+			finding.Severity = rules.Note
+		}
 		source.diagnostics = append(slices.Clip(source.diagnostics), finding)
 	}
 }

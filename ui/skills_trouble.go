@@ -45,7 +45,7 @@ func (l *skillList) firstTrouble(w report.Writer) []string {
 		// Sections and the bar show what is over the budget, and need the room.
 		if len(group.items) == 0 || group.aside != "" || l.sections != nil && group.rule == rules.OverBudget ||
 			group.severity == rules.Note &&
-				group.rule != rules.VagueDescription {
+				group.rule != rules.VagueDescription && group.rule != rules.Uncovered {
 			continue
 		}
 		first, place := group.items[0], ""

@@ -30,6 +30,9 @@ func (s shell) follow(answer string) (arguments []string) {
 		s.Fatalf("there is no fix in:\n%s", answer)
 	}
 	typed := strings.TrimSpace(regexp.MustCompile(`(?m)^ *│ `).ReplaceAllString(found[2], ""))
+	if typed == "" { // why puts a single line beside its advice
+		_, typed, _ = strings.Cut(found[1], ": ")
+	}
 	switch program, _, _ := strings.Cut(typed, " "); {
 	case slices.Contains([]string{"mkdir", "ln", "cp"}, program):
 		command := exec.Command("sh", "-ec", typed)
@@ -173,10 +176,10 @@ func TestAdviceNamesWhatOnlyTheUserCanDo(t *testing.T) {
 	s.run("why hooks").want(1, "claude plugin install kit@shop")
 	s.run("why pdf").want(1, "kit@shop") // by the name in its frontmatter
 	s.run("why sheets").want(1, "unzip .claude/skills/sheets.zip -d .claude/skills")
-	s.run("why notes").want(0, "vague-description", "assumes a large context window", "skillscope match 'the words", `active +\.claude/skills/notes`)
+	s.run("why notes").want(0, "vague-description", "assumes a large context window", `active +\.claude/skills/notes`)
 	s.run("why notes --context-window 1000000").want(0, "!assumes")
 	s.run("why cli").want(0, "the program absent", "does not say when")
-	s.run("check --strict --notes").want(0, "!name-mismatch", `Agent: Claude Code \(found .claude/skills\)`)
+	s.run("check --strict --notes").want(0, "!name-mismatch", "!Agent:", "Claude Code [\\d.]+: 3 active")
 	s.run("check --strict --agent codex").want(1, "Install the plugin again.*\n.*codex plugin add kit@shop")
 	s.run("check --agent gemini").want(1, "extensions/e/skills")
 	s.run("why notes --root state:thread.json --mount /skills/=.claude/skills /skills/").want(0, "new thread", "!✓ notes")

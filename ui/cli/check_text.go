@@ -84,6 +84,10 @@ func (a *app) checkText(r *checkResult) {
 		if len(same) > 1 {
 			lines = append(lines, "  "+w.Muted.Render("also")+" "+text.Hang+r.positions(same[1:]))
 		}
+		if slices.ContainsFunc(same, func(p check.Problem) bool { return p.Fix != f.Fix }) {
+			const remark = "Each has a fix of its own, which skillscope why PATH shows."
+			lines = append(lines, "       "+text.Hang+w.Muted.Render(remark))
+		}
 		return append(lines, "")
 	}, func(lines []string) { a.print(lines...) })
 	for _, failure := range report.Failures(r.Problems) {

@@ -32,12 +32,18 @@ var (
 // version is set by the release script.
 var version string
 
-// buildVersion is the release, or else what Go stamped, which names the commit.
+// buildVersion is the release, or else what Go stamped: a tag, or a version that names the commit.
 func buildVersion() string {
-	if info, ok := debug.ReadBuildInfo(); ok && version == "" {
-		return info.Main.Version
+	info, isStamped := debug.ReadBuildInfo()
+	if version != "" || !isStamped {
+		return version
 	}
-	return version
+	for _, setting := range info.Settings {
+		if setting.Key == "vcs.revision" && info.Main.Version == "(devel)" {
+			return setting.Value
+		}
+	}
+	return info.Main.Version
 }
 
 // Run executes a command line, without the program's name, and returns its exit status.

@@ -19,23 +19,14 @@ func TestBothWaysToAskForJSON(t *testing.T) {
 	}
 }
 
-func TestAFlagThatHelpLeavesOutChangesNothing(t *testing.T) {
-	s := in(t, skills("lib/pdf")).write(files{
-		"lib/other/SKILL.md": fixture.Skill("named", "Fills forms."), "own.txt": "Mine. {skills_locations}{skills_load_warnings}{skills_list}",
-	})
-	values := map[string]string{
-		"template": "own.txt", "system": "own.txt", "disable": "name-mismatch", "context-window": "100",
+func TestHelpLeavesOutFlagsThatStillWork(t *testing.T) {
+	s := in(t, skills("lib/pdf")).write(files{"lib/other/SKILL.md": fixture.Skill("named", "Fills forms.")})
+	for _, command := range []string{"list", "why named", "fix", "agents", "match forms", "check"} {
+		s.run(strings.Fields(command)[0]+" --help").want(0, "--agent NAME", "!--mount", "!--template", "!--theme", "rarer flags")
+		s.run(command + " --mount /x/=lib --theme auto /x/").want(0)
 	}
-	for _, command := range []string{"inventory", "why named", "fix", "agents", "match forms", "prompt --stats"} {
-		name := strings.Fields(command)[0]
-		for _, flag := range unusedFlags(name) {
-			s.run(name+" --help").want(0, "!--"+flag+" ", "--mount")
-			plain := s.run(command + " lib")
-			if got := s.run(command+" lib --"+flag, values[flag]); got.stdout != plain.stdout {
-				t.Errorf("%s uses --%s:\n%s\n%s", command, flag, plain.stdout, got.stdout)
-			}
-		}
-	}
-	s.run("rules --help").want(0, "!--mount")
-	s.run("check --help").want(0, "--disable ", "--template ")
+	s.run("rules --help").want(0, "!--agent", "!rarer flags")
+	s.run("check --help").want(0, "--disable RULES")
+	s.run("prompt --help").want(0, "--template FILE", "--mount /", "!--disable")
+	s.run("--help").want(0, "--template FILE", "--mount /", "--disable RULES", "--theme NAME")
 }

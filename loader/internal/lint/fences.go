@@ -52,7 +52,7 @@ func noFrontmatter(f *File) {
 	}
 	f.report(note{
 		rule: rules.NoFrontmatter, line: 1, message: message,
-		fix: "Put these lines at the very top:\n---\n" + f.suggestedFields() + "\n---",
+		fix: "Put a name and a description at the very top:\n---\n" + f.suggestedFields() + "\n---",
 	})
 }
 

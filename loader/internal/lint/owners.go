@@ -35,8 +35,13 @@ func LeaveToOwner(findings []Diagnostic, source agent.Source) {
 // Assume lowers the errors of an agent that has never been run to warnings, and says why.
 func Assume(findings []Diagnostic) {
 	for i := range findings {
-		if f := &findings[i]; f.Severity == rules.Error {
-			f.Severity, f.Message = rules.Warning, f.Message+"; that this agent minds is only assumed"
+		f := &findings[i]
+		if f.Severity != rules.Error {
+			continue
+		}
+		f.Severity = rules.Warning
+		if f.Rule != rules.BrokenOverride { // which is shown with its cause
+			f.Message += "; we only assume that this agent refuses that"
 		}
 	}
 }

@@ -83,6 +83,10 @@ func (s *Setup) folderFor(dir string) string {
 
 // howToLink takes the start of a sentence on another way out, or "".
 func (s *Setup) howToLink(dir, target, instead string) string {
+	if target == dir {
+		return cmp.Or(instead, "Mend what keeps the agent from that folder") + ", or start the agent in " +
+			s.Machine.Abbreviate(s.Root()) + "."
+	}
 	if hostpath.Within(target, dir) { // the project is itself the skill
 		return "Move the skill's files into this folder:\n" + target
 	}
@@ -92,6 +96,9 @@ func (s *Setup) howToLink(dir, target, instead string) string {
 	}
 	shell := s.Machine.Shell()
 	folder := s.Machine.Abbreviate(hostpath.Dir(target))
+	if below, isWithin := hostpath.Relative(hostpath.Dir(target), s.Root()); isWithin && s.Root() != s.Machine.Home {
+		folder = below
+	}
 	advice := "Move it into " + folder + ", or link to it from there:\n"
 	if instead != "" {
 		advice = instead + ", or link to the skill from " + folder + ":\n"

@@ -114,10 +114,14 @@ func (w Writer) notLoaded(e *explain.Explanation) *diagnosis {
 }
 
 func (w Writer) overridden(e *explain.Explanation, c *loader.Copy) *diagnosis {
-	return &diagnosis{
+	d := &diagnosis{
 		mark: "▽", cause: origin(e) + ", which overrides " + e.Snapshot.Place(c),
 		fix: "To use " + w.Path(c.Path) + ", " + w.stepsToWin(e, c) + ".",
 	}
+	if c.SHA256 == e.Group.Winner.SHA256 {
+		d.cause += "; the two have the same SKILL.md"
+	}
+	return d
 }
 
 func (w Writer) brokenCopy(e *explain.Explanation, c *loader.Copy) *diagnosis {
@@ -163,15 +167,17 @@ func (w Writer) keptBack(e *explain.Explanation) *diagnosis {
 	return nil
 }
 
-// displaced finds a copy that its author must have meant to win: one that is broken, or one that is nearer to the
-// user than the winner and differs from it.
+// displaced finds a copy that its author must have meant to win: one that is broken, or one that is at least as near to
+// the user as the winner, and differs from it.
 func (w Writer) displaced(e *explain.Explanation) *diagnosis {
 	winner := e.Group.Winner
 	distance := func(c *loader.Copy) project.OriginKind {
 		return project.OriginOfSource(&e.Snapshot.Sources[c.Source]).Kind
 	}
 	for _, c := range slices.Backward(e.Copies) {
-		isNearer := distance(c) < distance(winner) || c.Source == winner.Source
+		// Where the user has ordered the sources, one is meant to override another.
+		isAsNear := c.Source == winner.Source || w.Reporting.FixedOrder && distance(c) == distance(winner)
+		isNearer := distance(c) < distance(winner) || isAsNear
 		switch {
 		case w.findingOf(c, rules.BrokenOverride) != nil:
 			return w.brokenCopy(e, c)
@@ -180,7 +186,8 @@ func (w Writer) displaced(e *explain.Explanation) *diagnosis {
 		}
 	}
 	if winner.Race() {
-		return fromCause("!", "comes from any of its copies under "+agentOf(e)+": ", project.CauseOf(e.Snapshot, winner))
+		cause := project.CauseOf(e.Snapshot, winner)
+		return fromCause("!", "comes from any of its copies under "+agentOf(e)+": ", cause)
 	}
 	return nil
 }

@@ -59,8 +59,8 @@ func TestExplanation(t *testing.T) {
 	})
 	want(t, explanationOf(snapshot, "fine"), "^✓ fine comes from Team/fine", "differs +in description, license",
 		"put the source Base after Team, or remove Team/fine", "files are fine")
-	want(t, explanationOf(snapshot, "broken"), "^✓ broken comes from Base/broken", "to win +apply the fix", "!files are fine")
-	want(t, explanationOf(snapshot, "lost"), "^✗ lost is not in the prompt", "!files are fine")
+	want(t, explanationOf(snapshot, "broken"), "^✗ broken comes from Base/broken, since .* does not load Team/broken: .*\n  fix Quote", "to win +apply the fix", "!files are fine")
+	want(t, explanationOf(snapshot, "lost"), "^✗ lost is not loaded by .*no frontmatter", "!files are fine")
 	want(t, explanationOf(snapshot, "twin"), "Team/twin is no copy of it", "!files are fine")
 }
 
