@@ -111,7 +111,7 @@ func Judge(runs ...Run) *Verdict {
 	}
 	v.countLost(runs)
 	bySeverity := map[rules.Severity][]Problem{}
-	for _, problem := range v.merge(runs) {
+	for _, problem := range withoutAssumedTwins(v.merge(runs), runs) {
 		bySeverity[problem.Severity] = append(bySeverity[problem.Severity], problem)
 	}
 	v.Problems = slices.Concat(bySeverity[rules.Error], bySeverity[rules.Warning], bySeverity[rules.Note])
@@ -193,6 +193,32 @@ func (v *Verdict) merge(runs []Run) (problems []Problem) {
 	}
 	v.Old, v.Elsewhere = countGrave(old), countGrave(elsewhere)
 	return problems
+}
+
+// withoutAssumedTwins adds each modelled agent to the error that another agent has at the same place, in place of its
+// own warning, since the two have one cause.
+func withoutAssumedTwins(problems []Problem, runs []Run) []Problem {
+	isModelled := func(run Run) bool { return run.Snapshot.Agent.Trust == loader.Modelled }
+	if !slices.ContainsFunc(runs, isModelled) {
+		return problems
+	}
+	placeOf := func(p Problem) loader.Finding {
+		return loader.Finding{Rule: p.Rule, Path: runs[p.Run].identify(p.Copy.RealPath()), Line: p.Line}
+	}
+	certain := map[loader.Finding]*Problem{}
+	for i, p := range problems {
+		if p.Severity == rules.Error && p.Copy != nil {
+			certain[placeOf(p)] = &problems[i]
+		}
+	}
+	twins := map[*loader.Finding]bool{}
+	for _, p := range problems {
+		if p.Severity == rules.Warning && p.Copy != nil && isModelled(runs[p.Run]) && certain[placeOf(p)] != nil {
+			certain[placeOf(p)].foundBy(runs[p.Run])
+			twins[p.Finding] = true
+		}
+	}
+	return slices.DeleteFunc(problems, func(p Problem) bool { return twins[p.Finding] })
 }
 
 func countGrave(findings map[loader.Finding]bool) (n int) {

@@ -157,7 +157,7 @@ func TestRemotes(t *testing.T) {
 
 func TestInit(t *testing.T) {
 	s := in(t, skills("skills/base/a", "skills/team/b"))
-	s.run("init").want(0, "wrote .skillscope.yaml: 2 active", "check --strict --format github", "check --files")
+	s.run("init").want(0, "wrote .skillscope.yaml: 2 active", "check --strict --format github", "check --strict --files")
 	s.run("check --strict").want(0, "2 active", "!guessed")
 	s.run("init").want(2, "never overwrites")
 	in(t, nil).run("init").want(2, "no folder of skills")

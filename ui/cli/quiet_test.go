@@ -21,7 +21,8 @@ func TestCheckIsQuiet(t *testing.T) {
 	checkTranscripts(t, scene.Scene{
 		Name: "one cause in many files", Files: many, Args: []string{"check"},
 	}, scene.Scene{
-		Name: "what is only assumed", Git: true, Skills: "~/.cursor/skills/colon", Args: []string{"check"},
+		Name: "what is only assumed", Git: true, Skills: "~/.cursor/skills/colon",
+		Args: []string{"check", "check --agent cursor,copilot .cursor/skills"},
 		Files: files{
 			".cursor/skills/colon/SKILL.md": plainSkill("colon", " Such as: this."), ".cursor/skills/late/SKILL.md": "\n" + plainSkill("late", ""),
 			".cursor/skills/nameless/SKILL.md": "---\ndescription: Use when asked.\n---\n",

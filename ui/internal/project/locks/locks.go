@@ -111,7 +111,7 @@ func (e Entry) Fix() string {
 	if e.Lock.IsPersonal {
 		command += " --global"
 	}
-	return "Install it again, or delete its entry.\n" + command
+	return "Delete its entry, or install it again:\n" + command
 }
 
 // Finding is the note for an entry whose skill is absent.
