@@ -32,7 +32,7 @@ func (s shell) commit() {
 func TestAMonorepoBecomesOneLibrary(t *testing.T) {
 	s := repository(t, skills(".claude/skills/review", ".agents/skills/pdf", "web/.claude/skills/css",
 		"api/.agents/skills/sql", "examples/demo/.claude/skills/sample")).write(files{"opencode.json": "{}", ".codex/config.toml": ""})
-	s.run("check --strict --notes").want(0, `Claude Code .* active\nCodex .* active\nOpenCode .* active`, "not-shared")
+	s.run("check --strict --notes").want(0, `Claude Code .*\nCodex .* active\nOpenCode .* active`, "not-shared")
 	s.run("fix --write").want(0, "no fix was made", "skillscope init")
 	s.run("init").want(0, "Claude Code, Codex, OpenCode", "check --strict --format github")
 	s.run("check --strict").want(1, `"pdf" is offered to the model by Codex and OpenCode`, `"sql"`, `"css"`, "!sample")

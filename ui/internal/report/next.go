@@ -16,11 +16,11 @@ import (
 
 // Stray shows a skill that the agent does not come across, with the cause and the fix.
 func (w Writer) Stray(s project.Stray) []string {
+	d := diagnosis{mark: "✗", cause: "is at " + w.Path(s.Path) + ", but " + s.Cause, fix: s.Fix}
 	if s.IsInGit {
-		return w.opening(s.Name, diagnosis{mark: "✗", cause: "is not on disk: " + s.Cause, fix: s.Fix, path: s.Path})
+		d.cause, d.path = "is not on disk: "+s.Cause, s.Path
 	}
-	return append([]string{w.Bad.Render("✗ ") + text.Hang + w.Strong.Render(Name(s.Name)) + " is at " + w.Path(s.Path) +
-		", but " + text.Line(s.Cause)}, w.fix(s.Fix)...)
+	return w.opening(s.Name, d)
 }
 
 // NoSuchSkill denies a name. The folder is one of that name in a source, or "".
