@@ -26,6 +26,8 @@ type Run struct {
 	Old *loader.Snapshot
 	// Concerns, if set, limits the findings to those that it accepts.
 	Concerns func(loader.Diagnostic) bool
+	// Counts, if set, limits the files that count as dropped or ignored to those that it accepts.
+	Counts func(*loader.Copy) bool
 	// Identify, if set, gives a path that is the same for one file in every run.
 	Identify func(path string) string
 }
@@ -151,7 +153,9 @@ func (v *Verdict) countLost(runs []Run) {
 	lost := map[string]loader.Status{}
 	for _, run := range runs {
 		for i := range run.Snapshot.Copies {
-			if c := &run.Snapshot.Copies[i]; c.Status == loader.Dropped || c.Status == loader.Ignored && !c.Nested() {
+			c := &run.Snapshot.Copies[i]
+			isLost := c.Status == loader.Dropped || c.Status == loader.Ignored && !c.Nested()
+			if isLost && (run.Counts == nil || run.Counts(c)) {
 				lost[run.identify(c.RealPath())] = c.Status
 			}
 		}

@@ -108,7 +108,7 @@ func (a *app) openChecked(
 		filter = project.Filter{Files: args, OnlyFiles: true}
 	case skills != nil:
 		all, err = a.openAround(ctx, skills)
-		filter = project.Filter{Files: skills, OnlyFiles: true}
+		filter = project.Filter{Files: skills, OnlyFiles: true, AreSkills: true}
 	default:
 		all, err = a.openAll(ctx, args)
 	}

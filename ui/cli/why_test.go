@@ -166,3 +166,9 @@ func TestOneSkillsFolderIsCheckedUnderItsAgent(t *testing.T) {
 		s.run("match --evals", dir+"/oncall").want(0, "oncall +1 of 1 test pass", "!damaged")
 	}
 }
+
+func TestASkillIsNotBlamedForItsNeighbours(t *testing.T) {
+	s := in(t, skills("src/pdf", "src/a/x/a", "src/a/x/b", "src/a/x/c", "src/a/x/d", "src/a/x/e", "src/a/x/f")).cd("src/pdf")
+	s.run("check --strict .").want(0, "✓ passed", "!too-deep")
+	s.run("check --paths real .").want(1, "source-is-skill")
+}

@@ -9,7 +9,7 @@ import (
 // The search is bounded, so that a long history makes no one wait.
 const (
 	mostBranches = 100
-	mostCommits  = 2000
+	mostCommits  = 1000
 )
 
 // Trace is a place where git still has a file that the working tree lacks.

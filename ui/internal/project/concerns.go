@@ -81,6 +81,19 @@ func (s *Setup) concerns(
 	}, unreached
 }
 
+// narrowedTo takes a test from concerns, and leaves out the finding on a source's other folders. It also returns a test
+// for the copies in the skills' own folders.
+func (s *Setup) narrowedTo(
+	skills []string, accepts func(loader.Diagnostic) bool,
+) (func(loader.Diagnostic) bool, func(*loader.Copy) bool) {
+	folders := map[string]bool{}
+	for _, folder := range skills {
+		folders[hostpath.Real(folder)] = true
+	}
+	isNamed := func(c *loader.Copy) bool { return folders[path.Dir(s.FileOf(c))] }
+	return func(d loader.Diagnostic) bool { return (d.Copy != nil || d.Rule != rules.TooDeep) && accepts(d) }, isNamed
+}
+
 // HasDeletions reports whether a skill's file, or a setting, has been deleted since the last commit.
 func (s *Setup) HasDeletions(ctx context.Context) bool {
 	if s.repository == "" {

@@ -32,6 +32,8 @@ type Filter struct {
 	// Files, if OnlyFiles is set, are those whose findings count.
 	Files     []string
 	OnlyFiles bool
+	// AreSkills says that Files are the folders of skills. What else lies in their sources then has no bearing.
+	AreSkills bool
 	// NoBudget spares the count of tokens, for a caller that asks only about single skills.
 	NoBudget bool
 }
@@ -58,6 +60,9 @@ func (p *Project) Problems(ctx context.Context, all []Loaded, filter Filter) (*P
 		if filter.OnlyFiles {
 			var unreached []string
 			runs[i].Concerns, unreached = one.concerns(one.Snapshot, filter.Files)
+			if filter.AreSkills {
+				runs[i].Concerns, runs[i].Counts = one.narrowedTo(filter.Files, runs[i].Concerns)
+			}
 			for _, file := range unreached {
 				timesUnreached[file]++
 			}
