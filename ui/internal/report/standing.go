@@ -41,8 +41,8 @@ func (w Writer) outranked(e *explain.Explanation) *diagnosis {
 	return d
 }
 
-// standing shows where the skill ranks for the request, what beats it, and which words it lacks.
-func (w Writer) standing(e *explain.Explanation) []string {
+// forRequest shows where the skill ranks for the request, what beats it, and which words it lacks.
+func (w Writer) forRequest(e *explain.Explanation) []string {
 	const mostAhead = 3
 	s := e.Standing
 	if s == nil {

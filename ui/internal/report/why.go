@@ -41,7 +41,7 @@ func (w Writer) Explanation(e *explain.Explanation) []string {
 	if e.Stale != "" && isLeftOut(staleFix) {
 		lines = append(append(lines, "  "+w.Stale(e.Stale)), w.fix(staleFix)...)
 	}
-	lines = slices.Concat(lines, w.assumption(e), w.standing(e))
+	lines = slices.Concat(lines, w.assumption(e), w.forRequest(e))
 	lines = append(lines, w.Heading("Copies, lowest priority first")...)
 	if len(e.Copies) < len(e.Group.Copies) {
 		lines = append(lines, w.Muted.Render(fmt.Sprintf("The last %d of %d.", len(e.Copies), len(e.Group.Copies))))
