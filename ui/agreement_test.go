@@ -7,6 +7,7 @@ import (
 	"math/rand/v2"
 	"os"
 	"path"
+	"regexp"
 	"slices"
 	"strings"
 	"testing"
@@ -173,6 +174,9 @@ func holdFixes(t *testing.T, patch string, explored ui.Explored) {
 }
 
 func holdWhy(t *testing.T, check checked, name, answer string) {
+	if !regexp.MustCompile(`^\S .+\n  (fix|next) \S`).MatchString(answer) {
+		t.Errorf("why %s does not open with a cause and a cure:\n%s", name, answer)
+	}
 	for _, f := range check.Findings {
 		// Under a configuration, "uncovered" is about a whole folder of skills.
 		if path.Base(path.Dir(f.Path)) != name || f.Rule == "uncovered" {

@@ -86,8 +86,8 @@ var definitions = []definition{
 	},
 	{
 		Uncovered, Warning,
-		"A skill in the project lies where no configured source reaches, or where none of the project's agents looks. " +
-			"It is a note where the agents were only guessed.",
+		"A skill in the project lies where no configured source reaches, or where none of the project's agents " +
+			"looks. It is a note where the agents were only guessed.",
 		"Add its parent to the sources, link it into a folder that the agent reads, or remove the skill.",
 	},
 	{

@@ -63,13 +63,14 @@ func (a *app) openAround(ctx context.Context, folders []string) ([]*project.Setu
 
 // ownerOf names the agent in whose folder a skill lies, or is "".
 func ownerOf(folder string) string {
+	holdsIt := func(own string) bool { return strings.Contains(folder, "/"+own+"/") }
 	for _, paths := range []func(loader.Agent) []string{
 		func(agent loader.Agent) []string { return agent.Signs.Skills },
 		func(agent loader.Agent) []string { return agent.Signs.Together[:min(len(agent.Signs.Together), 1)] },
 		func(agent loader.Agent) []string { return agent.Signs.Home },
 	} {
 		for _, agent := range loader.Agents() {
-			if slices.ContainsFunc(paths(agent), func(own string) bool { return strings.Contains(folder, "/"+own+"/") }) {
+			if slices.ContainsFunc(paths(agent), holdsIt) {
 				return agent.Name
 			}
 		}

@@ -58,10 +58,11 @@ func (a *app) questionIn(args []string) question {
 func (a *app) isSource(arg string) bool {
 	isMounted := (a.options.Root != "" || a.options.Mounts != nil) && strings.HasPrefix(arg, "/")
 	_, unlabelled, _ := strings.Cut(arg, "=")
-	return isMounted || location.MatchString(arg) || slices.ContainsFunc([]string{arg, unlabelled}, func(p string) bool {
-		matches, _ := filepath.Glob(hostpath.From(a.machine.Absolute(a.options.Root), p)) // a sentence is no pattern
-		return p != "" && (matches != nil || a.machine.Has(a.machine.Absolute(p)))
-	})
+	isOnDisk := func(name string) bool {
+		matches, _ := filepath.Glob(hostpath.From(a.machine.Absolute(a.options.Root), name)) // it may be no pattern
+		return name != "" && (matches != nil || a.machine.Has(a.machine.Absolute(name)))
+	}
+	return isMounted || location.MatchString(arg) || isOnDisk(arg) || isOnDisk(unlabelled)
 }
 
 // skillFileAt returns the Markdown file at a path on this machine, or the SKILL.md of a folder there; or "".

@@ -61,6 +61,10 @@ func TestWhyOpensWithTheCauseAndTheCure(t *testing.T) {
 		},
 		Args: []string{"long", "hash", "late", "bare", "json"},
 	}, {
+		Name: "a description that the budget cuts", Git: true, Skills: own + "a .agents/skills/a",
+		Variables: files{"SKILL_CHAR_BUDGET": "10"},
+		Args:      []string{"a|--agent=claude|--context-window=100", "a|--agent=codex|--context-window=100", "a|--agent=copilot"},
+	}, {
 		Name: "an old release", Git: true, Links: files{own + "linked": "../../lib/linked"},
 		Files: files{
 			own + "plain/SKILL.md": plainSkill("plain", ""), own + "colon/SKILL.md": plainSkill("colon", " Such as: this."),

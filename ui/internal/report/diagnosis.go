@@ -198,8 +198,12 @@ func (w Writer) cutByBudget(e *explain.Explanation) *diagnosis {
 		return nil
 	}
 	mark, _ := w.Outcome(outcome)
-	return fromCause(mark, "comes from "+e.Snapshot.Place(e.Group.Winner)+", but "+agentOf(e)+" "+verb(outcome, 1)+": ",
+	d := fromCause(mark, "comes from "+e.Snapshot.Place(e.Group.Winner)+", but "+agentOf(e)+" "+verb(outcome, 1)+": ",
 		project.CauseOf(e.Snapshot, e.Group.Winner))
+	if d.fix == "" && e.Snapshot.Budget != nil { // some agents word it only once every cut is known
+		d.fix = e.Snapshot.Budget.Fix
+	}
+	return d
 }
 
 func (w Writer) oldRelease(e *explain.Explanation) *diagnosis {

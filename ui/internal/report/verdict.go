@@ -60,8 +60,8 @@ func unreadFolder(problems *project.Problems) string {
 	for _, p := range problems.Problems {
 		if p.Rule == rules.Uncovered {
 			folder := problems.Setups[p.Run].Openable(path.Dir(path.Dir(p.Path)))
-			return "; it does not read those in " + folder + ". Link them, as --notes shows, or check them where they " +
-				"are: skillscope check " + text.ShellWord(folder)
+			return "; it does not read those in " + folder + ". Link them, as --notes shows, or check them " +
+				"where they are: skillscope check " + text.ShellWord(folder)
 		}
 	}
 	return ""

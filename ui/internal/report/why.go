@@ -25,7 +25,7 @@ func (w Writer) Explanation(e *explain.Explanation) []string {
 	// The opening has one cause. Any other follows it.
 	isLeftOut := func(fix string) bool { return fix != d.fix }
 	if winner := e.Group.Winner; winner != nil && e.DeadPaths == nil {
-		if cause := project.CauseOf(e.Snapshot, winner); cause.Message != "" && isLeftOut(cause.Fix) {
+		if cause := project.CauseOf(e.Snapshot, winner); !strings.Contains(d.cause, cause.Message) {
 			lines = append(append(lines, "  "+text.Hang+text.Brief(cause.Message, longestValue)),
 				w.placeAndFix(cause)...)
 		}
