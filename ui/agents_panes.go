@@ -80,7 +80,7 @@ func (s *agentsScreen) drawTable(in widget.Size) (rows []string, note string) {
 	rows = append(rows, s.cursor.Window(len(view.rows), max(in.Height-headLines, 1), func(i int, selected bool) string {
 		row := view.rows[i]
 		cell := func(column int) string { return s.Cell(report.CellOf(row.Cells[column])) }
-		return s.row(line(s.highlight(fitName(report.Name(row.Name), nameWidth-2),
+		return s.row(line(s.highlight(report.FitName(report.Name(row.Name), nameWidth-2),
 			[]string{strings.ToLower(s.query.typed)}), cell), selected,
 			in.Width)
 	})...)

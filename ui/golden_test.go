@@ -32,7 +32,8 @@ func changedSinceCommit(t testing.TB, width, height int) *driver {
 // demoOfSixAgents names its agents, so that its screens stay the same when skillscope learns another.
 func demoOfSixAgents(t testing.TB, width, height int) *driver {
 	options := config.Options{Demo: true, Agent: "deepagents,deepagents-js,claude,codex,opencode,cursor"}
-	return open(t, t.TempDir(), options, width, height)
+	// Codex lists a folder of the home, so its cost would differ with the length of a scratch folder's name.
+	return drive(t, openAt(t, t.TempDir(), "/no/such/home", options), width, height)
 }
 
 func livedIn(t testing.TB, width, height int) *driver {

@@ -101,7 +101,7 @@ func (s *layersScreen) drawGrid(in widget.Size) (rows []string, note string) {
 	}
 	rows = s.grid.Window(len(grid.rows), max(in.Height-1, 1), func(i int, selected bool) string {
 		row := grid.rows[i]
-		line := text.Fit(fitName(report.Name(row.Name), nameWidth-1), nameWidth-1) + " " + cells(row)
+		line := text.Fit(report.FitName(report.Name(row.Name), nameWidth-1), nameWidth-1) + " " + cells(row)
 		return s.row(line, selected && s.focus == 1, in.Width)
 	})
 	return append([]string{s.Muted.Render(head)}, rows...),

@@ -173,7 +173,7 @@ func (l *skillList) drawHit(columns listColumns, index int, selected bool) strin
 	if row.section != nil {
 		sign, name = "  "+sign, ownName(name, row.section.Namespace)
 	}
-	name = l.highlight(fitName(name, columns.name+columns.state-text.Width(sign)-4), words)
+	name = l.highlight(report.FitName(name, columns.name+columns.state-text.Width(sign)-4), words)
 	switch {
 	case c.Status != loader.Active:
 		name = text.Under(l.Muted.Italic(true), name)
@@ -210,15 +210,6 @@ func ownName(name string, under *explain.Namespace) string {
 		}
 	}
 	return name
-}
-
-// fitName shortens the name of a plugin before that of its skill.
-func fitName(name string, width int) string {
-	prefix, own, hasPrefix := strings.Cut(name, ":")
-	if !hasPrefix || text.Width(name) <= width {
-		return name
-	}
-	return text.Clip(prefix, max(width-text.Width(own)-1, 1)) + ":" + own
 }
 
 func (l *skillList) drawHeading(columns listColumns, s *section) string {

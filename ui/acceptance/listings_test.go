@@ -9,6 +9,7 @@ import (
 	"os"
 	"path/filepath"
 	"regexp"
+	"runtime"
 	"slices"
 	"strings"
 	"testing"
@@ -37,7 +38,11 @@ func TestListingsEqualTheRecordedOnes(t *testing.T) {
 	for _, c := range cases {
 		t.Run(c.Agent+"/"+c.Name, func(t *testing.T) {
 			// The budget of Codex counts the length of paths, so the folder's is as short as when it was recorded.
-			root, err := os.MkdirTemp("", "case")
+			parent := "/tmp"
+			if runtime.GOOS == "windows" {
+				parent = ""
+			}
+			root, err := os.MkdirTemp(parent, "case")
 			fixture.Must(t, err)
 			defer os.RemoveAll(root)
 			root, err = filepath.EvalSymlinks(root)

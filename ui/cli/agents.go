@@ -94,20 +94,20 @@ func (a *app) survey(ctx context.Context, sources []string, flags agentsFlags) e
 }
 
 func (a *app) printSurvey(setup *project.Setup, table *explain.Survey, rows []matrix.Row) {
-	const widestName = 40
-	writer, nameWidth := a.writer(setup.Reporting), len(report.HeadLabels[3])
-	for _, row := range rows {
-		nameWidth = max(nameWidth, min(text.Width(report.Name(row.Name)), widestName))
+	writer, all := a.writer(setup.Reporting), make([]string, len(rows))
+	for i, row := range rows {
+		all[i] = row.Name
 	}
+	names := writer.NameColumn(report.HeadLabels[3], all, a.width/2)
 	for rest := table.Every(); len(rest) > 0; {
-		count, used := 0, nameWidth
+		count, used := 0, names.Width
 		for ; count < len(rest); count++ {
 			used += report.ColumnWidth(table.Columns[rest[count]])
 			if a.width > 0 && used > a.width && count > 0 {
 				break
 			}
 		}
-		a.printBand(writer, table, rows, rest[:count], nameWidth)
+		a.printBand(writer, table, rows, rest[:count], names)
 		rest = rest[count:]
 	}
 	disagreeing, every := 0, table.Every()
@@ -134,7 +134,9 @@ type sized struct {
 func measure(styled string) sized { return sized{styled, text.Width(styled)} }
 
 // printBand prints as many columns as the terminal has room for.
-func (a *app) printBand(writer report.Writer, table *explain.Survey, rows []matrix.Row, columns []int, nameWidth int) {
+func (a *app) printBand(writer report.Writer, table *explain.Survey, rows []matrix.Row, columns []int,
+	names report.NameColumn,
+) {
 	var line strings.Builder
 	widths := map[int]int{}
 	for _, column := range columns {
@@ -143,7 +145,7 @@ func (a *app) printBand(writer report.Writer, table *explain.Survey, rows []matr
 	print := func(name string, cell func(column int) sized) {
 		line.Reset()
 		line.WriteString(name)
-		gap := max(nameWidth-text.Width(name), 0) + 2
+		gap := max(names.Width-text.Width(name), 0) + 2
 		for _, column := range columns {
 			drawn := cell(column)
 			line.WriteString(strings.Repeat(" ", gap))
@@ -163,7 +165,7 @@ func (a *app) printBand(writer report.Writer, table *explain.Survey, rows []matr
 	// Most cells look alike, and styling one takes longer than all else.
 	drawn := map[report.Cell]sized{}
 	for _, row := range rows {
-		print(report.Name(row.Name), func(column int) sized {
+		print(names.Cell(row.Name), func(column int) sized {
 			cell := report.CellOf(row.Cells[column])
 			if _, known := drawn[cell]; !known {
 				drawn[cell] = measure(writer.Cell(cell))

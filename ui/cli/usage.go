@@ -226,14 +226,11 @@ func (a *app) usageText(w report.Writer, all []agentUsage, flags usageFlags) {
 }
 
 func (a *app) usageTable(w report.Writer, u agentUsage) {
-	const widestName = 40
-	nameWidth := len("NAME")
-	for _, row := range u.rows {
-		nameWidth = max(nameWidth, min(text.Width(report.Name(row.Name)), widestName))
-	}
-	columns := func(name, listed, described, trend, model, user, elsewhere, last, cost string) string {
-		line := name + strings.Repeat(" ", max(nameWidth-text.Width(name), 0))
-		if u.Agent.Log.HasListing || u.IsMadeUp {
+	// In a narrow terminal, how often a skill was listed gives way to its use and its cost.
+	showsListing := (u.Agent.Log.HasListing || u.IsMadeUp) && (w.Room == 0 || w.Room >= 100)
+	figures := func(listed, described, trend, model, user, elsewhere, last, cost string) string {
+		line := ""
+		if showsListing {
 			line += text.Right(listed, 8) + text.Right(described, 11)
 		}
 		line += "  " + text.Fit(trend, 4) + text.Right(model, 6) + text.Right(user, 5)
@@ -242,14 +239,19 @@ func (a *app) usageTable(w report.Writer, u agentUsage) {
 		}
 		return line + text.Right(last, 7) + text.Right(cost, 8)
 	}
-	a.printRow(w.Muted.Render(columns("NAME", "LISTED", "DESCRIBED", "", "MODEL", "YOU", "ELSEWHERE", "LAST",
-		"TOKENS")))
+	headings := figures("LISTED", "DESCRIBED", "", "MODEL", "YOU", "ELSEWHERE", "LAST", "TOKENS")
+	all := make([]string, len(u.rows))
+	for i, row := range u.rows {
+		all[i] = row.Name
+	}
+	names := w.NameColumn("NAME", all, len(headings))
+	a.printRow(w.Muted.Render(names.Cell("NAME") + headings))
 	for _, row := range u.rows {
 		s, n, remark := u.Of(row.Name), text.Number, ""
 		if row.Path == "" {
 			remark = w.Muted.Render("  not in this library")
 		}
-		a.printRow(columns(report.Name(row.Name), n(row.Listed), n(row.Described), w.Accent.Render(report.Trend(s)),
+		a.printRow(names.Cell(row.Name) + figures(n(row.Listed), n(row.Described), w.Accent.Render(report.Trend(s)),
 			n(row.ByModel), n(row.ByUser), n(row.Elsewhere), report.LastUse(s, row.NeverUsed,
 				u.Scope.Now), n(row.Tokens)) + remark)
 	}

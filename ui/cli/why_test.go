@@ -2,6 +2,7 @@ package cli
 
 import (
 	"os/exec"
+	"regexp"
 	"strings"
 	"testing"
 
@@ -90,7 +91,9 @@ func TestWhyOpensWithTheCauseAndTheCure(t *testing.T) {
 		for _, command := range s.Args {
 			var printed strings.Builder
 			run(t.Context(), append([]string{"why"}, strings.Split(command, "|")...), &printed, &printed, s.Machine().Environment)
-			out.Add("$ " + command + "\n" + strings.Join(strings.SplitN(printed.String(), "\n", 3)[:2], "\n"))
+			opening := strings.Join(strings.SplitN(printed.String(), "\n", 3)[:2], "\n")
+			// Codex counts the scratch folder's name, whose length differs from run to run.
+			out.Add("$ " + command + "\n" + regexp.MustCompile(`needs \d+ tokens`).ReplaceAllString(opening, "needs N tokens"))
 		}
 	})
 }

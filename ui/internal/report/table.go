@@ -12,7 +12,7 @@ import (
 	"github.com/skillscope/skillscope/ui/internal/term/text"
 )
 
-// widestColumn bounds the padding of a column. A name is never cut, since someone may be searching for it.
+// widestColumn bounds the padding of a column, so that one long cell does not widen every row.
 const widestColumn = 40
 
 func padded(s string, width int) string {
@@ -23,21 +23,30 @@ func padded(s string, width int) string {
 func (w Writer) Table(snapshot *loader.Snapshot, cost *tokens.Breakdown) iter.Seq[string] {
 	groups := slices.Clone(snapshot.Groups)
 	slices.SortFunc(groups, func(a, b loader.Group) int { return strings.Compare(a.Name, b.Name) })
-	nameWidth := len("NAME")
-	for _, group := range groups {
-		nameWidth = max(nameWidth, min(text.Width(Name(group.Name)), widestColumn))
-	}
 	sourceWidth := len("SOURCE")
 	for _, source := range snapshot.Sources {
 		sourceWidth = max(sourceWidth, min(text.Width(text.Line(source.Title)), widestColumn))
 	}
+	if w.Room > 0 {
+		sourceWidth = min(sourceWidth, max(w.Room/5, len("SOURCE")))
+	}
+	all := make([]string, len(groups))
+	for i, group := range groups {
+		all[i] = group.Name
+	}
+	const statusHeading = "  STATUS    "
+	names := w.NameColumn("NAME", all, len(statusHeading)+2+sourceWidth+2)
 	// Styling takes longer than all else, so each status and source is styled once.
 	statuses, sources := map[string]string{}, make([]string, len(snapshot.Sources))
 	for i, source := range snapshot.Sources {
-		sources[i] = w.Muted.Render(padded(text.Line(source.Title), sourceWidth))
+		title := text.Line(source.Title)
+		if w.Room > 0 {
+			title = text.Clip(title, sourceWidth)
+		}
+		sources[i] = w.Muted.Render(padded(title, sourceWidth))
 	}
 	return func(yield func(string) bool) {
-		heading := "  STATUS    " + padded("NAME", nameWidth) + padded("SOURCE", sourceWidth)
+		heading := statusHeading + names.Cell("NAME") + "  " + padded("SOURCE", sourceWidth)
 		if cost != nil {
 			heading += "TOKENS  "
 		}
@@ -54,7 +63,7 @@ func (w Writer) Table(snapshot *loader.Snapshot, cost *tokens.Breakdown) iter.Se
 				if cost != nil {
 					source += text.Right(text.Number(cost.BySkill[c.Skill]), len("TOKENS")) + "  "
 				}
-				if !yield(status + padded(Name(c.Name), nameWidth) + source + w.summary(c)) {
+				if !yield(status + names.Cell(c.Name) + "  " + source + w.summary(c)) {
 					return
 				}
 			}
