@@ -45,6 +45,9 @@ func (a *app) whyAbsent(ctx context.Context, q inquiry) error {
 		a.whileWorking("other folders", func() { strays, unsearched = search(ctx, first, q.name) })
 	}
 	if strays != nil {
+		if c := q.loadedAs(first.Identify(strays[0].Path)); c != nil {
+			return a.whyRenamed(ctx, q, c)
+		}
 		return a.whyStray(q, strays...)
 	}
 	snapshot := first.Snapshot.With(nil, unsearched...)
@@ -80,8 +83,27 @@ func (a *app) whyStray(q inquiry, strays ...project.Stray) error {
 	return err
 }
 
+// loadedAs returns the agent's own copy of a file that was found under another name, or nil.
+func (q inquiry) loadedAs(file string) *loader.Copy {
+	first := q.loaded[0]
+	if copies := (question{file: file}).copiesIn(first); copies != nil && first.HostPath(".") != "" {
+		return copies[0]
+	}
+	return nil
+}
+
+// whyRenamed is for a skill that the agent has, under a name other than the one that was asked for.
+func (a *app) whyRenamed(ctx context.Context, q inquiry, c *loader.Copy) error {
+	first := q.loaded[0]
+	a.print(append(a.writer(first.Reporting).OtherName(first.Snapshot, c, q.name), "")...)
+	return a.whyPresent(ctx, q, first, []*loader.Copy{c})
+}
+
 // whyElsewhere is for a skill that another set-up or agent has.
 func (a *app) whyElsewhere(ctx context.Context, q inquiry, other project.Loaded, c *loader.Copy) error {
+	if own := q.loadedAs(other.Identify(c.Path)); own != nil {
+		return a.whyRenamed(ctx, q, own)
+	}
 	first, writer := q.loaded[0], a.writer(q.loaded[0].Reporting)
 	a.print(append(writer.Stray(first.Misplaced(hostpath.Real(other.Identify(c.Path)), c.Name)), "")...)
 	asked := first.Setup

@@ -179,3 +179,19 @@ func TestASkillIsNotBlamedForItsNeighbours(t *testing.T) {
 	s.run("check --strict .").want(0, "✓ passed", "!too-deep")
 	s.run("check --paths real .").want(1, "source-is-skill")
 }
+
+func TestWhySaysWhatTheAgentCallsASkill(t *testing.T) {
+	const cause = `\A! shop-deploy is called deploy by Claude Code.*\n  fix Rename its folder to shop-deploy`
+	for name, more := range map[string]files{
+		"alone":                   {},
+		"beside another agent":    {".agents/skills/a/SKILL.md": plainSkill("a", ""), ".codex/config.toml": ""},
+		"behind a personal skill": {"home/.claude/skills/deploy/SKILL.md": plainSkill("deploy", "")},
+	} {
+		t.Run(name, func(t *testing.T) {
+			s := in(t, files{".claude/skills/deploy/SKILL.md": plainSkill("shop-deploy", ""), ".git/HEAD": ""})
+			s.write(more).run("why shop-deploy").want(0, cause, "!does not look there", "deploy comes from")
+		})
+	}
+	s := in(t, files{"home/.claude/skills/deploy/SKILL.md": plainSkill("shop-deploy", ""), "work/CLAUDE.md": "", "work/.git/HEAD": ""})
+	s.cd("work").run("why shop-deploy").want(0, cause)
+}

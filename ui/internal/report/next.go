@@ -9,6 +9,7 @@ import (
 	"github.com/skillscope/skillscope/loader"
 	"github.com/skillscope/skillscope/ui/internal/explain"
 	"github.com/skillscope/skillscope/ui/internal/project"
+	"github.com/skillscope/skillscope/ui/internal/project/detect"
 	"github.com/skillscope/skillscope/ui/internal/project/locks"
 	"github.com/skillscope/skillscope/ui/internal/project/updates"
 	"github.com/skillscope/skillscope/ui/internal/term/text"
@@ -21,6 +22,19 @@ func (w Writer) Stray(s project.Stray) []string {
 		d.cause, d.path = "is not on disk: "+s.Cause, s.Path
 	}
 	return w.opening(s.Name, d)
+}
+
+// OtherName is for a skill that was asked for by a name that this agent does not give it.
+func (w Writer) OtherName(snapshot *loader.Snapshot, c *loader.Copy, asked string) []string {
+	d := diagnosis{
+		mark: "!", cause: "is called " + c.Name + " by " + detect.AgentTitle(snapshot.Agent), path: c.Path,
+		fix: "Ask for it as " + c.Name + ".",
+	}
+	if c.Name == c.Folder() && !strings.Contains(asked, ":") {
+		d.cause += ", which takes the name of its folder"
+		d.fix = "Rename its folder to " + asked + ", or ask for it as " + c.Name + "."
+	}
+	return w.opening(asked, d)
 }
 
 // NoSuchSkill denies a name. The folder is one of that name in a source, or "".

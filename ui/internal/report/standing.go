@@ -29,7 +29,7 @@ func (w Writer) outranked(e *explain.Explanation) *diagnosis {
 	}
 	switch {
 	case len(s.Lacks) > 0:
-		d.fix = "Say in its description when to use it, with the words that it lacks: " + MatchedWords(s.Lacks) + "."
+		d.fix = "Add to its description the words that it lacks: " + MatchedWords(s.Lacks) + "."
 	case len(s.Ahead) > 0:
 		d.fix = "Say in its description what sets it apart from " + Name(s.Ahead[0].Skill.Name) + "."
 	default:

@@ -161,13 +161,13 @@ func (w Writer) stepToOutrank(e *explain.Explanation, c, winner *loader.Copy, la
 	}
 	switch sources := e.Snapshot.Sources; {
 	case winner.Race():
-		return "remove the other copies, or give this one a name of its own"
+		return "remove the other copies, or rename this one and its folder"
 	case c.Source == winner.Source && slices.Contains(later, winner):
 		return remove + ", or rename this folder to sort after it"
 	case c.Source == winner.Source:
 		return remove + ", or rename this folder to sort before it"
 	case w.Reporting.FixedOrder:
-		return remove + ", or give this one a name of its own; " + e.Snapshot.Agent.Title + "'s order is fixed"
+		return remove + ", or rename one of the two and its folder; " + e.Snapshot.Agent.Title + "'s order is fixed"
 	default:
 		return "put the source " + sources[c.Source].Title + " after " + sources[winner.Source].Title + ", or " + remove
 	}
