@@ -3,41 +3,55 @@ package ui
 import (
 	"slices"
 
+	"github.com/skillscope/skillscope/loader"
 	"github.com/skillscope/skillscope/ui/internal/report"
 	"github.com/skillscope/skillscope/ui/internal/switches"
 	"github.com/skillscope/skillscope/ui/internal/term/text"
 	"github.com/skillscope/skillscope/ui/internal/term/widget"
 )
 
-// planView is the overlay that shows what a plan has put into the trial, and lets the user take its suggestions.
+// planView is the overlay that shows what a plan has put into the trial, and lets the user take its suggestions or
+// leave out a group that it has proposed.
 type planView struct {
 	*session
 	plan   *switches.Plan
 	rows   []planRow
 	cursor widget.Cursor
-	// taken has the names of the suggestions that are in the trial.
-	taken map[string]bool
+	// proposed is the certain part, which starts in the trial.
+	proposed []switches.Wish
+	taken    map[wishKey]bool
 }
 
-// planRow is a line of text. It stands for one suggestion, for a group of them, or for none.
+// wishKey identifies a wish, since one skill may be proposed as name-only and suggested as off.
+type wishKey struct {
+	name  string
+	state loader.State
+}
+
+func wishKeyOf(wish switches.Wish) wishKey { return wishKey{wish.Name, wish.State} }
+
+// planRow is a line of text. It stands for one wish, for a group of them, or for none.
 type planRow struct {
-	text        string
-	suggestions []switches.Wish
-	indent      string
+	text   string
+	wishes []switches.Wish
+	indent string
 }
 
 // planWidth is the widest that the overlay gets.
 const planWidth = 100
 
 func newPlanView(s *session, plan *switches.Plan) *planView {
-	v := &planView{session: s, plan: plan, taken: map[string]bool{}}
-	proposed := slices.DeleteFunc(slices.Clone(plan.Changed),
+	v := &planView{session: s, plan: plan, taken: map[wishKey]bool{}}
+	v.proposed = slices.DeleteFunc(slices.Clone(plan.Changed),
 		func(wish switches.Wish) bool { return wish.Reason == "" })
 	v.addText(s.Title.Render("Certain") + s.Muted.Render(" · in the trial; w shows each line"))
-	for _, group := range switches.Grouped(proposed) {
-		v.addText(s.Good.Render("● ") + text.Hang + s.GroupHeading(group, plan.After.Unit))
+	for _, wish := range v.proposed {
+		v.taken[wishKeyOf(wish)] = true
 	}
-	if len(proposed) == 0 {
+	for _, group := range switches.Grouped(v.proposed) {
+		v.rows = append(v.rows, planRow{text: s.GroupHeading(group, plan.After.Unit), wishes: group})
+	}
+	if len(v.proposed) == 0 {
 		v.addText(s.Muted.Render("Nothing can be switched without a guess."))
 	}
 	v.addText(s.PlanRemarks(plan)...)
@@ -46,11 +60,11 @@ func newPlanView(s *session, plan *switches.Plan) *planView {
 		v.cursor.At = len(v.rows)
 	}
 	for _, group := range switches.Grouped(plan.Suggested) {
-		v.rows = append(v.rows, planRow{text: s.GroupHeading(group, plan.After.Unit), suggestions: group})
+		v.rows = append(v.rows, planRow{text: s.GroupHeading(group, plan.After.Unit), wishes: group})
 		for i, wish := range group {
 			row := text.Right(text.Number(wish.Saving), 6) + "  " + report.Name(wish.Name) + "  " +
 				s.Muted.Render(report.Name(wish.Detail))
-			v.rows = append(v.rows, planRow{text: row, suggestions: group[i : i+1], indent: "  "})
+			v.rows = append(v.rows, planRow{text: row, wishes: group[i : i+1], indent: "  "})
 		}
 		if group[0].IsPlugin {
 			v.addText(s.Muted.Render("  " + report.PluginCaveat))
@@ -87,21 +101,23 @@ func (v *planView) place(body widget.Rect) widget.Rect {
 }
 
 func (v *planView) isTaken(row planRow) bool {
-	return !slices.ContainsFunc(row.suggestions, func(wish switches.Wish) bool { return !v.taken[wish.Name] })
+	return !slices.ContainsFunc(row.wishes, func(wish switches.Wish) bool { return !v.taken[wishKeyOf(wish)] })
 }
 
-// toggle takes the row's suggestions into the trial, or out of it again.
+// toggle takes the row's wishes into the trial, or out of it again.
 func (v *planView) toggle() {
 	row := v.rows[v.cursor.At]
-	if row.suggestions == nil {
+	if row.wishes == nil {
 		return
 	}
 	takes := !v.isTaken(row)
-	for _, wish := range row.suggestions {
-		v.taken[wish.Name] = takes
+	for _, wish := range row.wishes {
+		v.taken[wishKeyOf(wish)] = takes
 	}
-	isLeft := func(wish switches.Wish) bool { return !v.taken[wish.Name] }
-	v.wish(v.plan.Wishes.With(slices.DeleteFunc(slices.Clone(v.plan.Suggested), isLeft)...))
+	isLeft := func(wish switches.Wish) bool { return !v.taken[wishKeyOf(wish)] }
+	isTaken := func(wish switches.Wish) bool { return !isLeft(wish) }
+	kept := v.plan.Wishes.Without(slices.DeleteFunc(slices.Clone(v.proposed), isTaken)...)
+	v.wish(kept.With(slices.DeleteFunc(slices.Clone(v.plan.Suggested), isLeft)...))
 }
 
 func (v *planView) pane() widget.Pane {
@@ -124,7 +140,7 @@ func (v *planView) pane() widget.Pane {
 
 func (v *planView) drawRow(row planRow) string {
 	switch {
-	case row.suggestions == nil:
+	case row.wishes == nil:
 		return row.text
 	case v.isTaken(row):
 		return row.indent + v.Good.Render("● ") + row.text

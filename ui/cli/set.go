@@ -69,6 +69,7 @@ func (a *app) set(ctx context.Context, args []string, flags setFlags) error {
 		}
 	}
 	var changes []edit.Change
+	var wayBack []string
 	var failure error
 	for _, setup := range all {
 		trial, isReached, err := a.propose(ctx, setup, args, flags)
@@ -78,6 +79,7 @@ func (a *app) set(ctx context.Context, args []string, flags setFlags) error {
 			failure = errFailed
 		}
 		changes = append(changes, trial.Changes()...)
+		wayBack = append(wayBack, a.writer(setup.Reporting).WayBack(trial, a.agentFlag(setup))...)
 	}
 	switch writer := a.writer(first.Reporting); {
 	case changes == nil && failure != nil:
@@ -91,8 +93,19 @@ func (a *app) set(ctx context.Context, args []string, flags setFlags) error {
 		}
 		a.keepsOutput = true
 		a.print("", writer.Good.Render("Written.")+" It holds from the next conversation.")
+		if wayBack != nil {
+			a.print(append([]string{"To take it back:"}, wayBack...)...)
+		}
 	}
 	return failure
+}
+
+// agentFlag repeats the user's choice of agent in a command that is printed for them.
+func (a *app) agentFlag(setup *project.Setup) string {
+	if a.agents == nil {
+		return ""
+	}
+	return " --agent " + text.ShellWord(setup.Choice.Name)
 }
 
 // propose prints one agent's change, and reports whether that does all that was asked.
@@ -133,24 +146,23 @@ func (a *app) propose(ctx context.Context, setup *project.Setup, args []string, 
 }
 
 func (a *app) printPlan(setup *project.Setup, plan *switches.Plan, isFit bool) {
-	writer, summary := a.writer(setup.Reporting), report.Tried(plan.Trial)
+	writer := a.writer(setup.Reporting)
+	before, after := switches.Measure(setup, plan.Base, nil), switches.Measure(setup, plan.Snapshot, nil)
+	summary := report.SetResult(plan.Trial, before, after)
 	if isFit && len(plan.Files) > 0 {
 		a.print(writer.Title.Render("Certain, and written with --write"))
 	}
 	a.print(writer.Trial(plan.Trial, plan.After.Unit)...)
 	if isFit {
-		flags := ""
-		if a.agents != nil {
-			flags = " --agent " + text.ShellWord(setup.Choice.Name)
-		}
-		a.print(writer.Suggested(plan, flags)...)
+		a.print(writer.Suggested(plan, a.agentFlag(setup))...)
 		summary = report.PlanResult(plan)
 	}
 	if isFit && len(plan.Files)+len(plan.Suggested) > 0 {
 		a.print("")
 	}
 	a.print(writer.Title.Render(plan.Agent.Title) + ": " + summary)
-	a.print(slices.Concat(writer.PlanRemarks(plan), writer.Obstacles(plan.Trial))...)
+	a.print(slices.Concat(writer.PlanRemarks(plan), writer.Obstacles(plan.Trial),
+		writer.OnlyHere(plan.Trial, a.agentFlag(setup)))...)
 }
 
 // wishFor takes a skill's name, or else a plugin's.

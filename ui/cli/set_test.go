@@ -236,3 +236,23 @@ func (s shell) entries(agent string) map[string]string {
 	}
 	return entries
 }
+
+func TestThePlansWayBackGivesBackEveryProject(t *testing.T) {
+	long := strings.Repeat(" More words.", 40)
+	top := in(t, files{
+		"work/.claude/skills/ours/SKILL.md": fixture.Skill("ours", "Ships the shop."+long), "work/.git/HEAD": "",
+		"home/.claude/skills/mine/SKILL.md": fixture.Skill("mine", "Keeps a diary."+long), "blog/.git/HEAD": "",
+	})
+	s := top.cd("work")
+	written := s.run("set --fit --write --agent claude --context-window 1000").want(1, "2 name only").stdout
+	s.run("set on mine").want(0, `hold back 1 of these in other projects`, `set on --scope user --write mine\n`)
+	s.run("set on ours").want(0, "!other projects")
+	s.run("set on mine --scope user").want(0, "!other projects")
+	_, commands, _ := strings.Cut(written, "To take it back:\n")
+	for command := range strings.Lines(commands) {
+		s.run(strings.TrimPrefix(command, "  skillscope ")).want(0, "Written", "!take it back")
+	}
+	if left := top.read("home/.claude/settings.json") + top.read("work/.claude/settings.local.json"); left != "" {
+		t.Errorf("after\n%sthe settings still have %s", commands, left)
+	}
+}

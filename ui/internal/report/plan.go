@@ -2,6 +2,7 @@ package report
 
 import (
 	"fmt"
+	"slices"
 	"strings"
 
 	"github.com/skillscope/skillscope/loader"
@@ -31,19 +32,54 @@ func (w Writer) Suggested(plan *switches.Plan, flags string) (lines []string) {
 			lines = append(lines, w.Muted.Render(PluginCaveat))
 		}
 		for _, wish := range group {
-			command := "skillscope set off" + flags
-			if wish.Scope != plan.Library().Plan.Switches.Scopes[0].Name {
-				command += " --scope " + wish.Scope
-			}
-			command += " --write "
-			if strings.HasPrefix(wish.Name, "-") {
-				command += "-- "
-			}
-			lines = append(lines, text.Right(text.Number(wish.Saving), 7)+"  "+text.Hang+command+
-				w.Strong.Render(text.Line(text.ShellWord(wish.Name)))+w.remark(wish.Detail))
+			lines = append(lines, text.Right(text.Number(wish.Saving), 7)+"  "+text.Hang+
+				w.setCommand(plan.Trial, "off"+flags, wish.Scope, wish)+w.remark(wish.Detail))
 		}
 	}
 	return lines
+}
+
+// setCommand is the command that switches some skills or plugins. Start is its state, and any flags.
+func (w Writer) setCommand(trial *switches.Trial, start, scope string, wishes ...switches.Wish) string {
+	command := "skillscope set " + start
+	if scope != trial.Library().Plan.Switches.Scopes[0].Name {
+		command += " --scope " + scope
+	}
+	command += " --write "
+	var names []string
+	for _, wish := range wishes {
+		names = append(names, text.Line(text.ShellWord(wish.Name)))
+	}
+	if slices.ContainsFunc(wishes, func(wish switches.Wish) bool { return strings.HasPrefix(wish.Name, "-") }) {
+		command += "-- "
+	}
+	return command + w.Strong.Render(strings.Join(names, " "))
+}
+
+// WayBack has the commands that take back what a plan has added: one for each scope that it writes to.
+func (w Writer) WayBack(trial *switches.Trial, flags string) (lines []string) {
+	for _, scope := range trial.Library().Plan.Switches.Scopes {
+		own := slices.DeleteFunc(slices.Clone(trial.Changed), func(wish switches.Wish) bool {
+			return wish.Reason == "" || wish.Scope != scope.Name
+		})
+		if len(own) > 0 {
+			lines = append(lines, "  "+text.Hang+w.setCommand(trial, "on"+flags, scope.Name, own...))
+		}
+	}
+	return lines
+}
+
+// OnlyHere warns of the skills that are switched on in this project, and stay as they were in all others.
+func (w Writer) OnlyHere(trial *switches.Trial, flags string) []string {
+	wishes := trial.OnlyHere(trial.Library().Plan.Switches)
+	if len(wishes) == 0 {
+		return nil
+	}
+	return []string{
+		w.Warning.Render("! ") + text.Hang + "Your own settings still hold back " + text.Number(len(wishes)) +
+			" of these in other projects. To take that out instead:",
+		"  " + text.Hang + w.setCommand(trial, "on"+flags, "user", wishes...),
+	}
 }
 
 // PluginCaveat goes with each suggestion to switch off whole plugins.
@@ -58,15 +94,30 @@ func (w Writer) remark(detail string) string {
 
 // PlanResult says what a plan achieves.
 func PlanResult(plan *switches.Plan) string {
-	after := plan.After
-	figures := fmt.Sprintf("%s of %s %s", text.Number(after.Needed), text.Number(after.Limit), after.Unit)
-	switch {
-	case plan.Before.Excess() <= 0:
-		return "the listing fits already: " + figures
-	case after.Excess() > 0:
-		return Tried(plan.Trial) + ": " + figures + ", still " + text.Number(after.Excess()) + " over"
+	if plan.Before.Excess() <= 0 {
+		return "the listing fits already: " + againstBudget(plan.After, "")
 	}
-	return Tried(plan.Trial) + ": " + figures
+	return Tried(plan.Trial) + ": " + againstBudget(plan.After, "still ")
+}
+
+// SetResult says what a trial switches and, where the budget is or was exceeded, what that leaves.
+func SetResult(trial *switches.Trial, before, after switches.Gauge) string {
+	switch {
+	case len(trial.Files) == 0:
+	case before.Excess() > 0:
+		return Tried(trial) + ": " + againstBudget(after, "still ")
+	case after.Excess() > 0:
+		return Tried(trial) + ": " + againstBudget(after, "now ")
+	}
+	return Tried(trial)
+}
+
+func againstBudget(g switches.Gauge, beforeExcess string) string {
+	figures := fmt.Sprintf("%s of %s %s", text.Number(g.Needed), text.Number(g.Limit), g.Unit)
+	if g.Excess() > 0 {
+		figures += ", " + beforeExcess + text.Number(g.Excess()) + " over"
+	}
+	return figures
 }
 
 // PlanRemarks says what a plan has spared and could not read, and how to get the rest of the way.

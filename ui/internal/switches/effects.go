@@ -70,6 +70,25 @@ func (t *Trial) findObstacles(setup *project.Setup, switches *loader.Switches) e
 	return nil
 }
 
+// OnlyHere has the wishes that overrule the user's own settings, which other projects still follow.
+func (t *Trial) OnlyHere(switches *loader.Switches) (wishes []Wish) {
+	at := slices.IndexFunc(switches.Scopes, func(scope loader.Scope) bool { return scope.Name == "user" })
+	if at < 0 || t.Scope.Name == "user" {
+		return nil
+	}
+	isSetThere := map[string]bool{}
+	for i := range t.Base.Copies {
+		c := &t.Base.Copies[i]
+		if wish, ok := t.changes.For(t.Base, c); ok &&
+			c.Restriction().Path == filepath.ToSlash(switches.Scopes[at].Path) {
+			isSetThere[wish.key()] = true
+		}
+	}
+	return slices.DeleteFunc(slices.Clone(t.Changed), func(wish Wish) bool {
+		return !wish.Insists || !isSetThere[wish.key()]
+	})
+}
+
 // CheckSideEffects refuses a trial that changes any skill but those that were named. What the budget gives back or
 // takes is no change. A trial reads only the named skills again, so this loads the whole library anew.
 func (t *Trial) CheckSideEffects(ctx context.Context) error {

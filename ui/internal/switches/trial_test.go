@@ -159,5 +159,5 @@ func TestWishesAreGroupedByReasonStateAndKind(t *testing.T) {
 	}) {
 		got = append(got, fmt.Sprint(group[0].Name, " ", len(group), " ", group.Saving()))
 	}
-	fixture.Equal(t, "each group's first name, size and saving", got, []string{"mine 2 0", "rival 1 0", "large 2 10", "short 1 5", "kit@shop 1 3"})
+	fixture.Equal(t, "each group's first name, size and saving", got, []string{"mine 2 0", "large 2 10", "short 1 5", "kit@shop 1 3", "rival 1 0"})
 }

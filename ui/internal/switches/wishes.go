@@ -51,7 +51,7 @@ func (g Group) Saving() (sum int) {
 
 // Grouped puts the user's own wishes first, and within each group the largest saving.
 func Grouped(wishes []Wish) (groups []Group) {
-	order := []Reason{"", ExactCopy, Rival, NeverUsed, NoUseSeen, OnlyElsewhere}
+	order := []Reason{"", ExactCopy, NeverUsed, NoUseSeen, OnlyElsewhere, Rival}
 	for _, wish := range slices.SortedStableFunc(slices.Values(wishes), func(a, b Wish) int {
 		return cmp.Or(slices.Index(order, a.Reason)-slices.Index(order, b.Reason), b.Saving-a.Saving)
 	}) {
@@ -94,6 +94,15 @@ func (all Wishes) With(more ...Wish) Wishes {
 			delete(next, file)
 		}
 		next[wish.key()] = wish
+	}
+	return Wishes{next}
+}
+
+// Without takes wishes out.
+func (all Wishes) Without(left ...Wish) Wishes {
+	next := maps.Clone(all.byKey)
+	for _, wish := range left {
+		delete(next, wish.key())
 	}
 	return Wishes{next}
 }
