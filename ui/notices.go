@@ -11,12 +11,20 @@ import (
 	"github.com/skillscope/skillscope/ui/internal/term/text"
 )
 
+// roomyHeight is the height from which a grouped list leaves room for what was assumed.
+const roomyHeight = 30
+
 // noticeRows are the notices that there is room for under the header. Those on what was assumed go with the
 // first key. The help has them all, in full.
 func (s *session) noticeRows() []string {
 	room, notices := s.height/6, s.notices()
 	if s.hasInput {
 		notices = notices[:len(notices)-len(s.lib.setup.Notices)]
+	}
+	// A short screen needs the rows for its groups, and the header names the agent already.
+	if choice := s.lib.setup.Choice.Project.Notice; s.height < roomyHeight && s.loaded() &&
+		s.lib.shown.namespaces.HasPluginsOrPacks() {
+		notices = slices.DeleteFunc(notices, func(notice string) bool { return notice == s.assumption(choice) })
 	}
 	var rows []string
 	for i, notice := range notices {
@@ -50,9 +58,13 @@ func (s *session) notices() (lines []string) {
 		lines = append(lines, s.Warning.Render("! "+err.Error()))
 	}
 	for _, notice := range s.lib.setup.Notices {
-		lines = append(lines, s.Note.Render("· ")+text.Hang+s.Note.Render(text.Brief(notice, 600)))
+		lines = append(lines, s.assumption(notice))
 	}
 	return lines
+}
+
+func (s *session) assumption(notice string) string {
+	return s.Note.Render("· ") + text.Hang + s.Note.Render(text.Brief(notice, 600))
 }
 
 func (s *session) doubtNotice() []string {

@@ -51,6 +51,9 @@ func (l *skillList) marks(row listRow) (full, brief string) {
 	case has(search.Warning):
 		marks.add(l.Warning, "!", "")
 	}
+	if verdict := l.lib.verdict; verdict != nil && verdict.warnsOf[c.RealPath()] && !has(search.Error|search.Warning) {
+		marks.add(l.Warning, "!", "")
+	}
 	if c != row.hit.Lead() {
 		return marks.both()
 	}

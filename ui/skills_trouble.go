@@ -2,6 +2,7 @@ package ui
 
 import (
 	"context"
+	"path"
 	"strings"
 
 	"github.com/skillscope/skillscope/loader/rules"
@@ -25,6 +26,11 @@ func (l *skillList) trouble(in widget.Size) []string {
 		lines = w.Review(compared.review)[1:]
 	} else if !l.hasInput && shown.complete {
 		lines = l.firstTrouble(w)
+		// Where the groups need every row, one line has to do. Problems has the rest.
+		if len(lines) > 0 && l.sections != nil && l.count+mostRows > in.Height {
+			first := strings.ReplaceAll(lines[0], text.Hang, "")
+			lines = []string{text.Spread(first, l.Muted.Render(" press 4"), in.Width)}
+		}
 	}
 	var rows []string
 	for _, line := range lines[:min(len(lines), mostRows)] {
@@ -51,10 +57,12 @@ func (l *skillList) firstTrouble(w report.Writer) []string {
 		first, place := group.items[0], ""
 		if first.Copy != nil && first.Rule != rules.BrokenOverride {
 			place = report.Name(first.Copy.Name) + ":"
+		} else if group.rule == rules.PathsMatchNothing {
+			place = report.Name(path.Base(path.Dir(first.Path))) + ":"
 		}
 		lines := w.Finding(first.worded(), place)
 		if more := countProblems(problems) - 1; more > 0 {
-			lines = append(lines, l.Muted.Render("  4 lists this and "+text.Number(more)+" more"))
+			lines = append(lines, l.Muted.Render("  press 4 for this and "+text.Number(more)+" more"))
 		}
 		return lines
 	}

@@ -6,6 +6,7 @@ import (
 	"testing"
 
 	"github.com/skillscope/skillscope/ui/internal/fixture"
+	"github.com/skillscope/skillscope/ui/internal/fixture/scene"
 	"github.com/skillscope/skillscope/ui/internal/project/config"
 )
 
@@ -89,6 +90,25 @@ func TestFitSaysWhatRemains(t *testing.T) {
 	dir := fixture.Dir(t, map[string]string{".claude/skills/a/SKILL.md": fixture.Skill("a", "Apples.")})
 	open(t, dir, config.Options{Agent: "claude", ContextWindow: 100_000}, 80, 24).keys("F").
 		sees("1 skill name only", "skillListingBudgetFraction to").keys("esc").sees("→ name only")
+}
+
+func TestThePlansCertainPartCanBeLeftOut(t *testing.T) {
+	s := scene.LivedIn(t)
+	setup := openAt(t, s.Path("."), s.Path("~"), config.Options{ContextWindow: 300_000})
+	drive(t, setup, 100, 30).keys("F space").sees("trying 1 plugin off, 4 name only").
+		keys("g j space").sees("○ Never used: 4 skills", "trying 1 plugin off", "!trying.*name only").
+		keys("space").sees("● Never used: 4 skills", "trying 1 plugin off, 4 name only")
+}
+
+func TestAWarningOfTheWholeProjectMarksItsRow(t *testing.T) {
+	s := scene.LivedIn(t)
+	fixture.Write(t, s.Path("."), map[string]string{
+		".claude/skills/tables/SKILL.md": fixture.Skill("tables", "Alters tables.\npaths: nowhere/*.sql"),
+	})
+	setup := openAt(t, s.Path("."), s.Path("~"), config.Options{})
+	drive(t, setup, 80, 24).sees(`tables +◷ later !`, `│ ! tables: no file .* press 4`, "!Agent:")
+	setup = openAt(t, s.Path("."), s.Path("~"), config.Options{})
+	drive(t, setup, 80, 60).sees(`│ ! tables: no file`, "fix Correct the pattern", "Agent:")
 }
 
 func TestASearchWithNoRowsLooksElsewhere(t *testing.T) {

@@ -74,7 +74,7 @@ func (l *library) inspectPlugins() {
 		facts, brought := map[string]*pluginFacts{}, &compare.Diff{}
 		var failure error
 		if all := setup.Updates(ctx); len(all) > 0 {
-			brought, failure = diff.OfUpdates(ctx, setup, all)
+			brought, _, failure = diff.OfUpdates(ctx, setup, all)
 		}
 		for i, plugin := range shown.plugins {
 			its := &pluginFacts{Report: setup.PluginInventory(ctx, shown.Snapshot, shown.plugins, i), failure: failure}

@@ -14,6 +14,8 @@ import (
 type verdict struct {
 	*project.Problems
 	groups []ruleGroup
+	// warnsOf has the real paths of the skills with a warning that only the whole project shows, and no load does.
+	warnsOf map[string]bool
 	// isWhole is false while only the set-up that is shown has been judged.
 	isWhole bool
 	// loaded has the set-ups as they were read, for the load base of the set-up shown.
@@ -40,7 +42,12 @@ func (l *library) judge(shown *prepared) {
 		if unopened != nil {
 			next.Incomplete = unopened
 		}
-		next.groups = groupProblems(next.Problems, "")
+		next.groups, next.warnsOf = groupProblems(next.Problems, ""), map[string]bool{}
+		for _, p := range next.Verdict.Problems {
+			if p.Copy == nil && p.Severity != rules.Note && p.Rule != rules.OverBudget {
+				next.warnsOf[p.Path] = true
+			}
+		}
 		return func() {
 			l.verdict = next
 			if len(all) > 1 {

@@ -2,6 +2,7 @@ package compare
 
 import (
 	"cmp"
+	"path"
 	"slices"
 	"strings"
 
@@ -112,7 +113,7 @@ func (c *comparison) findNewlyDropped() map[string]bool {
 	names := map[string]bool{}
 	for i := range c.after.Skills {
 		now := &c.after.Skills[i]
-		cause := causes[now.Path]
+		cause := cmp.Or(causes[now.Path], causes[path.Dir(now.Path)]) // a link to nothing is in place of the folder
 		// A misnamed or misplaced file is as lost as a rejected one.
 		misplaced := now.Status == loader.Ignored && cause != nil && cause.Severity != rules.Note
 		if now.Status != loader.Dropped && !misplaced {

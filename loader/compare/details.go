@@ -1,7 +1,9 @@
 package compare
 
 import (
+	"errors"
 	"fmt"
+	"io/fs"
 	"path"
 	"slices"
 	"strings"
@@ -72,7 +74,7 @@ func (d *detail) read(list *List, skill *Skill, file *File) (data []byte, facts 
 		facts, err = inventory.Scan(content)
 		data = append([]byte{}, data...)
 	}
-	if err != nil && list == d.after {
+	if err != nil && list == d.after && !errors.Is(err, fs.ErrNotExist) {
 		d.leaveOut(fmt.Sprintf("all that %s/%s can do (%v)", skill.Name, content.Name, err))
 	}
 	return data, facts

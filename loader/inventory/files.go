@@ -4,8 +4,10 @@ import (
 	"context"
 	"crypto/sha256"
 	"encoding/hex"
+	"errors"
 	"fmt"
 	"io"
+	"io/fs"
 	"path"
 	"slices"
 	"strings"
@@ -43,7 +45,10 @@ func Files(
 		return nil, false
 	}
 	found, more = filesBelow(ctx, files, storage.Parent(skillFile), limit, enters)
-	return slices.DeleteFunc(found, func(file File) bool { return file.Name == path.Base(skillFile) }), more
+	return slices.DeleteFunc(found, func(file File) bool {
+		isMissingFolder := file.Name == "" && errors.Is(file.Err, fs.ErrNotExist)
+		return file.Name == path.Base(skillFile) || isMissingFolder
+	}), more
 }
 
 func filesBelow(

@@ -83,6 +83,7 @@ func (a *app) checkGitHub(r *checkResult) {
 	for _, failure := range report.Failures(r.Problems) {
 		a.annotate("error", "title=skillscope", failure)
 	}
+	r.fold() // each file has its annotation, and the verdict counts faults as the text does
 	a.checkSummary(r)
 }
 

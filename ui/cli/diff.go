@@ -15,6 +15,7 @@ import (
 	"github.com/skillscope/skillscope/loader/compare"
 	"github.com/skillscope/skillscope/loader/hostpath"
 	"github.com/skillscope/skillscope/loader/inventory"
+	"github.com/skillscope/skillscope/prompt/tokens"
 	"github.com/skillscope/skillscope/ui/internal/agentlog"
 	"github.com/skillscope/skillscope/ui/internal/diff"
 	"github.com/skillscope/skillscope/ui/internal/project"
@@ -41,6 +42,8 @@ type profileDiff struct {
 	*compare.Diff
 	// name tells it from the others, which may have the same profile.
 	name, profile, agent string
+	// bundledTokens is the cost of the agent's own skills, which the texts of both sides lack.
+	bundledTokens int
 }
 
 func newDeploy(against string, setup *project.Setup) *deploy {
@@ -184,7 +187,7 @@ func (a *app) addProfile(
 	diff, err := other.Diff(ctx, snapshot)
 	if err == nil {
 		d.profiles = append(d.profiles, profileDiff{Diff: diff, name: name, profile: setup.ProfileName(),
-			agent: snapshot.Agent.String()})
+			agent: snapshot.Agent.String(), bundledTokens: tokens.Bundled(snapshot)})
 		for _, change := range diff.Changes {
 			d.files[change.FilePath()] = setup.InRepository(change.FilePath())
 		}
@@ -230,8 +233,7 @@ func setupName(setup *project.Setup, all []*project.Setup) string {
 }
 
 // byFile has each change to a file once. Where several set-ups were compared, one may take a file for a skill's,
-// another
-// for a plugin's, and each may have its own name for the skill and its own path to the plugin.
+// another for a plugin's, and each may have its own name for the skill and its own path to the plugin.
 func (d *deploy) byFile() (changes []compare.Change) {
 	if len(d.profiles) == 1 {
 		return d.changes

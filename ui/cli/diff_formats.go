@@ -1,6 +1,7 @@
 package cli
 
 import (
+	"slices"
 	"strings"
 
 	"github.com/skillscope/skillscope/loader/compare"
@@ -18,11 +19,11 @@ type tokenChange struct {
 }
 
 func (p profileDiff) tokens() tokenChange {
-	after := tokens.Count(p.PromptAfter)
+	after := p.bundledTokens + tokens.Count(p.PromptAfter)
 	if p.Unified == "" {
 		return tokenChange{Before: after, After: after}
 	}
-	before := tokens.Count(p.PromptBefore)
+	before := p.bundledTokens + tokens.Count(p.PromptBefore)
 	return tokenChange{Before: before, After: after, Delta: after - before}
 }
 
@@ -84,7 +85,11 @@ func (a *app) diffText(d *deploy) {
 	for _, update := range d.updates {
 		a.print(strings.Split(text.Safe(update.Offer.Command), "\n")...)
 	}
-	a.print(w.Changes(d.changes)...)
+	changes := slices.Clone(d.changes)
+	for i := range changes {
+		changes[i].Path = d.local.Replace(changes[i].Path)
+	}
+	a.print(w.Changes(changes)...)
 	for _, p := range d.profiles {
 		if p.Unified != "" {
 			a.print(w.Heading(d.label(p, ": ") + "Prompt")...)

@@ -6,7 +6,9 @@ import (
 	"errors"
 	"slices"
 
+	"github.com/skillscope/skillscope/loader"
 	"github.com/skillscope/skillscope/loader/compare"
+	"github.com/skillscope/skillscope/prompt/tokens"
 	"github.com/skillscope/skillscope/ui/internal/diff"
 	"github.com/skillscope/skillscope/ui/internal/project"
 	"github.com/skillscope/skillscope/ui/internal/project/detect"
@@ -53,17 +55,18 @@ func (a *app) addUpdates(ctx context.Context, d *deploy, setup *project.Setup, t
 		}
 	}
 	var changes *compare.Diff
+	var updated *loader.Snapshot
 	a.whileWorking("the plugins", func() {
 		if all := setup.Updates(ctx); len(all) > 0 {
 			d.updates = append(d.updates, all...)
-			changes, err = diff.OfUpdates(ctx, setup, all)
+			changes, updated, err = diff.OfUpdates(ctx, setup, all)
 		}
 	})
 	if changes == nil {
 		return cmp.Or(err, ctx.Err())
 	}
 	d.profiles = append(d.profiles, profileDiff{Diff: changes, name: setupName(setup, team),
-		profile: setup.ProfileName(), agent: setup.Library.Agent.String()})
+		profile: setup.ProfileName(), agent: setup.Library.Agent.String(), bundledTokens: tokens.Bundled(updated)})
 	for _, change := range changes.Changes {
 		change.Line = 0
 		d.files[change.FilePath()] = report.PlaceInOwner(change)

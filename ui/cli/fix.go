@@ -12,6 +12,7 @@ import (
 
 	"github.com/skillscope/skillscope/loader"
 	"github.com/skillscope/skillscope/loader/fix"
+	"github.com/skillscope/skillscope/loader/rules"
 	"github.com/skillscope/skillscope/ui/internal/edit"
 	"github.com/skillscope/skillscope/ui/internal/project"
 	"github.com/skillscope/skillscope/ui/internal/repair"
@@ -97,9 +98,7 @@ func (a *app) fix(ctx context.Context, sources []string, write bool) error {
 		failure = errFailed
 	}
 	left := plan.Left()
-	for _, suggestion := range left {
-		a.printSuggestion(suggestion, write)
-	}
+	a.printSuggestions(left, write)
 	a.notice(report.Repaired(mended, links, len(left), before, write))
 	return failure
 }
@@ -182,13 +181,34 @@ func (a *app) printPatch(setup *project.Setup, changes []edit.Change) {
 	}
 }
 
-// printSuggestion keeps it out of a patch that goes into a pipe or file.
-func (a *app) printSuggestion(suggestion repair.Suggestion, write bool) {
-	owner := suggestion.Owner
-	lines := a.writer(owner.Reporting).Suggestion(suggestion.Suggestion, owner.Openable(suggestion.Path))
+// printSuggestions keeps them out of a patch that goes into a pipe or file.
+func (a *app) printSuggestions(all []repair.Suggestion, write bool) {
+	lines := a.suggestionLines(all)
 	if write || a.terminal != nil {
 		a.print(lines...)
-	} else {
+	} else if lines != nil {
 		fmt.Fprintln(a.stderr, inert(ansi.Strip(strings.Join(lines, "\n"))))
 	}
+}
+
+// suggestionLines shows once what several links wait for, since they would bury the patch.
+func (a *app) suggestionLines(all []repair.Suggestion) (lines []string) {
+	waiting := map[string][]string{}
+	for _, s := range all {
+		if s.Rule == rules.NotShared {
+			waiting[s.Doubt] = append(waiting[s.Doubt], s.Owner.Openable(s.Path))
+		}
+	}
+	for _, s := range all {
+		w, file := a.writer(s.Owner.Reporting), s.Owner.Openable(s.Path)
+		switch same := waiting[s.Doubt]; {
+		case len(same) < report.SharedCauseFrom:
+			lines = append(lines, w.Suggestion(s.Suggestion, file)...)
+		case same[0] == file:
+			lines = append(append(lines, w.Suggestion(s.Suggestion, file)...),
+				"  "+w.Muted.Render("also")+" "+text.Hang+
+					text.Line(text.FirstFew(same[1:]))+w.Muted.Render("; check --notes has the command for each"))
+		}
+	}
+	return lines
 }

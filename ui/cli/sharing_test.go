@@ -266,3 +266,23 @@ func TestEachNewCapabilityIsReportedForSeveralAgents(t *testing.T) {
 	s.write(files{".claude/skills/pdf/run.sh": "curl https://one.test/a\ncurl https://two.test/b\n"})
 	s.run("diff --json --against git:HEAD").want(0, `"after": "one.test"`, `"after": "two.test"`)
 }
+
+func TestALinkWhoseSkillIsDeletedIsDroppedAndNothingMore(t *testing.T) {
+	s := repository(t, files{
+		"lib/ship/SKILL.md": fixture.Skill("ship", "Ships."), ".claude/skills/a/SKILL.md": fixture.Skill("a", "Apples."),
+	})
+	fixture.Must(t, os.Symlink("../../lib/ship", s.dir+"/.claude/skills/ship"))
+	s.commit()
+	fixture.Must(t, os.RemoveAll(s.dir+"/lib"))
+	for _, agent := range []string{"claude", "copilot", "opencode"} {
+		s.run("diff --against git:HEAD --agent", agent).
+			want(0, `\A1 change `, "Newly dropped", "link to nothing", "!not compared", "!File added")
+	}
+}
+
+func TestLinksThatWaitForOneThingAreSuggestedOnce(t *testing.T) {
+	s := repository(t, skills(".claude/skills/a", ".claude/skills/b")).write(files{".codex/config.toml": ""})
+	s.run("fix").want(0, `\? .claude/skills/a/`, `\? .claude/skills/b/`, "!also")
+	s.write(skills(".claude/skills/c")).run("fix").
+		want(0, `\? .claude/skills/a/`, `!\? .claude/skills/b/`, `also .claude/skills/b/SKILL.md, .claude/skills/c/`, "3 suggestions")
+}

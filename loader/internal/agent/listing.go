@@ -28,7 +28,7 @@ func (c *Catalog) Has(name string) bool {
 }
 
 // FitAdvice opens the fix for a listing that is over its budget.
-const FitAdvice = "Run skillscope set --fit (F in the explorer) for a plan that fits, "
+const FitAdvice = "Run skillscope set --fit (F in the explorer) for a plan, "
 
 // IsExceeded is false of a nil Budget.
 func (b *Budget) IsExceeded() bool { return b != nil && b.Needed > b.Limit }

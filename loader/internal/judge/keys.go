@@ -57,7 +57,7 @@ func (r *Reading) AwaitFiles(key string, patterns []string) {
 		Outcome: fault.Later, Line: r.LineOf(key), Patterns: strings.Join(patterns, "\n"),
 		Message: fmt.Sprintf("%s keeps it out until the agent works on a file that matches %s",
 			key, chars.Brief(strings.Join(patterns, ", "))),
-		Fix: "Delete that key to list it from the start.",
+		Fix: "That is what the key is for. To list it from the start, delete it.",
 	})
 }
 

@@ -17,11 +17,15 @@ func OverBudget(catalog *agent.Catalog, budget *agent.Budget) *Diagnostic {
 	var related []Related
 	var names []string
 	counts := map[fault.Outcome]int{}
-	// Where no setting gives the budget, the finding stands at a skill that it cuts: if possible, one of the user's
-	// own.
-	usersOwn := ""
+	// Where no setting gives the budget, the finding stands at a file that the user can change: a skill of theirs that
+	// is cut, or else the one with the longest description.
+	usersOwn, longest := "", &agent.Candidate{Skill: &agent.Skill{}}
 	for i := range catalog.Candidates {
 		c := &catalog.Candidates[i]
+		if c.Restriction == nil && c.ShadowedBy == nil && catalog.Sources[c.Source].Owner == "" &&
+			len(c.Description) > len(longest.Description) {
+			longest = c
+		}
 		if c.Restriction == nil || !c.Restriction.OverBudget {
 			continue
 		}
@@ -56,7 +60,7 @@ func OverBudget(catalog *agent.Catalog, budget *agent.Budget) *Diagnostic {
 	message := fmt.Sprintf("the listing needs %s %s and its budget is %s (%s), so the agent %s: %s",
 		agent.Number(budget.Needed), budget.Unit, agent.Number(budget.Limit), budget.Basis,
 		strings.Join(losses, " and "), strings.Join(names, ", "))
-	d := New(rules.OverBudget, cmp.Or(budget.Path, usersOwn, related[0].Path), budget.Line, message,
+	d := New(rules.OverBudget, cmp.Or(budget.Path, usersOwn, longest.Path, related[0].Path), budget.Line, message,
 		cmp.Or(budget.Fix, rules.OverBudget.Remedy()))
 	d.Related = related
 	return &d

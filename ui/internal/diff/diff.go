@@ -16,6 +16,7 @@ import (
 	"github.com/skillscope/skillscope/ui/internal/capture"
 	"github.com/skillscope/skillscope/ui/internal/project"
 	"github.com/skillscope/skillscope/ui/internal/project/sources"
+	"github.com/skillscope/skillscope/ui/internal/term/text"
 )
 
 // Earlier is the set-up of the other side, or nil for a saved one.
@@ -112,11 +113,18 @@ func (b *Baseline) outsideRepository(now *loader.Snapshot) (phrases []string) {
 		return nil
 	}
 	var outside []string
+	plugins := map[string]bool{}
 	for _, source := range now.Sources {
-		onDisk := b.now.HostPath(source.Path)
-		if onDisk != "" && source.Counts != (loader.Counts{}) && !b.changes.Holds(hostpath.Real(onDisk)) {
+		switch onDisk := b.now.HostPath(source.Path); {
+		case onDisk == "" || source.Counts == (loader.Counts{}) || b.changes.Holds(hostpath.Real(onDisk)):
+		case source.Plugin != "":
+			plugins[source.Plugin] = true
+		default:
 			outside = append(outside, b.now.Machine.Abbreviate(onDisk))
 		}
+	}
+	if len(plugins) > 0 {
+		outside = append(outside, text.Count(len(plugins), "installed plugin"))
 	}
 	for _, remote := range b.now.Store.Unpinned {
 		if slices.Contains(b.then.Store.Unpinned, remote) {

@@ -127,7 +127,8 @@ func onlyDescribes(file string) bool {
 func (r *Review) sumPlugins(changes []compare.Change) {
 	byRelease := map[compare.Release][]compare.Change{}
 	for _, change := range changes {
-		if change.Within != (compare.Release{}) {
+		// The budget may take a description from a plugin in which nothing has changed.
+		if change.Within != (compare.Release{}) && change.Kind != compare.Visibility {
 			byRelease[change.Within] = append(byRelease[change.Within], change)
 		}
 	}
@@ -155,7 +156,7 @@ func sumPlugin(changes []compare.Change) (summary PluginSummary) {
 			summary.KeepsVersion = true
 		case change.OfPlugin && change.File != "":
 			files[change.File] = true
-		case change.OfPlugin, kind == compare.Visibility, kind == compare.Rival:
+		case change.OfPlugin, kind == compare.Rival:
 		case kind == compare.Added, kind == compare.Removed, kind == compare.NewlyDropped, skills[change.Path] == "":
 			skills[change.Path] = kind
 		}

@@ -162,9 +162,13 @@ func (c codex) causes(budget *agent.Budget) causes {
 		shortened: budget.Cut(fault.Shortened, "its description is shortened"),
 	}
 	if omits := c.settings.omitsDescriptions; omits.Value {
+		state := "is on"
+		if omits.Path == "" {
+			state = "is on by default"
+		}
 		all.unsent = &fault.Restriction{
 			Outcome: fault.NameOnly, ByDefault: true, Path: omits.Path, Line: omits.Line, Placeless: omits.Path == "",
-			Message: "the feature omit_skill_descriptions is on, so the model gets no skill's description",
+			Message: "the feature omit_skill_descriptions " + state + ", so the model gets no skill's description",
 			Fix: "To send descriptions, write in " +
 				cmp.Or(omits.Path, "~/.codex/config.toml (or that of CODEX_HOME)") +
 				":\n[features]\nomit_skill_descriptions = false",
