@@ -9,7 +9,6 @@ import (
 	"os"
 	"path/filepath"
 	"regexp"
-	"runtime"
 	"slices"
 	"strings"
 	"testing"
@@ -38,11 +37,7 @@ func TestListingsEqualTheRecordedOnes(t *testing.T) {
 	for _, c := range cases {
 		t.Run(c.Agent+"/"+c.Name, func(t *testing.T) {
 			// The budget of Codex counts the length of paths, so the folder's is as short as when it was recorded.
-			parent := "/tmp"
-			if runtime.GOOS == "windows" {
-				parent = ""
-			}
-			root, err := os.MkdirTemp(parent, "case")
+			root, err := os.MkdirTemp("/tmp", "case")
 			fixture.Must(t, err)
 			defer os.RemoveAll(root)
 			root, err = filepath.EvalSymlinks(root)
