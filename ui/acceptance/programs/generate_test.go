@@ -46,7 +46,8 @@ type draft struct {
 	// skills are those written so far, whether or not an agent would find them.
 	skills      []placed
 	uniqueNames bool
-	serial      int
+	// number is the layout's place among those of its terrain.
+	number, serial int
 }
 
 // placed is a skill's name, and its SKILL.md as reached from its source.
@@ -57,7 +58,7 @@ func (t terrain) layouts(count int) []setup {
 	count = sample(4, count)
 	setups := make([]setup, count)
 	for i := range setups {
-		d := &draft{Rand: rand.New(rand.NewPCG(5, uint64(i))), uniqueNames: t.uniqueNames}
+		d := &draft{Rand: rand.New(rand.NewPCG(5, uint64(i))), uniqueNames: t.uniqueNames, number: i}
 		d.name, d.files, d.links = fmt.Sprintf("layout-%02d", i), map[string]string{}, map[string]string{}
 		d.dir = d.pick("work", "work", "work/app", "work/app/web")
 		if !d.oneIn(6) {
@@ -80,6 +81,9 @@ func (t terrain) layouts(count int) []setup {
 }
 
 func (d *draft) pick(options ...string) string { return options[d.IntN(len(options))] }
+
+// inTurn gives each option to one layout after another, so that even a sample has the first.
+func (d *draft) inTurn(options ...string) string { return options[d.number%len(options)] }
 
 func (d *draft) oneIn(n int) bool { return d.IntN(n) == 0 }
 

@@ -41,9 +41,10 @@ func (p program) compareSubagents(t *testing.T, d delegation) {
 	p.compare(t, "sub-agents", setups)
 }
 
-// markdown defines the sub-agent in one of the files, with one of the lines in its frontmatter.
+// markdown defines the sub-agent in one of the files, with one of the lines in its frontmatter. The first line
+// should hide nothing: an empty listing on both sides compares nothing.
 func (d *draft) markdown(files []string, lines ...string) {
-	d.files[d.pick(files...)] = "---\nname: helper\ndescription: Helps.\n" + d.pick(lines...) + "\n---\n" + subagentMark + "\n"
+	d.files[d.pick(files...)] = "---\nname: helper\ndescription: Helps.\n" + d.inTurn(lines...) + "\n---\n" + subagentMark + "\n"
 }
 
 func TestConformanceOfClaudesSubagents(t *testing.T) {
@@ -69,7 +70,7 @@ func TestConformanceOfCodexsSubagents(t *testing.T) {
 		define: func(d *draft) {
 			d.files["home/.codex/config.toml"] = d.pick("", withDescriptions) + "[projects.'$CASE/work']\ntrust_level = 'trusted'\n"
 			d.files[d.pick("work", "home")+"/.codex/agents/a.toml"] = "name = 'helper'\ndescription = 'Helps.'\n" +
-				"developer_instructions = '" + subagentMark + "'\n" + d.pick("", withDescriptions,
+				"developer_instructions = '" + subagentMark + "'\n" + d.inTurn("", withDescriptions,
 				"[skills]\ninclude_instructions = false", "[[skills.config]]\nenabled = false\nname = '"+d.someSkill().name+"'")
 		},
 		call: responsesCall("collaboration", "spawn_agent", arguments),
@@ -80,10 +81,11 @@ func TestConformanceOfOpenCodesSubagents(t *testing.T) {
 	opencodeProgram(t).compareSubagents(t, delegation{
 		source: "work/.opencode/skills",
 		define: func(d *draft) {
+			ofOneSkill := "permission:\n  skill:\n    " + d.someSkill().name + ": "
 			d.markdown([]string{"work/.opencode/agents/helper.md", "home/.config/opencode/agent/a.md"},
-				"", "tools:\n  skill: false", "permission:\n  skill:\n    "+d.someSkill().name+": "+d.pick("deny", "allow"))
+				"", ofOneSkill+"allow", "tools:\n  skill: false", ofOneSkill+"deny")
 			rule := `"permission":{"skill":{"zz-*":"deny"}}`
-			d.files["work/opencode.json"] = "{" + d.pick("", rule, `"agent":{"build":{`+rule+"}}") + "}"
+			d.files["work/opencode.json"] = "{" + d.inTurn("", rule, `"agent":{"build":{`+rule+"}}") + "}"
 		},
 		call: chatCall("task", `{"subagent_type":"helper","description":"x","prompt":"go"}`),
 	})
