@@ -1,6 +1,7 @@
 package ui
 
 import (
+	"image/color"
 	"math/rand/v2"
 	"os"
 	"regexp"
@@ -208,5 +209,18 @@ func TestAnOverlayMayEndWithinAWideCharacter(t *testing.T) {
 	for width := 80; width < 100; width++ {
 		d := demo(t, width, 30)
 		d.find("translator").keys("enter a").settle().checkFrame()
+	}
+}
+
+func TestOnlyAChosenThemeSetsTheTerminalsColours(t *testing.T) {
+	d := demo(t, 80, 24)
+	if view := d.View(); view.BackgroundColor != nil || view.ForegroundColor != nil {
+		t.Errorf("unasked, the terminal is set to %v on %v", view.ForegroundColor, view.BackgroundColor)
+	}
+	chosen := d.keys("t").Theme
+	d.update(tea.BackgroundColorMsg{Color: color.White})
+	if view := d.View(); view.BackgroundColor == nil ||
+		view.BackgroundColor != chosen.Background || view.ForegroundColor != chosen.Foreground {
+		t.Errorf("under %s, the terminal is set to %v on %v", chosen.Name, view.ForegroundColor, view.BackgroundColor)
 	}
 }

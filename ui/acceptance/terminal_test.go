@@ -6,6 +6,7 @@ import (
 	"io"
 	"os"
 	"os/exec"
+	"regexp"
 	"strings"
 	"sync"
 	"syscall"
@@ -146,5 +147,27 @@ func TestAClosedPipeEndsACommandQuietly(t *testing.T) {
 	_ = cmd.Run()
 	if complaint.Len() > 0 || cmd.ProcessState.Sys().(syscall.WaitStatus).Signal() != syscall.SIGPIPE {
 		t.Errorf("%v: %s", cmd.ProcessState, complaint.String())
+	}
+}
+
+func TestACommandHasColourOnlyOnATerminalThatWantsIt(t *testing.T) {
+	colour := regexp.MustCompile(`\x1b\[(\d+;)*(3\d|9\d)[;m]`)
+	printed := func(env ...string) []byte {
+		cmd := binary(t, "list", "--demo")
+		cmd.Env = append(cmd.Env, env...)
+		tty := onTerminal(t, cmd).awaits("translator")
+		tty.ends(0)
+		return tty.raw
+	}
+	if out := printed(); !colour.Match(out) {
+		t.Errorf("no colour on a terminal: %q", out)
+	}
+	if out := printed("NO_COLOR=1"); colour.Match(out) {
+		t.Errorf("colour under NO_COLOR: %q", out)
+	}
+	piped, err := binary(t, "list", "--demo").Output()
+	fixture.Must(t, err)
+	if strings.Contains(string(piped), "\x1b") {
+		t.Errorf("an escape in a pipe: %q", piped)
 	}
 }

@@ -74,3 +74,19 @@ func TestALineIsCutOnlyPastTheLongestPiece(t *testing.T) {
 		fixture.Equal(t, "each piece's line and length", strings.Join(got, " "), want)
 	}
 }
+
+func TestAnIndentGivesWayOnlyToACharacterThatWouldNotFit(t *testing.T) {
+	for _, c := range []struct {
+		line  string
+		width int
+		want  string
+	}{
+		{"  诗词歌", 4, "  诗|  词|  歌"},
+		{" abc", 2, " a| b| c"},
+		{" a诗词", 2, " a|诗|词"},
+	} {
+		if got := strings.Join(Wrap(c.line, c.width), "|"); got != c.want {
+			t.Errorf("%q in %d cells: got %q, want %q", c.line, c.width, got, c.want)
+		}
+	}
+}
