@@ -182,10 +182,15 @@ func BenchmarkLoadingTheCorpus(b *testing.B) {
 }
 
 func untilShown(b *testing.B, cmd *exec.Cmd, text string) cost {
+	return costOf(func() *terminal { return onTerminal(b, cmd).awaits(text) })
+}
+
+// costOf measures a program on a terminal from its start to what the function waits for, and then ends it.
+func costOf(open func() *terminal) cost {
 	start := time.Now()
-	tty := onTerminal(b, cmd).awaits(text)
+	tty := open()
 	defer tty.stop()
-	return cost{time.Since(start), peak(cmd.Process.Pid)}
+	return cost{time.Since(start), peak(tty.cmd.Process.Pid)}
 }
 
 func BenchmarkExplorer(b *testing.B) {
@@ -208,7 +213,7 @@ func BenchmarkBadInput(b *testing.B) {
 		b.Run(h.name, func(b *testing.B) {
 			sources := h.layOut(b)
 			compareRuns(b, "x-demo", func() cost {
-				worst := untilShown(b, binary(b, sources...), h.shown)
+				worst := costOf(func() *terminal { return h.explore(b, sources) })
 				for _, command := range []string{"list --json", "check", "prompt", "show bad", "why bad"} {
 					c := measure(b, binary(b, append(strings.Fields(command), sources...)...))
 					worst = cost{max(worst.time, c.time), max(worst.megabytes, c.megabytes)}

@@ -95,6 +95,11 @@ func (h hostile) layOut(t testing.TB) []string {
 	return []string{"--root", root, "/lib"}
 }
 
+// explore opens the explorer on the bad skill's details.
+func (h hostile) explore(t testing.TB, sources []string) *terminal {
+	return onTerminal(t, binary(t, sources...)).awaits("good").types("i").awaits(h.shown)
+}
+
 func TestBadInputNeverHidesTheRest(t *testing.T) {
 	for _, h := range hostileLibraries() {
 		t.Run(h.name, func(t *testing.T) {
@@ -104,7 +109,7 @@ func TestBadInputNeverHidesTheRest(t *testing.T) {
 				!strings.Contains(string(out), "Still here.") || !strings.Contains(string(out), h.listed) {
 				t.Errorf("%v: %.2000s", err, out)
 			}
-			onTerminal(t, binary(t, sources...)).awaits("good").types("i").awaits(h.shown).types("q").ends(0)
+			h.explore(t, sources).types("q").ends(0)
 		})
 	}
 }
