@@ -121,7 +121,10 @@ func TestRandomKeysAtAnySize(t *testing.T) {
 	})
 	fixture.Commit(t, dir)
 	fixture.Write(t, dir, map[string]string{"a/new/SKILL.md": fixture.Skill("new", `"\e[2J"`)})
-	random := rand.New(rand.NewPCG(1, 1))
+	random, actions := rand.New(rand.NewPCG(1, 1)), 2500
+	if testing.Short() {
+		actions /= 5
+	}
 	for _, options := range []config.Options{
 		{Demo: true},
 		{Sources: []string{"a", unsafe + "=b", "gone" + unsafe}, Against: "git:HEAD"},
@@ -136,7 +139,7 @@ func TestRandomKeysAtAnySize(t *testing.T) {
 		for _, b := range d.keyTable() {
 			keys = append(keys, b.keys...)
 		}
-		for range 2500 {
+		for range actions {
 			d.actAtRandom(random, keys)
 			d.checkFrame()
 		}

@@ -84,6 +84,14 @@ func generated(t *testing.T) (jobs []job) {
 	return jobs
 }
 
+func sampleOnlyTheNewest(t *testing.T, name, version string) {
+	newest, err := loader.ParseAgent(name)
+	fixture.Must(t, err)
+	if testing.Short() && version != newest.Version {
+		t.Skip("the sample has only the newest release")
+	}
+}
+
 func TestConformanceOfPrompts(t *testing.T) {
 	shared, made := libraries(t), generated(t)
 	for _, release := range []struct {
@@ -101,9 +109,7 @@ func TestConformanceOfPrompts(t *testing.T) {
 		{"spec", "0.1.1", "pypi", "skills-ref", false, false},
 	} {
 		t.Run(release.name+"@"+release.version, func(t *testing.T) {
-			if newest, _ := loader.ParseAgent(release.name); testing.Short() && release.name == "deepagents" && release.version != newest.Version {
-				t.Skip("the sample has only the newest release")
-			}
+			sampleOnlyTheNewest(t, release.name, release.version)
 			agent := install(t, release.name, release.version, release.registry, release.pkg)
 			t.Run("libraries", func(t *testing.T) { agent.compare(t, t.TempDir(), variants(shared, release.labels, release.roots)) })
 			t.Run("generated", func(t *testing.T) { agent.compare(t, t.TempDir(), made) })
@@ -112,13 +118,18 @@ func TestConformanceOfPrompts(t *testing.T) {
 }
 
 func TestConformanceOfDefaultFolders(t *testing.T) {
-	for _, agent := range []realAgent{install(t, "deepagents-code", "0.1.88", "pypi", "deepagents-code"), install(t, "gemini", "0.61.0", "npm", "@google/gemini-cli-core")} {
+	for _, release := range []struct{ name, version, registry, pkg string }{
+		{"deepagents-code", "0.1.88", "pypi", "deepagents-code"},
+		{"gemini", "0.61.0", "npm", "@google/gemini-cli-core"},
+	} {
 		for name, folders := range map[string][]string{
 			"all":  {"home/.deepagents/agent", "home/.agents", "home/.claude", "home/.gemini", "repo/.deepagents", "repo/.agents", "repo/.claude", "repo/.gemini", "repo/sub/.agents"},
 			"few":  {"repo/.agents", "home/.gemini"},
 			"none": {},
 		} {
-			t.Run(agent.name+"/"+name, func(t *testing.T) {
+			t.Run(release.name+"/"+name, func(t *testing.T) {
+				sampleOnlyTheNewest(t, release.name, release.version)
+				agent := install(t, release.name, release.version, release.registry, release.pkg)
 				top := fixture.Dir(t, map[string]string{"repo/sub/notes.txt": "", "home/notes.txt": "", "outside/notes.txt": ""})
 				for _, folder := range folders {
 					fixture.Write(t, top, map[string]string{folder + "/skills/pdf/SKILL.md": fixture.Skill("pdf", "From "+folder)})

@@ -143,6 +143,10 @@ func TestConformanceOfCaptureOnTheFivePrograms(t *testing.T) {
 		"gemini":          {program: geminiProgram(t), args: []string{"-p", "hello"}},
 	} {
 		t.Run(name, func(t *testing.T) {
+			if name == "opencode" || name == "gemini" {
+				leaveOutOfSample(t)
+			}
+			t.Parallel()
 			files := skillsIn(".claude/skills/pdf", ".agents/skills/forms")
 			maps.Copy(files, c.program.files)
 			maps.Copy(files, c.files)

@@ -28,6 +28,14 @@ func sample(short, whole int) int {
 	return whole
 }
 
+// leaveOutOfSample skips a long test under -short. The sample keeps a test of the same kind for a quicker program.
+func leaveOutOfSample(t *testing.T) {
+	t.Helper()
+	if testing.Short() {
+		t.Skip("only the whole run has it")
+	}
+}
+
 // terrain says where an agent's generated layouts put skills. The project is work, with the folders work/app and
 // work/app/web; a layout starts in one of the three, and most make work a repository.
 type terrain struct {

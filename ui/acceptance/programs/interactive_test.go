@@ -53,6 +53,7 @@ func TestConformanceInATerminalOfCodex(t *testing.T) {
 }
 
 func TestConformanceInATerminalOfCopilot(t *testing.T) {
+	leaveOutOfSample(t)
 	t.Parallel()
 	copilotProgram(t).compareUsage(t, talk{
 		source: "work/.github/skills",
@@ -70,6 +71,7 @@ func TestConformanceInATerminalOfCopilot(t *testing.T) {
 }
 
 func TestConformanceInATerminalOfGemini(t *testing.T) {
+	leaveOutOfSample(t)
 	t.Parallel()
 	geminiProgram(t).compareUsage(t, talk{
 		source: "work/.gemini/skills", files: files{},
@@ -82,6 +84,7 @@ func TestConformanceInATerminalOfGemini(t *testing.T) {
 }
 
 func TestConformanceInATerminalOfOpenCode(t *testing.T) {
+	leaveOutOfSample(t)
 	t.Parallel()
 	opencodeProgram(t).compareUsage(t, talk{
 		source: "work/.opencode/skills",

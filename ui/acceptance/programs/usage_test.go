@@ -149,6 +149,7 @@ func TestConformanceOfCopilotsLog(t *testing.T) {
 }
 
 func TestConformanceOfGeminisLog(t *testing.T) {
+	leaveOutOfSample(t)
 	skill := func(name string) string { return geminiCall("activate_skill", `{"name":"`+name+`"}`) }
 	run := func(more ...string) []string {
 		return append([]string{"--yolo", "--model", "gemini-2.5-flash"}, more...)
@@ -173,6 +174,7 @@ func TestConformanceOfGeminisLog(t *testing.T) {
 }
 
 func TestConformanceOfOpenCodesLog(t *testing.T) {
+	leaveOutOfSample(t)
 	skill := func(name string) string { return chatCall("skill", `{"name":"`+name+`"}`) }
 	run := func(more ...string) []string {
 		return append([]string{"run", "--title", "test", "--model", "local/made-up"}, more...)
