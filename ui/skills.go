@@ -181,8 +181,8 @@ func (s *skillsScreen) back() bool {
 		s.detail.file = nil
 		return true
 	}
-	if s.focus == 0 && len(s.list.marked) > 0 {
-		s.list.marked = nil
+	if s.focus == 0 && s.list.marked.count > 0 {
+		s.list.marked.clear()
 		return true
 	}
 	return s.screenBase.back()

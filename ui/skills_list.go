@@ -22,7 +22,7 @@ type skillList struct {
 	order  sortOrder
 	cursor widget.Cursor
 	// marked has the names that the next change of state is for.
-	marked map[string]bool
+	marked selection
 	// isFlat is the user's wish for no sections.
 	isFlat bool
 	// opened has the sections that the user has opened or folded. Of the others, those from foldedFrom on are folded.
@@ -145,6 +145,7 @@ func (l *skillList) followSelection() {
 
 func (l *skillList) fill(results searchResults) {
 	l.searchResults = results
+	l.marked.moveTo(results.from.index, results.from.complete)
 	// The first screen has notices that go with the first key, and the folds must not change then.
 	const frameAndHeader = headerHeight + 5
 	l.foldToFit(l.height - frameAndHeader)

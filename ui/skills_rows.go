@@ -20,7 +20,7 @@ import (
 
 func (l *skillList) pane(open func()) widget.Pane {
 	title := l.Title.Render("Skills")
-	if count := len(l.marked); count > 0 {
+	if count := l.marked.count; count > 0 {
 		title += l.Accent.Render(" · " + text.Number(count) + " marked")
 	}
 	if l.order != byName {
@@ -134,7 +134,7 @@ func (l *skillList) signWidth() (width int) {
 	if l.query.Has(search.Rival) {
 		width += 2
 	}
-	if len(l.marked) > 0 {
+	if l.marked.count > 0 {
 		width += 2
 	}
 	return width
@@ -156,7 +156,7 @@ func (l *skillList) sign(row int) (sign string) {
 		}
 		sign = l.Second.Render(text.Fit(sign, 2))
 	}
-	if l.marked[l.rowAt(row).hit.Name] {
+	if l.marked.has(l.rowAt(row).hit.Row) {
 		sign += l.Accent.Render("● ")
 	}
 	return text.Fit(sign, l.signWidth())
@@ -228,7 +228,7 @@ func (l *skillList) drawHeading(columns listColumns, s *section) string {
 		style = l.Muted
 	}
 	title := style.Render(report.NamespaceTitle(s.Namespace, l.from.Agent))
-	if !l.isOpen(s) && l.marked != nil && s.rows != nil && l.marked[s.rows[0].hit.Name] {
+	if !l.isOpen(s) && s.rows != nil && l.marked.has(s.rows[0].hit.Row) {
 		title = l.Accent.Render("● ") + title
 	}
 	cells := listCells{name: l.Muted.Render(fold) + title, size: numberOrBlank(s.size)}

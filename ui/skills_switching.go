@@ -40,9 +40,9 @@ func (s *skillsScreen) tidyKeys() []binding {
 
 func (l *skillList) toggleMark() {
 	if s := l.heading(); s != nil {
-		lacksOne := slices.ContainsFunc(s.rows, func(row listRow) bool { return !l.marked[row.hit.Name] })
+		lacksOne := slices.ContainsFunc(s.rows, func(row listRow) bool { return !l.marked.has(row.hit.Row) })
 		for _, row := range s.rows {
-			l.mark(row.hit.Name, lacksOne)
+			l.marked.set(row.hit.Row, lacksOne)
 		}
 		return
 	}
@@ -51,27 +51,14 @@ func (l *skillList) toggleMark() {
 		l.remark("there is no skill here to mark")
 		return
 	}
-	l.mark(hit.Name, !l.marked[hit.Name])
+	l.marked.set(hit.Row, !l.marked.has(hit.Row))
 	l.move(1)
 }
 
 func (l *skillList) toggleAllMarks() {
-	lacksOne := slices.ContainsFunc(l.hits, func(hit search.Hit) bool { return !l.marked[hit.Name] })
-	if l.marked == nil {
-		l.marked = make(map[string]bool, len(l.hits))
-	}
+	lacksOne := slices.ContainsFunc(l.hits, func(hit search.Hit) bool { return !l.marked.has(hit.Row) })
 	for _, hit := range l.hits {
-		l.mark(hit.Name, lacksOne)
-	}
-}
-
-func (l *skillList) mark(name string, isMarked bool) {
-	if l.marked == nil {
-		l.marked = map[string]bool{}
-	}
-	l.marked[name] = true
-	if !isMarked {
-		delete(l.marked, name)
+		l.marked.set(hit.Row, lacksOne)
 	}
 }
 
@@ -103,7 +90,7 @@ func (s *session) triedPluginState(plugin *loader.Plugin) (state loader.State, i
 
 // targets are the marked skills, or else the current one, or those that win under the current heading.
 func (l *skillList) targets() (groups []*loader.Group) {
-	if s := l.heading(); len(l.marked) == 0 && s != nil {
+	if s := l.heading(); l.marked.count == 0 && s != nil {
 		for _, row := range s.rows {
 			if row.copy == row.hit.Lead() {
 				groups = append(groups, row.hit.Group)
@@ -111,15 +98,10 @@ func (l *skillList) targets() (groups []*loader.Group) {
 		}
 		return groups
 	}
-	if hit := l.current(); len(l.marked) == 0 && hit != nil {
+	if hit := l.current(); l.marked.count == 0 && hit != nil {
 		return []*loader.Group{hit.Group}
 	}
-	for i := range l.from.Groups {
-		if l.marked[l.from.Groups[i].Name] {
-			groups = append(groups, &l.from.Groups[i])
-		}
-	}
-	return groups
+	return l.marked.groups()
 }
 
 // switches is nil, after a message, where nothing can be switched.
@@ -141,7 +123,7 @@ func (s *skillsScreen) nextState() {
 	if available == nil || s.list.from == nil {
 		return
 	}
-	if heading := s.list.heading(); len(s.list.marked) == 0 && heading != nil && heading.Plugin != nil {
+	if heading := s.list.heading(); s.list.marked.count == 0 && heading != nil && heading.Plugin != nil {
 		s.togglePlugin(heading.Plugin)
 		return
 	}

@@ -44,6 +44,8 @@ var traitNames = map[string]Trait{"active": Active, "shadowed": Shadowed, "dropp
 // Row is one name.
 type Row struct {
 	*loader.Group
+	// Number is the group's place in its snapshot.
+	Number int
 	Traits Trait
 	// Overrides counts the other files that its winner hides.
 	Overrides int
@@ -74,7 +76,7 @@ func NewIndex(snapshot *loader.Snapshot, reports func(rules.Rule) bool) *Index {
 	index := &Index{snapshot: snapshot, Rows: make([]Row, len(snapshot.Groups))}
 	for i := range snapshot.Groups {
 		group := &snapshot.Groups[i]
-		row := Row{Group: group, Traits: problems[group.Name], lower: strings.ToLower(group.Name)}
+		row := Row{Group: group, Number: i, Traits: problems[group.Name], lower: strings.ToLower(group.Name)}
 		for _, c := range group.Copies {
 			row.Traits |= traitNames[string(c.Status)]
 			if c.Status == loader.Shadowed && !c.SameFile(c.ShadowedBy) {
