@@ -334,7 +334,7 @@ type useKey struct {
 func (g *gatherer) addUses(conversation int, parts []readLog, seen map[useKey]bool) {
 	for _, log := range parts {
 		for _, use := range log.Uses {
-			id := cmp.Or(use.ID, use.Time.String()) + " " + use.Name
+			id := cmp.Or(use.ID, strconv.FormatInt(use.Time.UnixNano(), 10)) + " " + use.Name
 			within, atOnce := useKey{id: id, conversation: conversation}, useKey{id, -1, use.Time.UnixNano()}
 			if rest, ok := strings.CutPrefix(use.Path, "~/"); ok {
 				use.Path = filepath.Join(g.home, rest)

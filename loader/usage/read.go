@@ -6,7 +6,6 @@ import (
 	"cmp"
 	"context"
 	"errors"
-	"os"
 	"path"
 	"runtime"
 	"slices"
@@ -136,13 +135,14 @@ type datedFile struct {
 
 // newestFirst leaves out, without opening them, the files of another project.
 func (s Scope) newestFirst(files []logs.File) (dated []datedFile) {
-	for _, file := range files {
-		if !s.Elsewhere && !s.mayHold(file) {
-			continue
-		}
-		info, err := os.Stat(file.Path)
-		if err == nil && info.Mode().IsRegular() && info.Size() > 0 {
-			dated = append(dated, datedFile{file, info.ModTime(), info.Size()})
+	files = slices.DeleteFunc(files, func(file logs.File) bool { return !s.Elsewhere && !s.mayHold(file) })
+	paths := make([]string, len(files))
+	for i, file := range files {
+		paths[i] = file.Path
+	}
+	for i, info := range logs.StatAll(paths) {
+		if info != nil && info.Mode().IsRegular() && info.Size() > 0 {
+			dated = append(dated, datedFile{files[i], info.ModTime(), info.Size()})
 		}
 	}
 	slices.SortFunc(dated, func(a, b datedFile) int {

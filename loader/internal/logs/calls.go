@@ -13,11 +13,8 @@ import (
 	"github.com/skillscope/skillscope/loader/hostpath"
 )
 
-// SkillFileMark is in each record that names a SkillFile. It starts with a rarer letter, and so is found sooner.
-const (
-	SkillFile     = "SKILL.md"
-	SkillFileMark = "KILL.md"
-)
+// SkillFile is the file whose reading is a use of its skill.
+const SkillFile = "SKILL.md"
 
 // Text is a field that other records fill with other types. It is "" unless the field is text.
 type Text string

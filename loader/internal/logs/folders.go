@@ -24,7 +24,7 @@ type SkillFolders struct {
 // NewSkillFolders takes paths with forward slashes.
 func NewSkillFolders(dirs []string) *SkillFolders {
 	f := &SkillFolders{byHolder: map[string][]string{}}
-	marks, names := map[string]bool{SkillFileMark: true}, map[string]bool{}
+	marks, names := map[string]bool{SkillFile: true}, map[string]bool{}
 	for _, dir := range dirs {
 		parent, name := path.Dir(dir), path.Base(dir)
 		holder := path.Base(path.Dir(parent)) + "/" + path.Base(parent)

@@ -9,6 +9,7 @@ import (
 	"os"
 	"path/filepath"
 	"slices"
+	"syscall"
 	"time"
 
 	"github.com/segmentio/encoding/json"
@@ -54,7 +55,7 @@ func (l *Lines) Read(file File, read func(*Lines, *Log)) *Log {
 		log.Fail(Compressed)
 		return log
 	}
-	opened, err := os.Open(file.Path)
+	opened, err := os.OpenFile(file.Path, os.O_RDONLY|syscall.O_NONBLOCK, 0) // spares four system calls on Linux
 	if err != nil {
 		log.Fail(Unreadable)
 		return log
@@ -144,21 +145,12 @@ func (l *Lines) readLong(piece []byte, keep bool) (last []byte, isKept bool, err
 	return piece, keep, err
 }
 
-func holds(data []byte, marks []string) bool {
-	for _, mark := range marks {
-		if bytes.Contains(data, []byte(mark)) {
-			return true
-		}
-	}
-	return false
-}
-
-// Has reports whether the line holds any of the marks. One that starts with a rare character is found sooner.
+// Has reports whether the line holds any of the marks.
 func (l *Lines) Has(marks ...string) bool { return holds(l.line, marks) }
 
 // Opens reports whether the head of the line holds a mark.
 func (l *Lines) Opens(mark string) bool {
-	return bytes.Contains(l.line[:min(len(l.line), headSize)], []byte(mark))
+	return holdsMark(l.line[:min(len(l.line), headSize)], mark)
 }
 
 // Decode reads the line, with a decoder that is several times as fast as the standard one. One that does not fit the

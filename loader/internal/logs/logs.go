@@ -4,12 +4,15 @@ package logs
 
 import (
 	"cmp"
+	"io/fs"
 	"os"
 	"path"
 	"path/filepath"
 	"regexp"
+	"runtime"
 	"slices"
 	"strings"
+	"sync"
 	"time"
 
 	"github.com/skillscope/skillscope/loader/internal/install"
@@ -163,8 +166,7 @@ func Glob(dir, pattern string) (paths []string) {
 	first, rest, isDeeper := strings.Cut(pattern, "/")
 	entries, _ := os.ReadDir(dir) // what cannot be listed has no log
 	for _, entry := range entries {
-		isMatch, _ := path.Match(first, entry.Name()) // the patterns are our own
-		switch {
+		switch isMatch := matches(first, entry.Name()); {
 		case isMatch && !isDeeper:
 			paths = append(paths, filepath.Join(dir, entry.Name()))
 		case isMatch && !entry.Type().IsRegular():
@@ -174,18 +176,46 @@ func Glob(dir, pattern string) (paths []string) {
 	return paths
 }
 
+// matches is path.Match for patterns of our own. The usual one, "*" and an ending, is tried on thousands of names.
+func matches(pattern, name string) bool {
+	if ending, isOpen := strings.CutPrefix(pattern, "*"); isOpen && !strings.ContainsAny(ending, `*?[\`) {
+		return strings.HasSuffix(name, ending)
+	}
+	isMatch, _ := path.Match(pattern, name)
+	return isMatch
+}
+
+// StatAll looks at the files on every processor, since there may be thousands. One that is gone has nil.
+func StatAll(paths []string) []fs.FileInfo {
+	infos, count := make([]fs.FileInfo, len(paths)), min(runtime.GOMAXPROCS(0), len(paths))
+	var workers sync.WaitGroup
+	for first := range count {
+		workers.Go(func() {
+			for i := first; i < len(paths); i += count {
+				infos[i], _ = os.Stat(paths[i])
+			}
+		})
+	}
+	workers.Wait()
+	return infos
+}
+
 // Newest gives a few of the paths, by their last change.
 func Newest(paths []string, count int) (newest []string) {
-	changed := make(map[string]time.Time, len(paths))
-	for _, path := range paths {
-		if info, err := os.Stat(path); err == nil {
-			changed[path] = info.ModTime()
+	type datedPath struct {
+		path    string
+		changed time.Time
+	}
+	var kept []datedPath
+	for i, info := range StatAll(paths) {
+		if info != nil {
+			kept = append(kept, datedPath{paths[i], info.ModTime()})
+			slices.SortStableFunc(kept, func(a, b datedPath) int { return b.changed.Compare(a.changed) })
+			kept = kept[:min(len(kept), count)]
 		}
 	}
-	for len(newest) < count && len(changed) > 0 {
-		next := slices.MaxFunc(paths, func(a, b string) int { return changed[a].Compare(changed[b]) })
-		newest = append(newest, next)
-		delete(changed, next)
+	for _, one := range kept {
+		newest = append(newest, one.path)
 	}
 	return newest
 }

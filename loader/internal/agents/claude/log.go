@@ -5,6 +5,7 @@ import (
 	"path/filepath"
 	"regexp"
 	"slices"
+	"strconv"
 	"strings"
 	"time"
 	"unicode"
@@ -125,7 +126,7 @@ func readLog(lines *logs.Lines, log *logs.Log) {
 			r.Attachment.Content = logs.Text(listing)
 		}
 		if log.Dir == "" && r.Cwd != "" {
-			log.Dir, log.Opening = r.Cwd, r.UUID+r.Timestamp.String()
+			log.Dir, log.Opening = r.Cwd, r.UUID+strconv.FormatInt(r.Timestamp.UnixNano(), 10)
 			log.IsSubagent = log.IsSubagent || r.IsSidechain
 			if log.IsSubagent {
 				log.Parent = cmp.Or(log.Parent, r.SessionID)
