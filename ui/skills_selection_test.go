@@ -17,7 +17,7 @@ func TestMarksFollowTheirNamesThroughAReload(t *testing.T) {
 		t.Helper()
 		files := map[string]string{}
 		for name := range strings.FieldsSeq(names) {
-			files["lib/"+name+"/SKILL.md"] = fixture.Skill(name, "Does it.")
+			files["/lib/"+name+"/SKILL.md"] = fixture.Skill(name, "Does it.")
 		}
 		library := loader.Library{Backend: backend.NewMemory(files), Sources: []loader.Source{{Path: "/lib"}}}
 		index := search.NewIndex(loader.Load(t.Context(), library), func(rules.Rule) bool { return true })
