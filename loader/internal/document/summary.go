@@ -9,7 +9,7 @@ import (
 
 var (
 	// statedDescription is a description that stands in the body: in a code block, in bold, or in a list.
-	statedDescription = regexp.MustCompile(`(?mi)^(?:- )?\**description\**:\** +["']?([^>|\s].*?)["']?\r?$`)
+	statedDescription = regexp.MustCompile(`(?i)^(?:- )?\**description\**:\** +["']?([^>|\s].*?)["']?$`)
 	// notProse starts a heading, a table, HTML, a picture, a list or a field.
 	notProse = regexp.MustCompile(`^([#|<]|\[?!\[|[-*+] |\d+\. |\**(?i:name|description|version|author)\**:)`)
 	comment  = regexp.MustCompile(`(?s)<!--.*?-->`)
@@ -19,9 +19,16 @@ var (
 // prose. It is "" if there is neither.
 func (d *Document) Summary() string {
 	const enough, nearTop = 2000, 600
-	if stated := statedDescription.FindStringSubmatchIndex(chars.First(d.Body, 2*enough)); stated != nil &&
-		stated[0] < nearTop {
-		return strings.Clone(d.Body[stated[2]:stated[3]])
+	at := 0
+	for line := range strings.Lines(d.Body) {
+		if at >= nearTop {
+			break
+		}
+		at += len(line)
+		line = chars.First(strings.TrimRight(line, "\r\n"), 2*enough)
+		if stated := statedDescription.FindStringSubmatch(line); stated != nil {
+			return strings.Clone(stated[1])
+		}
 	}
 	var words []string
 	inCode := false

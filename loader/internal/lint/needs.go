@@ -26,7 +26,9 @@ type Need struct {
 
 var (
 	skillPath = regexp.MustCompile("`((?:\\.\\./|(?:[^`\\s]*/)?skills/)([a-z0-9][\\w-]*)/SKILL\\.md)`")
-	skillCall = regexp.MustCompile("(?i)\\b(?:use|invoke|call|load|run|follow|with|via)\\s+" +
+	// callingWords may stand before a skill's name, with or without "the" and "skill" between.
+	callingWords = []string{"use", "invoke", "call", "load", "run", "follow", "with", "via"}
+	skillCall    = regexp.MustCompile("(?i)\\b(?:" + strings.Join(callingWords, "|") + ")\\s+" +
 		"(?:the\\s+)?(skill\\s+)?[`*]*" +
 		"((?-i:[/$][a-z][a-z0-9-]*[a-z0-9](?::[a-z0-9-]+)?))(?:[`*]*( skill\\b)|[`*\\s,;)]|\\.(?:\\s|$)|$)")
 	// placeholderName is one that a guide to writing skills makes up.
@@ -86,7 +88,8 @@ func (f *File) Needs() (needs []Need) {
 	return needs
 }
 
-// mayCallSkill is a quick test for a word that starts with / or $, so that the pattern runs on few lines.
+// mayCallSkill is a quick test for a calling word before one that starts with / or $, so that the pattern runs on few
+// lines.
 func mayCallSkill(text []byte) bool {
 	for _, sign := range []byte("/$") {
 		for at := 0; at < len(text); at++ {
@@ -96,12 +99,28 @@ func mayCallSkill(text []byte) bool {
 			}
 			at += next
 			if at > 0 && at+1 < len(text) && strings.IndexByte(" `*", text[at-1]) >= 0 && 'a' <= text[at+1] &&
-				text[at+1] <= 'z' {
+				text[at+1] <= 'z' && endsInCallingWord(text[:at]) {
 				return true
 			}
 		}
 	}
 	return false
+}
+
+func endsInCallingWord(text []byte) bool {
+	cut := func(word string) (isCut bool) {
+		text = bytes.TrimRight(text, " \t\r\f")
+		start := len(text) - len(word)
+		if start < 0 || !strings.EqualFold(string(text[start:]), word) {
+			return false
+		}
+		text = text[:start]
+		return true
+	}
+	text = bytes.TrimRight(text, "`*")
+	cut("skill")
+	cut("the")
+	return slices.ContainsFunc(callingWords, cut)
 }
 
 // NeedsSkill reports a need that is not met. The state completes "the skill …".
