@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"os"
 	"regexp"
+	"strings"
 	"testing"
 	"time"
 
@@ -32,4 +33,15 @@ func TestTheLogsFillInUseAndWhatWasSent(t *testing.T) {
 	later := time.Now().Add(time.Minute)
 	fixture.Must(t, os.Chtimes(dir+"/.claude/skills/api/SKILL.md", later, later))
 	d.keys("r").sees("≠ 1 change since sent").keys("L").sees("edited since")
+}
+
+func TestATrialTakesTheTickAwayAlsoBesideTheNews(t *testing.T) {
+	for width := 80; width <= 200; width += 20 {
+		d := livedIn(t, width, 40)
+		if strings.Contains(d.text(), "as sent") {
+			d.keys("j o").sees("trying", "!as sent").keys("0").sees("as sent")
+		} else if width >= 120 {
+			t.Errorf("no tick at %d columns:\n%s", width, d.text())
+		}
+	}
 }

@@ -125,4 +125,9 @@ func TestInitDescribesWhatWasCaptured(t *testing.T) {
 
 func TestACaptureWithNoSectionFails(t *testing.T) {
 	service(t).capture("", "none").want(2, "no skills section is in the 1 request")
+	self, err := os.Executable()
+	fixture.Must(t, err)
+	// The advice on addresses is for a command that ran well, and asked nothing.
+	service(t).run("capture --allow-network --", self, "-test.list=none").want(2, "no request came", "OPENAI_BASE_URL")
+	service(t).run("capture --allow-network --", self, "-no-such-flag").want(2, "no request had come", "!OPENAI_BASE_URL")
 }
